@@ -1,0 +1,34 @@
+# What Rumple is built, checked and run with. `./rumple` and `./check` install it into .env/.
+name: rumple
+channels:
+  - conda-forge
+dependencies:
+  # Toolchain
+  - gxx=14
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - mold=2.40
+  # Engine
+  - libhwy=1.4
+  - tbb-devel=2023.1
+  - fmt=12.2
+  # Files and command line
+  - nlohmann_json=3.12
+  - cli11=2.7
+  - muparser=2.3
+  - libpng=1.6
+  - giflib=6.1
+  # Pictures, with a software Vulkan for machines that have no GPU
+  - wgpu-native=27.0
+  - webgpu-headers=0.0.0.2024.11.12.bac5208
+  - libvulkan-loader=1.4
+  - mesa-lavapipe=26.2
+  # Checks
+  - gtest=1.18
+  - clang-tools=22.1
+  - clang-22=22.1  # clang-tidy needs its built-in headers
+  - python=3.11
+  - numpy=2.4
+  - ruff=0.16
+  - mypy=2.3

@@ -1,0 +1,103 @@
+// Cloth: a triangle mesh that stretches, bends and collides. Theory: docs/cloth.md.
+#pragma once
+
+#include <rumple/world.h>
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+namespace rumple {
+
+using ClothId = Handle<struct ClothTag>;
+
+/// Measured properties, so one fabric drapes alike at any mesh resolution. These are cotton's.
+struct Fabric {
+    double density = 0.15;    ///< kg/m^2.
+    double warp = 2000;       ///< N/m: Young's modulus times thickness, along the warp.
+    double weft = 1500;       ///< N/m: the same, across it.
+    double shear = 60;        ///< N/m: shear modulus times thickness. 0 takes that of a sheet
+                              ///< with no weave: sqrt(warp * weft) / (2 + 2 * poisson).
+    double poisson = 0.2;     ///< The geometric mean of the two directions' ratios; 0 to 0.9.
+    double bend = 1e-5;       ///< N*m: density * g * c^3, for a cantilever bending length c.
+    double thickness = 1e-3;  ///< m. The surface stays half of it from anything else.
+    bool operator==(const Fabric&) const = default;
+};
+
+struct FabricPreset {
+    std::string_view name;
+    Fabric fabric;
+};
+
+/// Silk, cotton, denim, wool, leather and rubber.
+std::span<const FabricPreset> fabric_presets();
+
+/// All that may vary over a cloth, and from step to step.
+struct ClothMaterial {
+    Fabric fabric;
+    double damping = 0.002;  ///< s: stress = stiffness * (strain + damping * strain rate).
+    double friction = 0.5;
+    double pressure = 0;  ///< Pa: outward on a closed piece, and otherwise toward the front.
+    bool operator==(const ClothMaterial&) const = default;
+};
+
+struct Pin {
+    std::uint32_t point = 0;
+    /// 1 holds the point exactly, and 0 not at all. Between them, a spring holds it, from which
+    /// the point's own weight on Earth would hang by (1 - weight) / weight centimetres.
+    double weight = 1;
+};
+
+/// Two points that are drawn together, and then become one.
+using Stitch = std::array<std::uint32_t, 2>;
+
+struct ClothDef {
+    std::string_view name = "cloth";  ///< For messages.
+    std::span<const Vec3> positions;  ///< m. Copied, like every array here.
+    std::span<const Triangle> triangles;
+    std::span<const Vec3> rest;  ///< m, for each point: the shape with no stress. Empty: as given.
+    /// For each triangle, in the rest shape. Empty or zero: as near the X axis as it can lie.
+    std::span<const Vec3> warp_directions;
+    bool weld = true;                            ///< Joins points that are at the same place...
+    std::span<const std::uint32_t> weld_groups;  ///< ...and in the same group. Empty: one group.
+    ClothMaterial material;
+    std::span<const ClothMaterial> painted;  ///< For each point; if given, replaces `material`.
+    std::span<const Pin> pins;
+    /// If not null, each pin rides on the nearest point of this earlier cloth instead of
+    /// following `move_pins`.
+    ClothId pin_to;
+    std::span<const Stitch> stitches;
+    double sewing_time = 0.5;  ///< s, in which the stitches close.
+    Vec3 velocity;             ///< m/s.
+    bool self_collision = true;
+};
+
+struct BodyMeasures {
+    double mass = 0;                                 ///< kg.
+    Vec3 center;                                     ///< m: of mass.
+    Vec3 velocity;                                   ///< m/s: of the centre.
+    double kinetic = 0, potential = 0, elastic = 0;  ///< J. Potential is zero at the origin.
+    std::optional<double> volume;                    ///< m^3, if the surface is closed.
+    std::size_t simulated_points = 0;                ///< After welding and cleaning.
+};
+
+/// Fails, naming the element and leaving the world unchanged, on a bad definition. Degenerate and
+/// repeated triangles are left out of the simulation, and unused points stay where they are.
+Result<ClothId> add_cloth(World& world, const ClothDef& def);
+
+/// Where each of the cloth's pins will be at the end of the next step, in the order of `pins`.
+Result<void> move_pins(World& world, ClothId id, std::span<const Vec3> targets);
+
+/// A new weight for each of the cloth's pins. Zero lets one go.
+Result<void> set_pin_weights(World& world, ClothId id, std::span<const double> weights);
+
+/// Takes one material for the whole cloth, or one for each point.
+Result<void> set_material(World& world, ClothId id, std::span<const ClothMaterial> material);
+
+/// Fills one entry for each point of the definition, in its order.
+Result<void> read_positions(const World& world, ClothId id, std::span<Vec3> positions);
+Result<void> read_velocities(const World& world, ClothId id, std::span<Vec3> velocities);
+
+Result<BodyMeasures> measure(World& world, ClothId id);
+
+}  // namespace rumple

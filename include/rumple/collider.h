@@ -1,0 +1,41 @@
+// Colliders: still or moving geometry that nothing pushes.
+#pragma once
+
+#include <rumple/shape.h>
+#include <rumple/world.h>
+
+#include <span>
+#include <string_view>
+
+namespace rumple {
+
+using ColliderId = Handle<struct ColliderTag>;
+
+struct ShapeColliderDef {
+    std::string_view name = "collider";  ///< For messages.
+    Shape shape;
+    Pose pose;
+    double friction = 0.5;  ///< A pair's coefficient is the geometric mean of its two values.
+};
+
+/// Any triangles, open or closed. Both of their sides collide.
+struct MeshColliderDef {
+    std::string_view name = "collider";
+    std::span<const Vec3> positions;  ///< m. Copied.
+    std::span<const Triangle> triangles;
+    bool weld = true;                            ///< Joins points that are at the same place...
+    std::span<const std::uint32_t> weld_groups;  ///< ...and in the same group. Empty: one group.
+    double friction = 0.5;
+};
+
+/// These fail, naming the fault and leaving the world unchanged, on a bad definition.
+Result<ColliderId> add_collider(World& world, const ShapeColliderDef& def);
+Result<ColliderId> add_collider(World& world, const MeshColliderDef& def);
+
+/// Where the collider will be at the end of the next step. A shape may change size, but not kind.
+Result<void> move_collider(World& world, ColliderId id, const Shape& shape, const Pose& pose);
+Result<void> move_collider(World& world, ColliderId id, std::span<const Vec3> positions);
+
+Result<void> set_friction(World& world, ColliderId id, double friction);
+
+}  // namespace rumple

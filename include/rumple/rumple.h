@@ -1,0 +1,8 @@
+// The whole public API.
+#pragma once
+
+#include <rumple/cloth.h>
+#include <rumple/collider.h>
+#include <rumple/core.h>
+#include <rumple/shape.h>
+#include <rumple/world.h>

@@ -1,0 +1,98 @@
+// A world holds bodies and steps them through time. Usage: docs/library.md.
+#pragma once
+
+#include <rumple/core.h>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace rumple {
+
+enum class Method : std::uint8_t {
+    newton,  ///< Implicit, with multilevel conjugate gradients: the `final` quality.
+    xpbd,    ///< Small steps with tethers: the `draft` quality, softer on fine meshes.
+};
+
+/// What to do about surfaces that cross at the start.
+enum class OnTangle : std::uint8_t { repair, stop };
+
+struct WorldDef {
+    Vec3 gravity{0, -9.81, 0};  ///< m/s^2.
+    double drag = 0;            ///< 1/s: velocity decays as exp(-drag * t).
+    Method method = Method::newton;
+    int substeps = 0;          ///< In each step; 0 chooses by the step's length.
+    int iterations = 0;        ///< Newton steps (at most) or XPBD sweeps a substep; 0 chooses.
+    int collision_passes = 0;  ///< Contact searches in each step; 0 chooses.
+    OnTangle on_tangle = OnTangle::repair;
+    int threads = 0;  ///< 0 takes every core. The results do not depend on it.
+};
+
+/// Moving air. A world without it is a vacuum.
+struct Wind {
+    Vec3 velocity;           ///< m/s, on average. Zero is still air, which also slows cloth.
+    double gust = 0;         ///< How far the speed swings in time, as a fraction of itself.
+    double turbulence = 0;   ///< The speed of eddies, as a fraction of the wind's.
+    double density = 1.225;  ///< kg/m^3.
+};
+
+/// Something that went less than perfectly, in a step that still finished.
+struct Incident {
+    enum class Kind : std::uint8_t {
+        tangled,      ///< Surfaces cross, and are being drawn apart.
+        pinched,      ///< Colliders or pins left the cloth no room, so contact gave way.
+        unconverged,  ///< The solver stopped well short of its tolerance.
+    };
+    Kind kind = Kind::tangled;
+    std::string body, other_body;  ///< The second may be the same, or empty.
+    Vec3 place;                    ///< m.
+    /// For `tangled`: the pairs of triangles that cross, as indices into the two bodies' inputs.
+    std::vector<std::array<std::uint32_t, 2>> triangles;
+};
+
+struct StepReport {
+    int substeps = 0;
+    int iterations = 0;            ///< Conjugate-gradient iterations or XPBD sweeps, in all.
+    double residual = 0;           ///< The worst substep's error; docs/cloth.md defines it.
+    int contacts = 0;              ///< Contacts made in the step's last collision pass.
+    int violated_before = 0;       ///< How many of them free motion would have violated.
+    int violated_after = 0;        ///< How many of them the solve left violated.
+    double deepest_violation = 0;  ///< m, over the whole step.
+    std::vector<Incident> incidents;
+};
+
+class World {
+public:
+    /// Fails, naming the field, if a setting is out of range.
+    static Result<World> create(const WorldDef& def = {});
+
+    World(World&& other) noexcept;
+    World& operator=(World&& other) noexcept;
+    ~World();
+
+    struct Data;
+    [[nodiscard]] Data& data() const { return *data_; }  ///< For the library's own use.
+
+private:
+    explicit World(std::unique_ptr<Data> data);
+    std::unique_ptr<Data> data_;
+};
+
+/// Builds the solver's tables for the bodies added so far, and returns the crossings among them.
+/// Under OnTangle::stop, crossings are an error. `step` calls this when it has to.
+Result<std::vector<Incident>> prepare(World& world);
+
+/// Advances by `seconds`. Pins and colliders move evenly to wherever they were last sent.
+/// If the simulation diverges, this fails with the body's name, and so does every later step.
+Result<StepReport> step(World& world, double seconds);
+
+Result<void> set_gravity(World& world, Vec3 gravity);
+Result<void> set_drag(World& world, double drag);
+Result<void> set_wind(World& world, const Wind& wind);
+
+/// Where the solver runs, such as "cpu (AVX2)".
+std::string device_name(const World& world);
+int thread_count(const World& world);
+
+}  // namespace rumple

@@ -1,0 +1,11 @@
+#include "core/error.h"
+
+#include <fmt/format.h>
+
+namespace rumple {
+
+void throw_failure(ErrorKind kind, fmt::string_view format, fmt::format_args args) {
+    throw Failure(Error{kind, fmt::vformat(format, args)});
+}
+
+}  // namespace rumple

@@ -1,0 +1,23 @@
+#include "core/rotation.h"
+
+namespace rumple {
+
+Quat normalized(const Quat& q) {
+    const double norm = std::sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    return {q.x / norm, q.y / norm, q.z / norm, q.w / norm};
+}
+
+Quat rotation_about(const Vec3& axis, double radians) {
+    const Vec3 part = axis * std::sin(radians / 2);
+    return {part.x, part.y, part.z, std::cos(radians / 2)};
+}
+
+Quat slerp(const Quat& a, const Quat& b, double t) {
+    if (a == b) return a;
+    const Quat turn = b * inverse(a);
+    const Vec3 axis = Vec3{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1.0 : 1.0);
+    const double angle = 2 * std::atan2(length(axis), std::abs(turn.w));
+    return rotation_about(normalized(axis), angle * t) * a;
+}
+
+}  // namespace rumple

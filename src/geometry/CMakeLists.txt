@@ -1,0 +1,1 @@
+rumple_layer(geometry PUBLIC rumple_core)

@@ -1,0 +1,51 @@
+// A polygon mesh as the user gave it. Copies share all but the points, so animation is cheap.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/vector.h"
+
+namespace rumple {
+
+/// Stands where an index has nothing to point at.
+inline constexpr std::uint32_t no_index = UINT32_MAX;
+
+struct Faces {
+    std::vector<std::uint32_t> starts{0};  ///< Face f has corners starts[f] to starts[f + 1].
+    std::vector<std::uint32_t> corners;    ///< The point at each corner.
+    std::vector<Vec2> uvs;
+    std::vector<std::uint32_t> corner_uvs;  ///< Each corner's UV, or no_index. Empty without UVs.
+
+    // Filled by make_mesh. A face of n corners gives n - 2 triangles, in the order of the faces.
+    std::vector<Triangle> triangles;         ///< As points.
+    std::vector<Triangle> triangle_corners;  ///< The same triangles, as corners.
+
+    [[nodiscard]] std::size_t size() const { return starts.size() - 1; }
+    [[nodiscard]] std::span<const std::uint32_t> operator[](std::size_t face) const {
+        return std::span(corners).subspan(starts[face], starts[face + 1] - starts[face]);
+    }
+    void add(std::span<const std::uint32_t> points) {
+        corners.insert(corners.end(), points.begin(), points.end());
+        starts.push_back(static_cast<std::uint32_t>(corners.size()));
+    }
+};
+
+/// One number for each point. A group is an attribute that is 1 inside and 0 outside.
+using Attribute = std::shared_ptr<const std::vector<double>>;
+
+struct Mesh {
+    std::vector<Vec3> points;  ///< m.
+    std::shared_ptr<const Faces> faces = std::make_shared<Faces>();
+    std::map<std::string, Attribute, std::less<>> attributes;
+};
+
+/// Triangulates the faces: as a fan from the first corner, as other programs do, unless the face
+/// is concave in a way that would fold the fan over.
+Mesh make_mesh(std::vector<Vec3> points, Faces faces);
+
+}  // namespace rumple

@@ -1,0 +1,19 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(rumple_test_support STATIC ${support_sources})
+rumple_configure(rumple_test_support)
+target_include_directories(rumple_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(rumple_test_support PUBLIC rumple_geometry GTest::gtest_main GTest::gmock)
+
+# The folder tests/LAYER holds the tests of src/LAYER, and becomes the program test_LAYER.
+foreach(layer IN LISTS layers)
+    file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+    if(sources)
+        add_executable(test_${layer} ${sources})
+        rumple_configure(test_${layer})
+        target_link_libraries(test_${layer} PRIVATE rumple_${layer} rumple_test_support)
+        gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST)
+    endif()
+endforeach()

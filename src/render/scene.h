@@ -1,0 +1,44 @@
+// What the renderer draws: meshes with a look, a floor and a camera.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "geometry/mesh.h"
+
+namespace rumple::render {
+
+/// sRGB, each from 0 to 1.
+struct Color {
+    double red = 0, green = 0, blue = 0;
+    bool operator==(const Color&) const = default;
+};
+
+struct Drawable {
+    Mesh mesh;
+    Color color{0.75, 0.75, 0.75};
+    std::optional<Color> back_color;  ///< Of the side that faces look away from; else `color`.
+    double opacity = 1;               ///< 0 is invisible, and 1 hides all that is behind.
+    double roughness = 0.6;           ///< 0 is polished, and 1 is matt.
+    bool cloth = false;      ///< Light shines through it, and its folds are smooth however sharp.
+    bool wireframe = false;  ///< Draws the edges of the faces over the surface.
+};
+
+struct Camera {
+    Vec3 eye{0, 0, 1};  ///< m.
+    Vec3 target;        ///< m.
+    Vec3 up{0, 1, 0};
+    double field_of_view = 30;  ///< Vertical, in degrees.
+};
+
+struct Scene {
+    std::vector<Drawable> drawables;
+    std::optional<double> floor;  ///< The height of an endless floor, m.
+    Camera camera;
+};
+
+/// A view from the front, a little to the right and above, that `bounds` just fit into. `aspect`
+/// is the picture's width over its height. Empty and flat bounds are fine.
+Camera framing_camera(const Bounds& bounds, double aspect, double field_of_view = 30);
+
+}  // namespace rumple::render

@@ -1,0 +1,59 @@
+// Reads meshes, still or moving: OBJ, PLY, STL, glTF, GLB and numbered sequences. docs/meshes.md.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "geometry/mesh.h"
+
+namespace rumple {
+
+struct Clip {
+    std::string name;     ///< May be empty.
+    double duration = 0;  ///< s, from 0 to the last key.
+};
+
+struct Playback {
+    std::size_t clip = 0;
+    double time = 0;    ///< s. The clip is held before 0 and, unless it loops, after its end.
+    bool loop = false;  ///< Repeats the clip with its duration as the period.
+    double weight = 1;  ///< 0 is the bind pose, and 1 the clip. Joints are blended, not points.
+};
+
+/// How a source's points move. Each format with animation has its own.
+class Motion {
+public:
+    Motion() = default;
+    Motion(const Motion&) = delete;
+    Motion& operator=(const Motion&) = delete;
+    Motion(Motion&&) = delete;
+    Motion& operator=(Motion&&) = delete;
+    virtual ~Motion() = default;
+
+    /// The playback's time is within the clip.
+    [[nodiscard]] virtual std::vector<Vec3> points_at(const Playback& playback) const = 0;
+};
+
+/// In the file's own units and axes. Safe to use from several threads.
+struct MeshSource {
+    std::string name;                      ///< The path, for messages.
+    Mesh mesh;                             ///< In the bind pose; for a sequence, the first file.
+    std::vector<Clip> clips;               ///< Empty if nothing moves.
+    std::shared_ptr<const Motion> motion;  ///< Null if nothing moves.
+    std::vector<std::string> warnings;     ///< What was in the file, and is not in the mesh.
+
+    /// The clip with this name or, failing that, this index. The error lists the clips.
+    [[nodiscard]] std::size_t find_clip(std::string_view name_or_index) const;
+
+    /// One for each point of `mesh`. Without clips, they are the mesh's own.
+    [[nodiscard]] std::vector<Vec3> points_at(const Playback& playback) const;
+};
+
+/// Chooses the format by extension. A run of # in the file's name reads a numbered sequence as one
+/// clip, in which the file numbered n is at (n - the first number) / sequence_fps seconds.
+MeshSource read_mesh(const std::filesystem::path& path, double sequence_fps = 60);
+
+}  // namespace rumple

@@ -1,0 +1,36 @@
+// Meshes made from a few numbers, all with UVs. The closed ones share their points and face
+// outward, and every point lies on the true surface. Sizes are in metres.
+#pragma once
+
+#include <array>
+
+#include "geometry/mesh.h"
+
+namespace rumple {
+
+/// Points round the axis. The facets then stay within 0.22% of the radius from the true surface.
+inline constexpr std::uint32_t default_segments = 48;
+
+/// Triangles, flat and facing +Y. `size` is along X and Z. Point i + nx * k is the i-th along +X in
+/// the k-th row along +Z, and each cell is cut from (i, k) to (i + 1, k + 1). u grows along +X and
+/// v along -Z, so that a picture reads the right way round from above.
+Mesh make_grid(const Vec2& size, std::array<std::uint32_t, 2> points, const Vec3& center = {});
+
+/// Quads, with `points` along each edge.
+Mesh make_box(const Vec3& size, std::array<std::uint32_t, 3> points = {2, 2, 2},
+              const Vec3& center = {});
+
+Mesh make_sphere(double radius, const Vec3& center = {}, std::uint32_t segments = default_segments);
+
+/// Along Y.
+Mesh make_cylinder(double radius, double height, const Vec3& center = {},
+                   std::uint32_t segments = default_segments);
+
+/// Along Y; `height` is between the cap centres.
+Mesh make_capsule(double radius, double height, const Vec3& center = {},
+                  std::uint32_t segments = default_segments);
+
+/// 10 * 4^level + 2 points and 20 * 4^level triangles, all of nearly one size.
+Mesh make_icosphere(double radius, std::uint32_t level, const Vec3& center = {});
+
+}  // namespace rumple

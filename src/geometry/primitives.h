@@ -1,5 +1,6 @@
-// Meshes made from a few numbers, all with UVs. The closed ones share their points and face
-// outward, and every point lies on the true surface. Sizes are in metres.
+// Meshes made from a few numbers. The closed ones share their points and face
+// outward, and every point lies on the true surface. All but the icosphere have UVs. Sizes are
+// in metres.
 #pragma once
 
 #include <array>
@@ -8,7 +9,7 @@
 
 namespace rumple {
 
-/// Points round the axis. The facets then stay within 0.22% of the radius from the true surface.
+/// Points round the axis. The facets then stay within 0.5% of the radius from the true surface.
 inline constexpr std::uint32_t default_segments = 48;
 
 /// Triangles, flat and facing +Y. `size` is along X and Z. Point i + nx * k is the i-th along +X in

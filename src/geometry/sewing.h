@@ -9,10 +9,11 @@
 
 namespace rumple {
 
-/// Orders each selection along the mesh's border, and pairs each point with the nearest of the
-/// other by its share of the arc length. Of the ways to lay one along the other, it takes that with
-/// the shortest threads, which does not twist the seam; `reverse` takes the opposite direction.
-/// Fails unless each selection is one run of border points, or both are whole loops.
+/// Orders each selection along the mesh's border, and pairs the points: one to one if there are as
+/// many in each, and otherwise each with the nearest by its share of the arc length. The direction
+/// is that which does not twist the seam: within one piece it leaves the piece two-sided, and
+/// between pieces it has the shortest threads. `reverse` takes the other. Fails unless each
+/// selection is one run of border points, or a whole loop.
 /// If `weld_groups` is not empty, only points of one group count as being the same point.
 std::vector<std::array<std::uint32_t, 2>> make_stitches(
     const Mesh& mesh, std::span<const std::uint32_t> first, std::span<const std::uint32_t> second,

@@ -1,0 +1,87 @@
+#include "geometry/binding.h"
+
+#include "core/error.h"
+#include "geometry/box_tree.h"
+#include "geometry/topology.h"
+
+namespace rumple {
+namespace {
+
+/// Unit axes. Those that a collapsed triangle cannot give are zero.
+struct TriangleFrame {
+    Vec3 along, normal, across;
+
+    TriangleFrame(const Vec3& a, const Vec3& b, const Vec3& c)
+        : along(normalized(b - a)),
+          normal(normalized(cross(b - a, c - a))),
+          across(cross(normal, along)) {}
+};
+
+}  // namespace
+
+std::vector<SurfaceBinding> bind_to_surface(std::span<const Vec3> points,
+                                            std::span<const Vec3> surface_points,
+                                            std::span<const Triangle> triangles) {
+    const auto corners_of = [&](std::uint32_t triangle) {
+        const auto [a, b, c] = triangles[triangle];
+        return std::array{surface_points[a], surface_points[b], surface_points[c]};
+    };
+    std::vector<Triangle> usable;
+    std::vector<std::uint32_t> sources;
+    for (std::uint32_t triangle = 0; triangle < triangles.size(); ++triangle) {
+        const auto [a, b, c] = corners_of(triangle);
+        if (is_degenerate(a, b, c)) continue;
+        usable.push_back(triangles[triangle]);
+        sources.push_back(triangle);
+    }
+    if (usable.empty()) fail("the surface has no triangle with an area, so nothing can follow it");
+
+    const BoxTree tree(surface_points, usable);
+    std::vector<SurfaceBinding> bindings;
+    bindings.reserve(points.size());
+    for (const Vec3& point : points) {
+        SurfaceBinding binding;
+        Vec3 offset;
+        double least = HUGE_VAL;
+        tree.search_nearest(point, [&](std::uint32_t item) {
+            const auto [a, b, c] = corners_of(sources[item]);
+            const Barycentric weights = closest_on_triangle(point, a, b, c);
+            const Vec3 gap = point - point_at(weights, a, b, c);
+            // A tie goes to the first triangle, whatever the shape of the tree.
+            if (std::pair(length_squared(gap), sources[item]) <
+                std::pair(least, binding.triangle)) {
+                least = length_squared(gap);
+                offset = gap;
+                binding = {sources[item], weights};
+            }
+            return least;
+        });
+        const auto [a, b, c] = corners_of(binding.triangle);
+        const TriangleFrame frame(a, b, c);
+        binding.offset = {dot(offset, frame.along), dot(offset, frame.across),
+                          dot(offset, frame.normal)};
+        bindings.push_back(binding);
+    }
+    return bindings;
+}
+
+Vec3 bound_point(const SurfaceBinding& binding, const Vec3& a, const Vec3& b, const Vec3& c) {
+    const TriangleFrame frame(a, b, c);
+    return point_at(binding.weights, a, b, c) + frame.along * binding.offset.x +
+           frame.across * binding.offset.y + frame.normal * binding.offset.z;
+}
+
+std::vector<Vec3> bound_points(std::span<const SurfaceBinding> bindings,
+                               std::span<const Vec3> surface_points,
+                               std::span<const Triangle> triangles) {
+    std::vector<Vec3> points;
+    points.reserve(bindings.size());
+    for (const SurfaceBinding& binding : bindings) {
+        const auto [a, b, c] = triangles[binding.triangle];
+        points.push_back(
+            bound_point(binding, surface_points[a], surface_points[b], surface_points[c]));
+    }
+    return points;
+}
+
+}  // namespace rumple

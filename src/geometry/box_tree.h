@@ -1,0 +1,69 @@
+// A plain tree of boxes for one-off questions about a mesh. The solver has its own.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/vector.h"
+
+namespace rumple {
+
+inline bool overlap(const Bounds& a, const Bounds& b) {
+    return a.low.x <= b.high.x && b.low.x <= a.high.x && a.low.y <= b.high.y &&
+           b.low.y <= a.high.y && a.low.z <= b.high.z && b.low.z <= a.high.z;
+}
+
+class BoxTree {
+public:
+    /// Item i is the box of triangles[i].
+    BoxTree(std::span<const Vec3> points, std::span<const Triangle> triangles);
+
+    /// Calls visit(item) for each item whose box meets `box`.
+    template <class Visit>
+    void for_each_meeting(const Bounds& box, const Visit& visit) const {
+        for (std::size_t at = 0; at < nodes_.size();) {
+            const Node& node = nodes_[at];
+            const bool meets = overlap(node.box, box);
+            if (meets && node.size == 1) visit(node.item);
+            at += meets ? 1 : node.size;
+        }
+    }
+
+    /// Calls visit(item) for the items that may be the nearest to `point`. It returns the least
+    /// squared distance so far.
+    template <class Visit>
+    void search_nearest(const Vec3& point, const Visit& visit) const {
+        double least = HUGE_VAL;
+        if (!nodes_.empty()) descend(0, point, visit, least);
+    }
+
+private:
+    /// A node is followed by its first subtree, and then by its second.
+    struct Node {
+        Bounds box;
+        std::uint32_t size = 1;  ///< Of the subtree, in nodes.
+        std::uint32_t item = 0;  ///< Of a leaf.
+    };
+
+    void build(std::span<Node> leaves);
+
+    template <class Visit>
+    void descend(std::size_t at, const Vec3& point, const Visit& visit, double& least) const {
+        if (nodes_[at].size == 1) {
+            least = visit(nodes_[at].item);
+            return;
+        }
+        const auto with_distance = [&](std::size_t child) {
+            const Bounds& box = nodes_[child].box;
+            return std::pair(length_squared(point - min(max(point, box.low), box.high)), child);
+        };
+        auto nearer = with_distance(at + 1), farther = with_distance(at + 1 + nodes_[at + 1].size);
+        if (farther < nearer) std::swap(nearer, farther);
+        if (nearer.first <= least) descend(nearer.second, point, visit, least);
+        if (farther.first <= least) descend(farther.second, point, visit, least);
+    }
+
+    std::vector<Node> nodes_;
+};
+
+}  // namespace rumple

@@ -1,0 +1,69 @@
+#include "geometry/merge.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/error.h"
+
+namespace rumple {
+namespace {
+
+void append_shifted(std::vector<std::uint32_t>& to, std::span<const std::uint32_t> from,
+                    std::uint32_t shift) {
+    for (const std::uint32_t index : from) to.push_back(index == no_index ? index : index + shift);
+}
+
+void append_shifted(std::vector<Triangle>& to, std::span<const Triangle> from,
+                    std::uint32_t shift) {
+    for (const auto& [a, b, c] : from) to.push_back({a + shift, b + shift, c + shift});
+}
+
+void append_faces(Faces& to, const Faces& from, std::uint32_t first_point) {
+    const std::uint32_t first_corner = to.starts.back();
+    append_shifted(to.starts, std::span(from.starts).subspan(1), first_corner);
+    append_shifted(to.corners, from.corners, first_point);
+    append_shifted(to.triangles, from.triangles, first_point);
+    append_shifted(to.triangle_corners, from.triangle_corners, first_corner);
+    if (!from.corner_uvs.empty()) {
+        to.corner_uvs.resize(first_corner, no_index);
+        append_shifted(to.corner_uvs, from.corner_uvs, static_cast<std::uint32_t>(to.uvs.size()));
+        to.uvs.insert(to.uvs.end(), from.uvs.begin(), from.uvs.end());
+    }
+    if (!to.corner_uvs.empty()) to.corner_uvs.resize(to.corners.size(), no_index);
+}
+
+}  // namespace
+
+Mesh merge_meshes(std::span<const Mesh> parts) {
+    if (parts.size() == 1) return parts.front();
+    std::size_t point_count = 0, corner_count = 0;
+    for (const Mesh& part : parts) {
+        point_count += part.points.size();
+        corner_count += part.faces->corners.size();
+    }
+    if (std::max(point_count, corner_count) >= no_index) {
+        fail("the merged mesh would have {} points and {} corners, which is too many", point_count,
+             corner_count);
+    }
+
+    Mesh merged;
+    Faces faces;
+    std::map<std::string_view, std::vector<double>> attributes;
+    for (const Mesh& part : parts) {
+        const auto first_point = static_cast<std::uint32_t>(merged.points.size());
+        merged.points.insert(merged.points.end(), part.points.begin(), part.points.end());
+        append_faces(faces, *part.faces, first_point);
+        for (const auto& [name, values] : part.attributes) {
+            std::vector<double>& all = attributes[name];
+            all.resize(point_count);
+            std::ranges::copy(*values, all.begin() + first_point);
+        }
+    }
+    merged.faces = std::make_shared<Faces>(std::move(faces));
+    for (auto& [name, values] : attributes) {
+        merged.attributes.emplace(name, std::make_shared<std::vector<double>>(std::move(values)));
+    }
+    return merged;
+}
+
+}  // namespace rumple

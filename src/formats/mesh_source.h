@@ -14,12 +14,13 @@ namespace rumple {
 struct Clip {
     std::string name;     ///< May be empty.
     double duration = 0;  ///< s, from 0 to the last key.
+    double period = 0;    ///< s, when it loops: the duration, and any step back to the start.
 };
 
 struct Playback {
     std::size_t clip = 0;
     double time = 0;    ///< s. The clip is held before 0 and, unless it loops, after its end.
-    bool loop = false;  ///< Repeats the clip with its duration as the period.
+    bool loop = false;  ///< Repeats the clip.
     double weight = 1;  ///< 0 is the bind pose, and 1 the clip. Joints are blended, not points.
 };
 
@@ -33,7 +34,7 @@ public:
     Motion& operator=(Motion&&) = delete;
     virtual ~Motion() = default;
 
-    /// The playback's time is within the clip.
+    /// The time is within the clip's period, and `loop` says whether the clip has come round.
     [[nodiscard]] virtual std::vector<Vec3> points_at(const Playback& playback) const = 0;
 };
 

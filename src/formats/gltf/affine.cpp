@@ -1,0 +1,71 @@
+#include "formats/gltf/affine.h"
+
+#include <algorithm>
+
+namespace rumple::gltf {
+namespace {
+
+/// Of orthonormal, right-handed axes. Each row below is the quaternion times four times one of its
+/// own components; the one with the largest is the most accurate (Shepperd, 1978).
+Quat rotation_of(const Vec3& x, const Vec3& y, const Vec3& z) {
+    const std::array<Quat, 4> rows{Quat{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
+                                   Quat{x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
+                                   Quat{x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
+                                   Quat{y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
+    const std::array sizes{rows[0].x, rows[1].y, rows[2].z, rows[3].w};
+    return normalized(
+        rows[static_cast<std::size_t>(std::ranges::max_element(sizes) - sizes.begin())]);
+}
+
+}  // namespace
+
+Affine operator*(const Affine& a, const Affine& b) {
+    return {{a.direction(b.axes[0]), a.direction(b.axes[1]), a.direction(b.axes[2])},
+            a.point(b.origin)};
+}
+
+bool is_invertible(const Affine& map) {
+    return abs(map.determinant()) >
+           1e-9 * length(map.axes[0]) * length(map.axes[1]) * length(map.axes[2]);
+}
+
+Affine inverse(const Affine& map) {
+    const auto& [x, y, z] = map.axes;
+    const double determinant = map.determinant();
+    const Vec3 a = cross(y, z) / determinant, b = cross(z, x) / determinant,
+               c = cross(x, y) / determinant;
+    Affine result{{Vec3{a.x, b.x, c.x}, Vec3{a.y, b.y, c.y}, Vec3{a.z, b.z, c.z}}};
+    result.origin = -result.direction(map.origin);
+    return result;
+}
+
+Quat to_rotation(std::span<const double> values) {
+    const Quat q{values[0], values[1], values[2], values[3]};
+    return q == Quat{0, 0, 0, 0} ? Quat{} : normalized(q);
+}
+
+Affine to_affine(const Placement& placement) {
+    Affine map{placement.stretch, placement.translation};
+    for (Vec3& axis : map.axes) axis = rotate(placement.rotation, axis);
+    return map;
+}
+
+Placement to_placement(const Affine& map, const Placement& like) {
+    Placement placement{.translation = map.origin, .stretch = map.axes};
+    if (!is_invertible(map)) return placement;
+    const Vec3 x = normalized(map.axes[0] * std::copysign(1.0, like.stretch[0].x));
+    const Vec3 z = normalized(cross(x, map.axes[1] * std::copysign(1.0, like.stretch[1].y)));
+    placement.rotation = rotation_of(x, cross(z, x), z);
+    for (Vec3& axis : placement.stretch) axis = rotate(rumple::inverse(placement.rotation), axis);
+    return placement;
+}
+
+Placement blend(const Placement& a, const Placement& b, double share) {
+    Placement between{lerp(a.translation, b.translation, share),
+                      slerp(a.rotation, b.rotation, share)};
+    for (std::size_t k = 0; k < 3; ++k)
+        between.stretch[k] = lerp(a.stretch[k], b.stretch[k], share);
+    return between;
+}
+
+}  // namespace rumple::gltf

@@ -1,0 +1,47 @@
+// A .gltf or .glb file: its JSON, and the arrays of numbers that its accessors describe.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/binary.h"
+#include "formats/gltf/field.h"
+
+namespace rumple::gltf {
+
+class Document {
+public:
+    /// Fails if the file needs a version or an extension that we do not read.
+    explicit Document(const std::filesystem::path& path);
+
+    Field operator[](std::string_view key) const { return root_[key]; }
+
+    /// The numbers in each element of the accessor that `index` names.
+    [[nodiscard]] std::size_t width(const Field& index) const;
+
+    /// Its numbers, all finite. It must have this width and, if one is given, this count.
+    std::vector<double> read(const Field& index, std::size_t wanted_width,
+                             std::optional<std::size_t> wanted_count = std::nullopt);
+
+private:
+    struct Layout {
+        NumberType type;
+        std::size_t width = 0, count = 0;
+    };
+
+    std::string split_file();
+    std::string_view buffer(const Field& index);
+    /// `holder` has a bufferView and a byteOffset.
+    std::vector<double> read_view(const Field& holder, const Layout& layout);
+    void apply_sparse(const Field& sparse, const Layout& layout, std::vector<double>& values);
+
+    std::filesystem::path path_;
+    std::optional<std::string> binary_chunk_;
+    Field root_;
+    std::map<std::size_t, std::string> buffers_;  ///< Those read so far.
+};
+
+}  // namespace rumple::gltf

@@ -1,0 +1,110 @@
+#include "formats/mesh_source.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "formats/paths.h"
+#include "formats/readers.h"
+#include "formats/text.h"
+
+namespace rumple {
+
+void MeshDraft::set_last_uvs(std::span<const std::uint32_t> uvs) {
+    faces.corner_uvs.resize(faces.corners.size() - uvs.size(), no_index);
+    faces.corner_uvs.insert(faces.corner_uvs.end(), uvs.begin(), uvs.end());
+}
+
+void MeshDraft::warn(std::string_view message) {
+    constexpr std::size_t most_warnings = 20;
+    std::string warning = fmt::format("{}: {}", name, message);
+    if (warnings.size() < most_warnings && std::ranges::count(warnings, warning) == 0) {
+        warnings.push_back(std::move(warning));
+    }
+}
+
+MeshSource MeshDraft::finish() && {
+    if (points.empty()) fail("{}: has no points. Check that it is a mesh, and is complete", name);
+    if (faces.uvs.empty()) faces.corner_uvs.clear();
+    if (!faces.corner_uvs.empty()) set_last_uvs({});
+
+    // A group takes a number for every point, and some files have a group for every face.
+    constexpr std::size_t most_group_values = std::size_t{1} << 25U;
+    const std::size_t most_groups = std::max<std::size_t>(most_group_values / points.size(), 16);
+    std::erase_if(groups, [](const auto& group) { return group.second.empty(); });
+    if (groups.size() > most_groups) {
+        warn(fmt::format("its {} groups are left out: a mesh of this size may have {}",
+                         groups.size(), most_groups));
+        groups.clear();
+    }
+    for (const auto& [group, members] : groups) {
+        const auto [entry, is_new] = attributes.try_emplace(group, points.size());
+        if (!is_new) {
+            warn(fmt::format("the group {} is left out: an attribute has that name",
+                             excerpt(group)));
+            continue;
+        }
+        for (const std::uint32_t point : members) entry->second[point] = 1;
+    }
+
+    MeshSource source{.name = std::move(name),
+                      .mesh = make_mesh(std::move(points), std::move(faces)),
+                      .warnings = std::move(warnings)};
+    for (auto& [attribute, values] : attributes) {
+        values.resize(source.mesh.points.size());
+        source.mesh.attributes[attribute] =
+            std::make_shared<std::vector<double>>(std::move(values));
+    }
+    return source;
+}
+
+std::size_t MeshSource::find_clip(std::string_view name_or_index) const {
+    const auto named = std::ranges::find(clips, name_or_index, &Clip::name);
+    if (named != clips.end()) return static_cast<std::size_t>(named - clips.begin());
+    const std::int64_t index = parse_integer(name_or_index).value_or(-1);
+    if (index >= 0 && index < std::ssize(clips)) return static_cast<std::size_t>(index);
+
+    std::string known;
+    for (std::size_t k = 0; k < clips.size(); ++k) {
+        known += fmt::format("{}{}", k == 0 ? "Choose from " : ", ", k);
+        if (!clips[k].name.empty()) known += fmt::format(" ({})", excerpt(clips[k].name));
+    }
+    fail("{}: has no clip {}. {}", name, excerpt(name_or_index),
+         clips.empty() ? "It has no animation at all" : known);
+}
+
+std::vector<Vec3> MeshSource::points_at(const Playback& playback) const {
+    if (clips.empty()) return mesh.points;
+    if (playback.clip >= clips.size() || !std::isfinite(playback.time)) {
+        fail("{}: cannot play clip {} of its {} at {} s", name, playback.clip, clips.size(),
+             playback.time);
+    }
+    const Clip& clip = clips[playback.clip];
+    Playback within = playback;
+    within.weight = min(max(playback.weight, 0.0), 1.0);
+    within.loop = playback.loop && clip.period > 0 && playback.time >= clip.period;
+    within.time = max(playback.time, 0.0);
+    if (within.loop) within.time = std::fmod(within.time, clip.period);
+    within.time = min(within.time, playback.loop ? clip.period : clip.duration);
+    if (within.weight == 0) return mesh.points;
+
+    std::vector<Vec3> points = motion->points_at(within);
+    if (!std::ranges::all_of(points, is_finite<double>)) {
+        fail("{}: clip {} moves a point out of range at {} s. Check its keys", name, playback.clip,
+             within.time);
+    }
+    return points;
+}
+
+MeshSource read_mesh(const std::filesystem::path& path, double sequence_fps) {
+    std::error_code ignored;
+    if (is_numbered(path) && !exists(path, ignored)) return read_sequence(path, sequence_fps);
+    const std::string extension = extension_of(path);
+    if (extension == ".obj") return read_obj(path);
+    if (extension == ".ply") return read_ply(path);
+    if (extension == ".stl") return read_stl(path);
+    if (extension == ".gltf" || extension == ".glb") return read_gltf(path);
+    fail("{}: {}. Give an .obj, .ply, .stl, .gltf or .glb file", path.string(),
+         is_directory(path, ignored) ? "is a folder" : "is not a kind of mesh that Rumple reads");
+}
+
+}  // namespace rumple

@@ -1,0 +1,227 @@
+#include "formats/mesh_writers.h"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+
+#include "formats/binary.h"
+#include "formats/output_file.h"
+#include "formats/readers.h"
+#include "formats/text.h"
+#include "geometry/merge.h"
+
+namespace rumple {
+namespace {
+
+void check_finite(const std::filesystem::path& path, std::span<const NamedMesh> bodies) {
+    for (const auto& [name, mesh] : bodies) {
+        const auto bad = std::ranges::find_if_not(mesh.points, is_finite<double>);
+        if (bad == mesh.points.end()) continue;
+        fail(ErrorKind::simulation, "{}: not written, because point {} of {} is not finite",
+             path.string(), bad - mesh.points.begin(), excerpt(name));
+    }
+}
+
+/// A name that cannot end its line, join the next to it, or pass for a comment.
+std::string on_one_line(std::string name) {
+    std::ranges::replace_if(
+        name, [](unsigned char byte) { return byte < ' ' || byte == 0x7F; }, '_');
+    const std::size_t first = name.find_first_not_of(' ');
+    if (first == std::string::npos) return "_";
+    if (name[first] == '#') name[first] = '_';
+    if (char& last = name[name.find_last_not_of(' ')]; last == '\\') last = '_';
+    return name;
+}
+
+void append_coordinate(std::string& text, double value) {
+    std::array<char, 320> digits;  // The largest double has 309 before the point.
+    char* const last = digits.data() + digits.size();
+    value += 0.0;  // No "-0".
+    // Nine significant digits are at least seven decimals below 100.
+    const auto result =
+        abs(value) < 100 ? std::to_chars(digits.data(), last, value, std::chars_format::general, 9)
+                         : std::to_chars(digits.data(), last, value, std::chars_format::fixed, 7);
+    text += ' ';
+    text.append(digits.data(), result.ptr);
+}
+
+void append_line(std::string& text, const char* keyword, std::initializer_list<double> values) {
+    text += keyword;
+    for (const double value : values) append_coordinate(text, value);
+    text += '\n';
+}
+
+void append_index(std::string& text, char separator, std::size_t index) {
+    const fmt::format_int digits(index);
+    text += separator;
+    text.append(digits.data(), digits.size());
+}
+
+/// Empty unless every corner of the face has one.
+std::span<const std::uint32_t> uvs_of(const Faces& faces, std::size_t face) {
+    if (faces.corner_uvs.empty()) return {};
+    const auto uvs = std::span(faces.corner_uvs).subspan(faces.starts[face], faces[face].size());
+    return std::ranges::max(uvs) == no_index ? uvs.first(0) : uvs;
+}
+
+/// A property of the points of a PLY file.
+struct Column {
+    enum class Type : std::uint8_t { byte, integer, real };
+    std::string name;
+    std::vector<double> values;
+    Type type = Type::real;
+};
+
+/// The columns s and t, which most programs read; none if a point needs several UVs, or a face
+/// has none.
+std::vector<Column> uv_columns(const Mesh& mesh) {
+    const Faces& faces = *mesh.faces;
+    if (faces.corner_uvs.empty()) return {};
+    const std::vector<double> zeros(mesh.points.size());
+    std::vector<Column> columns{{"s", zeros}, {"t", zeros}};
+    std::vector<bool> known(mesh.points.size());
+    for (std::size_t corner = 0; corner < faces.corners.size(); ++corner) {
+        if (faces.corner_uvs[corner] == no_index) return {};
+        const std::uint32_t point = faces.corners[corner];
+        const Vec2& uv = faces.uvs[faces.corner_uvs[corner]];
+        if (known[point] && uv != Vec2{columns[0].values[point], columns[1].values[point]})
+            return {};
+        known[point] = true;
+        columns[0].values[point] = uv.x;
+        columns[1].values[point] = uv.y;
+    }
+    return columns;
+}
+
+/// A name is one word of ASCII, and not one that readers give another meaning.
+void add_attribute_columns(const Mesh& mesh, std::vector<Column>& columns) {
+    std::set<std::string> taken{"x", "y", "z", "nx", "ny", "nz", "s", "t", "u", "v"};
+    for (const Column& column : columns) taken.insert(column.name);
+    for (const auto& [name, values] : mesh.attributes) {
+        Column& column = columns.emplace_back(Column{name, *values});
+        std::ranges::replace_if(
+            column.name, [](unsigned char byte) { return byte <= ' ' || byte > '~'; }, '_');
+        while (column.name.empty() || !taken.insert(lower_case(column.name)).second)
+            column.name += '_';
+
+        // Viewers expect colours as bytes, so use them where nothing is lost.
+        const auto is_byte = [](double value) {
+            return value >= 0 && value <= 1 && std::round(value * 255) / 255 == value;
+        };
+        if (std::ranges::count(color_names, name) > 0 && std::ranges::all_of(*values, is_byte)) {
+            column.type = Column::Type::byte;
+        }
+    }
+}
+
+void append_value(std::string& bytes, Column::Type type, double value) {
+    if (type == Column::Type::byte) {
+        append_little_endian(bytes, static_cast<std::uint8_t>(std::lround(value * 255)));
+    } else if (type == Column::Type::integer) {
+        append_little_endian(bytes, static_cast<std::int32_t>(value));
+    } else {
+        append_little_endian(bytes, value);
+    }
+}
+
+/// The header's lines about the faces, and their data.
+std::pair<std::string, std::string> ply_faces(const Faces& faces, bool with_uvs) {
+    bool wide = false;
+    for (std::size_t face = 0; face < faces.size(); ++face) {
+        wide = wide || 2 * faces[face].size() > UINT8_MAX;
+    }
+    const char* const length_type = wide ? "uint" : "uchar";
+    std::string header = fmt::format("element face {}\nproperty list {} int vertex_indices\n",
+                                     faces.size(), length_type);
+    if (with_uvs) header += fmt::format("property list {} float texcoord\n", length_type);
+
+    std::string bytes;
+    const auto append_length = [&](std::size_t length) {
+        if (wide) return append_little_endian(bytes, static_cast<std::uint32_t>(length));
+        append_little_endian(bytes, static_cast<std::uint8_t>(length));
+    };
+    for (std::size_t face = 0; face < faces.size(); ++face) {
+        append_length(faces[face].size());
+        for (const std::uint32_t point : faces[face]) append_little_endian(bytes, point);
+        if (!with_uvs) continue;
+        append_length(2 * uvs_of(faces, face).size());
+        for (const std::uint32_t uv : uvs_of(faces, face)) {
+            append_little_endian(bytes, static_cast<float>(faces.uvs[uv].x));
+            append_little_endian(bytes, static_cast<float>(faces.uvs[uv].y));
+        }
+    }
+    return {std::move(header), std::move(bytes)};
+}
+
+}  // namespace
+
+void write_obj(const std::filesystem::path& path, std::span<const NamedMesh> bodies) {
+    check_finite(path, bodies);
+    OutputFile file(path);
+    std::size_t first_point = 1, first_uv = 1;
+    for (const auto& [name, mesh] : bodies) {
+        const Faces& faces = *mesh.faces;
+        std::string text = fmt::format("o {}\n", on_one_line(name));
+        for (const Vec3& point : mesh.points) append_line(text, "v", {point.x, point.y, point.z});
+        for (const Vec2& uv : faces.uvs) append_line(text, "vt", {uv.x, uv.y});
+        for (std::size_t face = 0; face < faces.size(); ++face) {
+            const auto points = faces[face], uvs = uvs_of(faces, face);
+            text += 'f';
+            for (std::size_t k = 0; k < points.size(); ++k) {
+                append_index(text, ' ', first_point + points[k]);
+                if (!uvs.empty()) append_index(text, '/', first_uv + uvs[k]);
+            }
+            text += '\n';
+        }
+        file.write(text);
+        first_point += mesh.points.size();
+        first_uv += faces.uvs.size();
+    }
+    file.commit();
+}
+
+void write_ply(const std::filesystem::path& path, std::span<const NamedMesh> bodies) {
+    check_finite(path, bodies);
+    std::string header = "ply\nformat binary_little_endian 1.0\n";
+    std::vector<Mesh> parts;
+    Column body_numbers{.name = "body", .type = Column::Type::integer};
+    for (const auto& [name, mesh] : bodies) {
+        // Simple readers search for the header's end anywhere, so a name must not spell it.
+        std::string label = on_one_line(name);
+        for (std::size_t at = 0; (at = label.find("end_header")) != std::string::npos;)
+            label[at + 3] = '-';
+        header += fmt::format("comment body {} {}\n", parts.size(), label);
+        body_numbers.values.insert(body_numbers.values.end(), mesh.points.size(),
+                                   static_cast<double>(parts.size()));
+        parts.push_back(mesh);
+    }
+    const Mesh mesh = merge_meshes(parts);
+
+    std::vector<Column> columns = uv_columns(mesh);
+    const auto [face_header, face_bytes] =
+        ply_faces(*mesh.faces, columns.empty() && !mesh.faces->corner_uvs.empty());
+    if (bodies.size() > 1) columns.push_back(std::move(body_numbers));
+    add_attribute_columns(mesh, columns);
+
+    header += fmt::format("element vertex {}\n", mesh.points.size());
+    header += "property double x\nproperty double y\nproperty double z\n";
+    for (const Column& column : columns) {
+        if (!std::ranges::all_of(column.values,
+                                 [](double value) { return std::isfinite(value); })) {
+            fail(ErrorKind::simulation, "{}: not written, because the attribute {} is not finite",
+                 path.string(), excerpt(column.name));
+        }
+        constexpr std::array type_names{"uchar", "int", "double"};
+        header += fmt::format("property {} {}\n", type_names[static_cast<std::size_t>(column.type)],
+                              column.name);
+    }
+    std::string bytes = header + face_header + "end_header\n";
+    for (std::size_t point = 0; point < mesh.points.size(); ++point) {
+        const auto [x, y, z] = mesh.points[point];
+        for (const double value : {x, y, z}) append_little_endian(bytes, value);
+        for (const Column& column : columns) append_value(bytes, column.type, column.values[point]);
+    }
+    write_file(path, bytes + face_bytes);
+}
+
+}  // namespace rumple

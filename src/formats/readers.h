@@ -1,0 +1,40 @@
+// The reader of each format, and what they share. read_mesh chooses among them.
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "formats/mesh_source.h"
+
+namespace rumple {
+
+MeshSource read_obj(const std::filesystem::path& path);
+MeshSource read_ply(const std::filesystem::path& path);
+MeshSource read_stl(const std::filesystem::path& path);
+MeshSource read_gltf(const std::filesystem::path& path);
+MeshSource read_sequence(const std::filesystem::path& pattern, double fps);
+
+/// The attributes that a point's colour becomes, each from 0 to 1.
+inline constexpr std::array<const char*, 4> color_names{"red", "green", "blue", "alpha"};
+
+/// A mesh as a reader collects it.
+struct MeshDraft {
+    std::string name;
+    std::vector<Vec3> points;
+    Faces faces;
+    /// Each may stop short of the last point, and is then 0 for the rest.
+    std::map<std::string, std::vector<double>> attributes;
+    std::map<std::string, std::vector<std::uint32_t>> groups;  ///< Points, maybe repeated.
+    std::vector<std::string> warnings;
+
+    /// Gives the last face these UVs. Faces that get none have no_index.
+    void set_last_uvs(std::span<const std::uint32_t> uvs);
+
+    /// Adds the file's name, and leaves out repeats.
+    void warn(std::string_view message);
+
+    /// Fails if there are no points.
+    MeshSource finish() &&;
+};
+
+}  // namespace rumple

@@ -18,6 +18,7 @@ dependencies:
   - cli11=2.7
   - muparser=2.3
   - libpng=1.6
+  - zlib=1.3  # CMake looks for it along with libpng
   - giflib=6.1
   # Pictures, with a software Vulkan for machines that have no GPU
   - wgpu-native=27.0

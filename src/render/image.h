@@ -20,11 +20,15 @@ inline constexpr int max_image_side = 8192;
 /// Fails unless both sides are from 1 to max_image_side.
 void check_image_size(ImageSize size);
 
+/// The same, and that the frame rate is a positive number.
+void check_movie(ImageSize size, double frames_per_second);
+
 /// sRGB.
 struct Pixel {
     std::uint8_t red = 0, green = 0, blue = 0;
     bool operator==(const Pixel&) const = default;
 };
+static_assert(sizeof(Pixel) == 3, "encoders take the pixels as packed bytes");
 
 struct Image {
     ImageSize size;
@@ -34,5 +38,8 @@ struct Image {
         return pixels[static_cast<std::size_t>(y) * size.width + x];
     }
 };
+
+/// Fails unless the image has that size, and all its pixels.
+void check_image(const Image& image, ImageSize size);
 
 }  // namespace rumple::render

@@ -1,0 +1,172 @@
+#include "gpu/device.h"
+
+#include <wgpu.h>
+
+#include <cstdlib>
+#include <utility>
+
+#include "core/error.h"
+
+namespace rumple::gpu {
+namespace {
+
+std::string to_string(WGPUStringView text) {
+    if (text.data == nullptr) return {};
+    return text.length == WGPU_STRLEN ? std::string(text.data)
+                                      : std::string(text.data, text.length);
+}
+
+/// For callbacks, whose `error` is the device's. Later errors only follow from the first.
+void record(void* error, WGPUStringView message) {
+    std::string& first = *static_cast<std::string*>(error);
+    if (!first.empty()) return;
+    first = to_string(message);
+    if (first.empty()) first = "it gave no reason";
+}
+
+/// Mesa's Vulkan layer asks the desktop which GPU to list first, and where there is no desktop
+/// the Wayland library prints a complaint.
+void keep_mesa_quiet() {
+#if defined(__linux__)
+    const char* folder = std::getenv("XDG_RUNTIME_DIR");
+    if (folder == nullptr || folder[0] != '/') setenv("NODEVICE_SELECT", "1", 0);
+#endif
+}
+
+}  // namespace
+
+Device::Device() {
+    keep_mesa_quiet();
+    // OpenGL is left out: it wants a display.
+    const WGPUInstanceExtras extras{
+        .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
+        .backends = WGPUInstanceBackend_Primary};
+    const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
+    instance_.reset(wgpuCreateInstance(&descriptor));
+    open_adapter();
+    open_device();
+    queue_.reset(wgpuDeviceGetQueue(get()));
+}
+
+// wgpu-native answers this request, and the one for a device, before the call returns.
+void Device::open_adapter() {
+    const WGPURequestAdapterOptions options{.powerPreference = WGPUPowerPreference_HighPerformance};
+    WGPUAdapter adapter = nullptr;
+    wgpuInstanceRequestAdapter(
+        instance_.get(), &options,
+        {.mode = WGPUCallbackMode_AllowSpontaneous,
+         .callback = [](WGPURequestAdapterStatus, WGPUAdapter found, WGPUStringView, void* result,
+                        void*) { *static_cast<WGPUAdapter*>(result) = found; },
+         .userdata1 = static_cast<void*>(&adapter)});
+    if (adapter == nullptr) {
+        fail(ErrorKind::system,
+             "found no GPU and no software Vulkan; install a Vulkan driver such as Mesa's "
+             "lavapipe, and unset VK_DRIVER_FILES and VK_ICD_FILENAMES if they are set");
+    }
+    adapter_.reset(adapter);
+
+    WGPUAdapterInfo info{};
+    wgpuAdapterGetInfo(adapter, &info);
+    name_ = to_string(info.device);
+    wgpuAdapterInfoFreeMembers(info);
+}
+
+void Device::open_device() {
+    WGPULimits limits{};
+    wgpuAdapterGetLimits(adapter_.get(), &limits);
+    const WGPUDeviceDescriptor descriptor{
+        .requiredLimits = &limits,
+        .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
+                                   .callback = [](const WGPUDevice*, WGPUDeviceLostReason,
+                                                  WGPUStringView message, void* error,
+                                                  void*) { record(error, message); },
+                                   .userdata1 = &error_},
+        .uncapturedErrorCallbackInfo = {
+            .callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* error,
+                           void*) { record(error, message); },
+            .userdata1 = &error_}};
+    const auto on_answer = [](WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView message,
+                              void* self, void*) {
+        static_cast<Device*>(self)->device_.reset(device);
+        if (device == nullptr) record(&static_cast<Device*>(self)->error_, message);
+    };
+    wgpuAdapterRequestDevice(
+        adapter_.get(), &descriptor,
+        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_answer, .userdata1 = this});
+    check();
+}
+
+void Device::check() {
+    if (error_.empty()) return;
+    fail(ErrorKind::system, "the graphics device {} failed: {}", name_, std::exchange(error_, {}));
+}
+
+ShaderModule Device::compile(std::string_view wgsl) {
+    const WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
+                                      .code = string_view(wgsl)};
+    const WGPUShaderModuleDescriptor descriptor{.nextInChain = &source.chain};
+    ShaderModule module(wgpuDeviceCreateShaderModule(get(), &descriptor));
+    check();
+    return module;
+}
+
+Buffer Device::make_buffer(WGPUBufferUsage usage, std::size_t bytes) {
+    const WGPUBufferDescriptor descriptor{.usage = usage, .size = bytes};
+    Buffer buffer(wgpuDeviceCreateBuffer(get(), &descriptor));
+    check();
+    return buffer;
+}
+
+Texture Device::make_texture(WGPUTextureFormat format, WGPUTextureUsage usage, WGPUExtent3D size,
+                             std::uint32_t samples) {
+    const WGPUTextureDescriptor descriptor{.usage = usage,
+                                           .dimension = WGPUTextureDimension_2D,
+                                           .size = size,
+                                           .format = format,
+                                           .mipLevelCount = 1,
+                                           .sampleCount = samples};
+    Texture texture(wgpuDeviceCreateTexture(get(), &descriptor));
+    check();
+    return texture;
+}
+
+void Device::write(const Buffer& buffer, std::span<const std::byte> bytes) {
+    if (bytes.empty()) return;
+    wgpuQueueWriteBuffer(queue_.get(), buffer.get(), 0, bytes.data(), bytes.size());
+    check();
+}
+
+CommandEncoder Device::begin_commands() {
+    CommandEncoder commands(wgpuDeviceCreateCommandEncoder(get(), nullptr));
+    check();
+    return commands;
+}
+
+void Device::submit(CommandEncoder commands) {
+    const Owned<WGPUCommandBuffer, wgpuCommandBufferRelease> finished(
+        wgpuCommandEncoderFinish(commands.get(), nullptr));
+    check();  // Submitting invalid commands would abort the process.
+    WGPUCommandBuffer list = finished.get();
+    wgpuQueueSubmit(queue_.get(), 1, &list);
+    check();
+}
+
+std::vector<std::uint8_t> Device::read(const Buffer& buffer) {
+    const std::size_t size = wgpuBufferGetSize(buffer.get());
+    const auto on_mapped = [](WGPUMapAsyncStatus status, WGPUStringView message, void* error,
+                              void*) {
+        if (status != WGPUMapAsyncStatus_Success) record(error, message);
+    };
+    wgpuBufferMapAsync(
+        buffer.get(), WGPUMapMode_Read, 0, size,
+        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_mapped, .userdata1 = &error_});
+    wgpuDevicePoll(get(), /*wait=*/1, nullptr);
+    check();
+    const auto* mapped =
+        static_cast<const std::uint8_t*>(wgpuBufferGetConstMappedRange(buffer.get(), 0, size));
+    std::vector<std::uint8_t> bytes(mapped, mapped + size);
+    wgpuBufferUnmap(buffer.get());
+    return bytes;
+}
+
+}  // namespace rumple::gpu

@@ -1,0 +1,53 @@
+// A WebGPU device that needs no display, and reports its errors as Failures.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "gpu/handles.h"
+
+namespace rumple::gpu {
+
+class Device {
+public:
+    /// Takes the fastest adapter: a real GPU if there is one, or else software Vulkan.
+    Device();
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+
+    [[nodiscard]] WGPUDevice get() const { return device_.get(); }
+    [[nodiscard]] const std::string& name() const { return name_; }
+
+    /// WebGPU reports a bad call only after it has returned. This throws the first such error.
+    void check();
+
+    ShaderModule compile(std::string_view wgsl);
+    Buffer make_buffer(WGPUBufferUsage usage, std::size_t bytes);
+    Texture make_texture(WGPUTextureFormat format, WGPUTextureUsage usage, WGPUExtent3D size,
+                         std::uint32_t samples = 1);
+
+    /// Takes effect before the next submission. The size is a multiple of four.
+    void write(const Buffer& buffer, std::span<const std::byte> bytes);
+
+    CommandEncoder begin_commands();
+    void submit(CommandEncoder commands);
+
+    /// Waits for all submitted work. The buffer has the usage MapRead.
+    std::vector<std::uint8_t> read(const Buffer& buffer);
+
+private:
+    void open_adapter();
+    void open_device();
+
+    std::string name_;
+    std::string error_;  ///< Before the handles, whose callbacks write to it until they are gone.
+    Owned<WGPUInstance, wgpuInstanceRelease> instance_;
+    Owned<WGPUAdapter, wgpuAdapterRelease> adapter_;
+    Owned<WGPUDevice, wgpuDeviceRelease> device_;
+    Owned<WGPUQueue, wgpuQueueRelease> queue_;
+};
+
+}  // namespace rumple::gpu

@@ -1,0 +1,43 @@
+// Another program, started without a shell and fed through its standard input. POSIX only.
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace rumple::render {
+
+class ChildProcess {
+public:
+    /// The first argument names the program, which is looked up on PATH. Throws std::system_error.
+    explicit ChildProcess(std::vector<std::string> arguments);
+    /// Kills the program if it still runs.
+    ~ChildProcess();
+    ChildProcess(const ChildProcess&) = delete;
+    ChildProcess& operator=(const ChildProcess&) = delete;
+
+    /// Returns false if the program has stopped reading.
+    [[nodiscard]] bool write(std::span<const std::byte> bytes) const;
+
+    struct Outcome {
+        bool succeeded = false;
+        std::string report;  ///< How it ended, and the last of what it printed.
+    };
+
+    /// Ends the input, and waits for the program to end.
+    Outcome finish();
+
+private:
+    struct FileCloser {
+        void operator()(std::FILE* file) const { std::fclose(file); }
+    };
+
+    std::unique_ptr<std::FILE, FileCloser> printed_;
+    int input_ = -1;
+    int process_ = -1;
+};
+
+}  // namespace rumple::render

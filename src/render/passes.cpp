@@ -1,0 +1,89 @@
+#include "render/passes.h"
+
+namespace rumple::render {
+
+Step make_step(gpu::Device& device, const gpu::ShaderModule& shaders, const StepDef& def,
+               std::span<const WGPUBindGroupEntry> resources) {
+    const std::array<WGPUVertexAttribute, 4> attributes{{
+        {WGPUVertexFormat_Float32x3, offsetof(Vertex, position), 0},
+        {WGPUVertexFormat_Float32x4, offsetof(Vertex, normal), 1},
+        {WGPUVertexFormat_Unorm8x4, offsetof(Vertex, front), 2},
+        {WGPUVertexFormat_Unorm8x4, offsetof(Vertex, back), 3},
+    }};
+    const WGPUVertexBufferLayout batch{WGPUVertexStepMode_Vertex, sizeof(Vertex), attributes.size(),
+                                       attributes.data()};
+    const WGPUStencilFaceState no_stencil{WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
+                                          WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
+    const WGPUDepthStencilState depth{.format = depth_format,
+                                      .depthWriteEnabled = def.depth == DepthUse::write
+                                                               ? WGPUOptionalBool_True
+                                                               : WGPUOptionalBool_False,
+                                      .depthCompare = WGPUCompareFunction_GreaterEqual,
+                                      .stencilFront = no_stencil,
+                                      .stencilBack = no_stencil};
+    const WGPUColorTargetState target{.format = def.color_format,
+                                      .blend = def.blend ? &*def.blend : nullptr,
+                                      .writeMask = WGPUColorWriteMask_All};
+    const WGPUFragmentState fragment{.module = shaders.get(),
+                                     .entryPoint = gpu::string_view(def.fragment_shader),
+                                     .targetCount = 1,
+                                     .targets = &target};
+    const WGPURenderPipelineDescriptor descriptor{
+        .vertex = {.module = shaders.get(),
+                   .entryPoint = gpu::string_view(def.vertex_shader),
+                   .bufferCount = def.reads_batch ? 1U : 0U,
+                   .buffers = &batch},
+        .primitive = {.topology = def.topology,
+                      .frontFace = WGPUFrontFace_CCW,
+                      .cullMode = WGPUCullMode_None},
+        .depthStencil = def.depth == DepthUse::none ? nullptr : &depth,
+        .multisample = {.count = def.samples, .mask = UINT32_MAX},
+        .fragment = def.fragment_shader.empty() ? nullptr : &fragment};
+    gpu::RenderPipeline pipeline(wgpuDeviceCreateRenderPipeline(device.get(), &descriptor));
+    device.check();
+
+    const gpu::BindGroupLayout layout(wgpuRenderPipelineGetBindGroupLayout(pipeline.get(), 0));
+    const WGPUBindGroupDescriptor group{
+        .layout = layout.get(), .entryCount = resources.size(), .entries = resources.data()};
+    gpu::BindGroup bindings(wgpuDeviceCreateBindGroup(device.get(), &group));
+    device.check();
+    return {std::move(pipeline), std::move(bindings)};
+}
+
+Pass::Pass(const gpu::CommandEncoder& commands, const PassDef& def, const gpu::Buffer& vertices,
+           const gpu::Buffer& indices) {
+    const WGPURenderPassColorAttachment color{.view = def.color,
+                                              .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
+                                              .resolveTarget = def.resolved,
+                                              .loadOp = WGPULoadOp_Clear,
+                                              .storeOp = WGPUStoreOp_Store,
+                                              .clearValue = def.clear};
+    const WGPURenderPassDepthStencilAttachment depth{
+        .view = def.depth, .depthLoadOp = WGPULoadOp_Clear, .depthStoreOp = WGPUStoreOp_Store};
+    const WGPURenderPassDescriptor descriptor{
+        .colorAttachmentCount = def.color != nullptr ? 1U : 0U,
+        .colorAttachments = &color,
+        .depthStencilAttachment = def.depth != nullptr ? &depth : nullptr};
+    encoder_.reset(wgpuCommandEncoderBeginRenderPass(commands.get(), &descriptor));
+    wgpuRenderPassEncoderSetVertexBuffer(encoder_.get(), 0, vertices.get(), 0, WGPU_WHOLE_SIZE);
+    wgpuRenderPassEncoderSetIndexBuffer(encoder_.get(), indices.get(), WGPUIndexFormat_Uint32, 0,
+                                        WGPU_WHOLE_SIZE);
+}
+
+void Pass::draw(const Step& step, IndexRange range, std::uint32_t light) {
+    if (range.count == 0) return;
+    use(step);
+    wgpuRenderPassEncoderDrawIndexed(encoder_.get(), range.count, 1, range.first, 0, light);
+}
+
+void Pass::draw_square(const Step& step) {
+    use(step);
+    wgpuRenderPassEncoderDraw(encoder_.get(), 6, 1, 0, 0);
+}
+
+void Pass::use(const Step& step) {
+    wgpuRenderPassEncoderSetPipeline(encoder_.get(), step.pipeline.get());
+    wgpuRenderPassEncoderSetBindGroup(encoder_.get(), 0, step.bindings.get(), 0, nullptr);
+}
+
+}  // namespace rumple::render

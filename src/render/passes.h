@@ -1,0 +1,64 @@
+// Render pipelines and passes, with only the choices that the renderer makes.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+
+#include "gpu/device.h"
+#include "render/batch.h"
+
+namespace rumple::render {
+
+inline constexpr WGPUTextureFormat depth_format = WGPUTextureFormat_Depth32Float;
+
+/// Nearer is greater in every depth buffer, which suits floats, and a cleared one holds 0.
+enum class DepthUse : std::uint8_t { none, test, write };
+
+struct StepDef {
+    std::string_view vertex_shader;
+    std::string_view fragment_shader;  ///< Empty to draw only depth.
+    bool reads_batch = true;           ///< Else the vertex shader makes up its own corners.
+    WGPUPrimitiveTopology topology = WGPUPrimitiveTopology_TriangleList;
+    WGPUTextureFormat color_format = WGPUTextureFormat_Undefined;
+    std::optional<WGPUBlendState> blend;
+    DepthUse depth = DepthUse::write;
+    std::uint32_t samples = 1;
+};
+
+/// A pipeline, and the resources that its shaders read.
+struct Step {
+    gpu::RenderPipeline pipeline;
+    gpu::BindGroup bindings;
+};
+
+Step make_step(gpu::Device& device, const gpu::ShaderModule& shaders, const StepDef& def,
+               std::span<const WGPUBindGroupEntry> resources);
+
+struct PassDef {
+    WGPUTextureView color = nullptr;
+    WGPUTextureView resolved = nullptr;  ///< Takes the mean of the colour's samples.
+    WGPUColor clear{};
+    WGPUTextureView depth = nullptr;
+};
+
+/// Clears its targets, and ends when it goes out of scope.
+class Pass {
+public:
+    Pass(const gpu::CommandEncoder& commands, const PassDef& def, const gpu::Buffer& vertices,
+         const gpu::Buffer& indices);
+    ~Pass() { wgpuRenderPassEncoderEnd(encoder_.get()); }
+    Pass(const Pass&) = delete;
+    Pass& operator=(const Pass&) = delete;
+
+    /// Draws part of the batch. The shader gets `light` as its instance index.
+    void draw(const Step& step, IndexRange range, std::uint32_t light = 0);
+    /// Draws the two triangles of a square that the vertex shader makes up.
+    void draw_square(const Step& step);
+
+private:
+    void use(const Step& step);
+
+    gpu::RenderPassEncoder encoder_;
+};
+
+}  // namespace rumple::render

@@ -1,0 +1,250 @@
+// A frame is: shadow maps for the sun and the sky, the sky's light on the floor, then one
+// multisampled pass for all that is seen.
+#include "render/renderer.h"
+
+#include <bit>
+
+#include "core/error.h"
+#include "render/camera.h"
+#include "render/passes.h"
+
+namespace rumple::render {
+namespace {
+
+constexpr std::string_view shader_source =
+#include "shaders.inc"
+    ;
+
+constexpr std::uint32_t samples = 4;
+constexpr std::uint32_t floor_map_side = 192;
+constexpr WGPUTextureFormat picture_format = WGPUTextureFormat_RGBA8UnormSrgb;
+constexpr WGPUTextureFormat map_format = WGPUTextureFormat_RGBA16Float;
+constexpr WGPUColor backdrop{0.74, 0.755, 0.78, 1};  // Linear; as in shaders/frame.wgsl.
+
+constexpr WGPUBlendComponent over{WGPUBlendOperation_Add, WGPUBlendFactor_One,
+                                  WGPUBlendFactor_OneMinusSrcAlpha};
+constexpr WGPUBlendComponent product{WGPUBlendOperation_Add, WGPUBlendFactor_Zero,
+                                     WGPUBlendFactor_Src};
+constexpr WGPUBlendComponent greatest{WGPUBlendOperation_Max, WGPUBlendFactor_One,
+                                      WGPUBlendFactor_One};
+
+/// A texture that is drawn to, as a whole or layer by layer.
+struct Target {
+    gpu::Texture texture;
+    gpu::TextureView view;
+    std::vector<gpu::TextureView> layers;
+
+    Target(gpu::Device& device, WGPUTextureFormat format, WGPUExtent3D size,
+           WGPUTextureUsage usage = WGPUTextureUsage_TextureBinding, std::uint32_t sample_count = 1)
+        : texture(device.make_texture(format, usage | WGPUTextureUsage_RenderAttachment, size,
+                                      sample_count)),
+          view(wgpuTextureCreateView(texture.get(), nullptr)) {
+        for (std::uint32_t layer = 0; layer < size.depthOrArrayLayers; ++layer) {
+            const WGPUTextureViewDescriptor descriptor{.dimension = WGPUTextureViewDimension_2D,
+                                                       .mipLevelCount = 1,
+                                                       .baseArrayLayer = layer,
+                                                       .arrayLayerCount = 1};
+            layers.emplace_back(wgpuTextureCreateView(texture.get(), &descriptor));
+        }
+    }
+};
+
+gpu::Sampler make_sampler(gpu::Device& device, WGPUCompareFunction compare) {
+    const WGPUSamplerDescriptor descriptor{.addressModeU = WGPUAddressMode_ClampToEdge,
+                                           .addressModeV = WGPUAddressMode_ClampToEdge,
+                                           .addressModeW = WGPUAddressMode_ClampToEdge,
+                                           .magFilter = WGPUFilterMode_Linear,
+                                           .minFilter = WGPUFilterMode_Linear,
+                                           .mipmapFilter = WGPUMipmapFilterMode_Nearest,
+                                           .compare = compare,
+                                           .maxAnisotropy = 1};
+    return gpu::Sampler(wgpuDeviceCreateSampler(device.get(), &descriptor));
+}
+
+void check_scene(const Scene& scene) {
+    check_camera(scene.camera);
+    if (!std::isfinite(scene.floor.value_or(0))) fail("the floor's height must be a finite number");
+    for (std::size_t index = 0; index < scene.drawables.size(); ++index) {
+        for (const Vec3& point : scene.drawables[index].mesh.points) {
+            if (!is_finite(point)) fail("cannot draw mesh {}: a point is not finite", index);
+        }
+    }
+}
+
+}  // namespace
+
+class Renderer::State {
+public:
+    explicit State(ImageSize size) : size_(size) { make_steps(); }
+
+    Image render(const Scene& scene) {
+        const Stage stage = find_stage(scene);
+        batch_.fill(scene, stage);
+        FrameUniforms frame = frame_uniforms(scene, stage, size_.aspect(), sun_extent_.width);
+        frame.has_translucency = batch_.translucent.count;
+        device_.write(uniforms_, std::as_bytes(std::span(&frame, 1)));
+        upload(vertices_, WGPUBufferUsage_Vertex, std::as_bytes(std::span(batch_.vertices)));
+        upload(indices_, WGPUBufferUsage_Index, std::as_bytes(std::span(batch_.indices)));
+
+        commands_ = device_.begin_commands();
+        draw_shadows();
+        if (scene.floor) {
+            pass({.color = rough_floor_map_.view.get()}).draw_square(gather_floor_light_);
+            pass({.color = floor_map_.view.get()}).draw_square(blur_floor_light_);
+        }
+        draw_picture(scene.floor && scene.camera.eye.y > *scene.floor);
+        return read_picture();
+    }
+
+private:
+    void make_steps() {
+        const gpu::ShaderModule shaders = device_.compile(shader_source);
+        const WGPUBindGroupEntry frame{
+            .binding = 0, .buffer = uniforms_.get(), .size = sizeof(FrameUniforms)};
+        const WGPUBindGroupEntry comparing{.binding = 1, .sampler = comparing_.get()};
+        const WGPUBindGroupEntry bilinear{.binding = 2, .sampler = bilinear_.get()};
+        const WGPUBindGroupEntry sky{.binding = 3, .textureView = sky_maps_.view.get()};
+        const WGPUBindGroupEntry sun{.binding = 4, .textureView = sun_map_.view.get()};
+        const WGPUBindGroupEntry tint{.binding = 5, .textureView = tint_map_.view.get()};
+        const WGPUBindGroupEntry floor{.binding = 6, .textureView = floor_map_.view.get()};
+        const WGPUBindGroupEntry rough{.binding = 6, .textureView = rough_floor_map_.view.get()};
+
+        const auto step = [&](const StepDef& def, const std::vector<WGPUBindGroupEntry>& reads) {
+            return make_step(device_, shaders, def, reads);
+        };
+        const auto floor_map_step = [&](std::string_view shader,
+                                        const std::vector<WGPUBindGroupEntry>& reads) {
+            return step({.vertex_shader = "floor_map_vertex",
+                         .fragment_shader = shader,
+                         .reads_batch = false,
+                         .color_format = map_format,
+                         .depth = DepthUse::none},
+                        reads);
+        };
+        const auto picture_step = [&](StepDef def, const std::vector<WGPUBindGroupEntry>& reads) {
+            def.color_format = picture_format;
+            def.samples = samples;
+            return step(def, reads);
+        };
+
+        shadow_ = step({"shadow_vertex"}, {frame});
+        tint_ = step({.vertex_shader = "tint_vertex",
+                      .fragment_shader = "tint_fragment",
+                      .color_format = map_format,
+                      .blend = WGPUBlendState{product, greatest},
+                      .depth = DepthUse::none},
+                     {frame});
+        gather_floor_light_ = floor_map_step("gather_floor_light", {frame, sky});
+        blur_floor_light_ = floor_map_step("blur_floor_light", {bilinear, rough});
+
+        const std::vector all{frame, comparing, bilinear, sky, sun, tint, floor};
+        opaque_ = picture_step({"surface_vertex", "surface_fragment"}, all);
+        translucent_ = picture_step({.vertex_shader = "surface_vertex",
+                                     .fragment_shader = "surface_fragment",
+                                     .blend = WGPUBlendState{over, over},
+                                     .depth = DepthUse::test},
+                                    all);
+        floor_ = picture_step({.vertex_shader = "floor_vertex",
+                               .fragment_shader = "floor_fragment",
+                               .reads_batch = false},
+                              {frame, comparing, bilinear, sun, tint, floor});
+        wires_ = picture_step({.vertex_shader = "wire_vertex",
+                               .fragment_shader = "wire_fragment",
+                               .topology = WGPUPrimitiveTopology_LineList},
+                              {frame});
+    }
+
+    void upload(gpu::Buffer& buffer, WGPUBufferUsage usage, std::span<const std::byte> bytes) {
+        if (!buffer || wgpuBufferGetSize(buffer.get()) < bytes.size()) {
+            buffer = device_.make_buffer(usage | WGPUBufferUsage_CopyDst,
+                                         std::bit_ceil(bytes.size() + sizeof(Vertex)));
+        }
+        device_.write(buffer, bytes);
+    }
+
+    Pass pass(const PassDef& def) { return {commands_, def, vertices_, indices_}; }
+
+    void draw_shadows() {
+        const IndexRange all{batch_.opaque.first, batch_.opaque.count + batch_.translucent.count};
+        for (std::uint32_t light = 0; light < sky_light_count; ++light) {
+            pass({.depth = sky_maps_.layers[light].get()}).draw(shadow_, all, light);
+        }
+        pass({.depth = sun_map_.view.get()}).draw(shadow_, batch_.opaque, sky_light_count);
+        if (batch_.translucent.count > 0) {
+            pass({.color = tint_map_.view.get(), .clear = {1, 1, 1, 0}})
+                .draw(tint_, batch_.translucent);
+        }
+    }
+
+    void draw_picture(bool with_floor) {
+        Pass seen = pass({.color = color_samples_.view.get(),
+                          .resolved = picture_.view.get(),
+                          .clear = backdrop,
+                          .depth = depth_samples_.view.get()});
+        seen.draw(opaque_, batch_.opaque);
+        if (with_floor) seen.draw_square(floor_);
+        seen.draw(wires_, batch_.wires);
+        seen.draw(translucent_, batch_.translucent);
+    }
+
+    Image read_picture() {
+        const WGPUTexelCopyTextureInfo source{.texture = picture_.texture.get(),
+                                              .aspect = WGPUTextureAspect_All};
+        const WGPUTexelCopyBufferInfo destination{{0, row_bytes_, extent_.height}, readback_.get()};
+        wgpuCommandEncoderCopyTextureToBuffer(commands_.get(), &source, &destination, &extent_);
+        device_.submit(std::move(commands_));
+        const std::vector<std::uint8_t> bytes = device_.read(readback_);
+
+        Image image{size_};
+        image.pixels.reserve(size_.area());
+        for (std::size_t y = 0; y < extent_.height; ++y) {
+            for (std::size_t x = 0; x < extent_.width; ++x) {
+                const std::uint8_t* texel = &bytes[y * row_bytes_ + 4 * x];
+                image.pixels.push_back({texel[0], texel[1], texel[2]});
+            }
+        }
+        return image;
+    }
+
+    ImageSize size_;
+    WGPUExtent3D extent_{static_cast<std::uint32_t>(size_.width),
+                         static_cast<std::uint32_t>(size_.height), 1};
+    WGPUExtent3D sun_extent_ =
+        size_.height > 720 ? WGPUExtent3D{2048, 2048, 1} : WGPUExtent3D{1024, 1024, 1};
+    std::uint32_t row_bytes_ = (4 * extent_.width + 255) / 256 * 256;  ///< As copies require.
+    Batch batch_;
+
+    gpu::Device device_;
+    Target sky_maps_{device_, depth_format, {sky_map_side, sky_map_side, sky_light_count}};
+    Target sun_map_{device_, depth_format, sun_extent_};
+    Target tint_map_{device_, map_format, {sun_extent_.width / 2, sun_extent_.height / 2, 1}};
+    Target rough_floor_map_{device_, map_format, {floor_map_side, floor_map_side, 1}};
+    Target floor_map_{device_, map_format, {floor_map_side, floor_map_side, 1}};
+    Target color_samples_{device_, picture_format, extent_, WGPUTextureUsage_None, samples};
+    Target depth_samples_{device_, depth_format, extent_, WGPUTextureUsage_None, samples};
+    Target picture_{device_, picture_format, extent_, WGPUTextureUsage_CopySrc};
+    gpu::Sampler comparing_ = make_sampler(device_, WGPUCompareFunction_GreaterEqual);
+    gpu::Sampler bilinear_ = make_sampler(device_, WGPUCompareFunction_Undefined);
+    gpu::Buffer uniforms_ = device_.make_buffer(WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst,
+                                                sizeof(FrameUniforms));
+    gpu::Buffer readback_ = device_.make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
+                                                std::size_t{row_bytes_} * extent_.height);
+    gpu::Buffer vertices_, indices_;
+    Step shadow_, tint_, gather_floor_light_, blur_floor_light_;
+    Step opaque_, floor_, wires_, translucent_;
+    gpu::CommandEncoder commands_;
+};
+
+Renderer::Renderer(ImageSize size) {
+    check_image_size(size);
+    state_ = std::make_unique<State>(size);
+}
+
+Renderer::~Renderer() = default;
+
+Image Renderer::render(const Scene& scene) {
+    check_scene(scene);
+    return state_->render(scene);
+}
+
+}  // namespace rumple::render

@@ -1,0 +1,74 @@
+// What all the shaders share. Lengths are in stage radii (stage.h), and colours are linear.
+
+const sky_light_count = 24u;
+const sun = sky_light_count;  // Its index among the lights.
+const sky_map_side = 128.0;
+
+const backdrop = vec3f(0.74, 0.755, 0.78);
+// What a white surface gives back when it faces the sun, the whole sky, or the lit floor.
+const sun_color = vec3f(0.80, 0.755, 0.68);
+const sky_color = vec3f(0.50, 0.535, 0.59);
+const bounce_color = vec3f(0.44, 0.43, 0.42);
+
+struct Light {
+    right: vec4f,
+    up: vec4f,
+    towards: vec4f,
+}
+
+struct Frame {
+    eye: vec3f,
+    near: f32,
+    right: vec3f,
+    depth: f32,
+    up: vec3f,
+    sun_texel: f32,
+    back: vec3f,
+    has_translucency: u32,
+    floor_center: vec3f,
+    floor_radius: f32,
+    lights: array<Light, sky_light_count + 1u>,
+}
+
+struct Vertex {
+    @location(0) position: vec3f,
+    @location(1) normal: vec4f,
+    @location(2) front: vec4f,
+    @location(3) back: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> frame: Frame;
+@group(0) @binding(1) var comparing: sampler_comparison;
+@group(0) @binding(2) var bilinear: sampler;
+@group(0) @binding(3) var sky_maps: texture_depth_2d_array;
+@group(0) @binding(4) var sun_map: texture_depth_2d;
+// What translucent surfaces let through of the sun, and the depth of the first.
+@group(0) @binding(5) var tint_map: texture_2d<f32>;
+// The share of the sky that the floor sees, and how far away what hides the rest is.
+@group(0) @binding(6) var floor_map: texture_2d<f32>;
+
+// Depth is near / distance: there is no far plane, and floats are precise at every distance.
+fn project(position: vec3f) -> vec4f {
+    let offset = position - frame.eye;
+    let distance = -dot(offset, frame.back);
+    return vec4f(dot(offset, frame.right), dot(offset, frame.up), frame.near, distance);
+}
+
+fn from_srgb(color: vec3f) -> vec3f {
+    return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+}
+
+// Leaves colours as they are up to the knee; past it they near 1 with their hue kept, and pale.
+fn tone_map(color: vec3f) -> vec3f {
+    const knee = 0.8;
+    let peak = max(max(color.r, color.g), max(color.b, knee));
+    let over = peak - knee;
+    let mapped = knee + (1.0 - knee) * over / (over + 1.0 - knee);
+    return mix(color * (mapped / peak), vec3f(mapped), 0.5 * (1.0 - mapped / peak));
+}
+
+// Points that cover the unit disc evenly: a sunflower's spiral.
+fn disc_point(index: u32, count: u32) -> vec2f {
+    let angle = 2.3999632 * f32(index);
+    return sqrt((f32(index) + 0.5) / f32(count)) * vec2f(cos(angle), sin(angle));
+}

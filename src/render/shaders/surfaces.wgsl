@@ -1,0 +1,87 @@
+// Shading of meshes, the same on both sides.
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    // Centroid: at a sample outside the triangle, the normal would be extrapolated and sparkle.
+    @location(0) @interpolate(perspective, centroid) position: vec3f,
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(2) @interpolate(flat) front: vec4f,  // a: opacity.
+    @location(3) @interpolate(flat) back: vec4f,   // a: roughness.
+    @location(4) @interpolate(flat) cloth: f32,
+}
+
+@vertex
+fn surface_vertex(vertex: Vertex) -> Surface {
+    return Surface(project(vertex.position), vertex.position, vertex.normal.xyz,
+                   vec4f(from_srgb(vertex.front.rgb), vertex.front.a),
+                   vec4f(from_srgb(vertex.back.rgb), vertex.back.a), vertex.normal.w);
+}
+
+// Schlick's approximation, for a dielectric.
+fn fresnel(cosine: f32) -> f32 {
+    let rest = 1.0 - saturate(cosine);
+    return 0.04 + 0.96 * rest * rest * rest * rest * rest;
+}
+
+// The GGX lobe with Kelemen's visibility term, times pi. The sun's size widens it.
+fn highlight(normal: vec3f, view: vec3f, light: vec3f, roughness: f32) -> f32 {
+    let between = view + light;
+    let half_way = between * inverseSqrt(max(dot(between, between), 1e-8));
+    let width = roughness * roughness + 0.5 * sun_size;
+    let along = dot(normal, half_way);
+    let lobe = width / (along * along * (width * width - 1.0) + 1.0);
+    let incidence = max(dot(light, half_way), 0.2);
+    return lobe * lobe * fresnel(incidence) / (4.0 * incidence * incidence);
+}
+
+@fragment
+fn surface_fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
+    const cloth_transmission = 0.3;
+    let position = surface.position;
+    let view = normalize(frame.eye - position);
+    let outward = select(-surface.normal, surface.normal, is_front);
+    let normal = normalize(outward + 1e-4 * view);
+    let albedo = select(surface.back.rgb, surface.front.rgb, is_front);
+    let roughness = surface.back.a;
+    let opacity = surface.front.a;
+
+    let light = frame.lights[sun].towards.xyz;
+    let facing = dot(normal, light);
+    let direct = sun_color * sunlight(position, normal);
+    // Light that has come through cloth has been dyed by it.
+    let through = max(-facing, 0.0) * max(cloth_transmission * surface.cloth, 1.0 - opacity) * sqrt(albedo);
+
+    let open = open_sky(position, normal);
+    // What hides the sky is lit too, and gives some light back in this surface's own colour.
+    let reached = open / (1.0 - 0.6 * albedo * (1.0 - open)) * 0.88 + 0.12;
+    let upward = 0.5 + 0.5 * normal.y;
+    let ambient = reached * mix(bounce_color * floor_brightness(position, normal), sky_color, upward);
+
+    let grazing = 1.0 - abs(dot(normal, view));
+    let fuzz = surface.cloth * 0.22 * grazing * grazing * grazing * sqrt(albedo);
+    let diffuse = (albedo + fuzz) * (ambient + direct * (max(facing, 0.0) + through));
+
+    let polish = (1.0 - roughness) * (1.0 - roughness);
+    let mirrored = mix(bounce_color, 1.6 * sky_color, smoothstep(-0.1, 0.3, reflect(-view, normal).y));
+    let specular = direct * max(facing, 0.0) * highlight(normal, view, light, roughness)
+        + mirrored * open * polish * fresnel(1.0 - grazing);
+
+    return vec4f(tone_map(diffuse + specular) * opacity, opacity);
+}
+
+struct Wire {
+    @builtin(position) clip: vec4f,
+    @location(0) color: vec3f,
+}
+
+@vertex
+fn wire_vertex(vertex: Vertex) -> Wire {
+    // A little towards the eye, to stand clear of its own surface.
+    let clip = project(mix(vertex.position, frame.eye, 0.002));
+    return Wire(clip, 0.15 * from_srgb(vertex.front.rgb));
+}
+
+@fragment
+fn wire_fragment(wire: Wire) -> @location(0) vec4f {
+    return vec4f(wire.color, 1.0);
+}

@@ -1,0 +1,39 @@
+// A mesh as it is shaded: corners that share a normal become one vertex.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "geometry/mesh.h"
+
+namespace rumple::render {
+
+/// Smooth across seams and across faces that are wound the wrong way. Made from one pose of a mesh
+/// and kept for the rest, so that no edge flickers between sharp and smooth.
+class SmoothSurface {
+public:
+    /// With `keep_creases`, an edge where the surface turns by more than 40 degrees stays sharp.
+    SmoothSurface(const Mesh& mesh, bool keep_creases);
+
+    /// Whether this is another pose of the same mesh, with its seams still shut.
+    [[nodiscard]] bool fits(const Mesh& mesh, bool keep_creases) const;
+
+    /// The mesh's point at each vertex.
+    [[nodiscard]] const std::vector<std::uint32_t>& points() const { return points_; }
+    /// As vertices.
+    [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
+
+    /// A unit normal for each vertex, on the front of the triangles that use it.
+    [[nodiscard]] std::vector<Vec3> normals(std::span<const Vec3> positions) const;
+
+private:
+    std::shared_ptr<const Faces> faces_;
+    bool keep_creases_;
+    std::vector<std::uint32_t> welded_;
+    std::vector<std::uint32_t> points_;
+    std::vector<Triangle> triangles_;
+    /// For each vertex, the one that its oppositely wound neighbours use, or no_index.
+    std::vector<std::uint32_t> opposites_;
+};
+
+}  // namespace rumple::render

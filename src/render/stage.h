@@ -1,0 +1,57 @@
+// Where the camera, the lights and the floor are, as the shaders take them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "render/scene.h"
+
+namespace rumple::render {
+
+/// The sphere that the shadow maps cover. Shaders work in floats, in coordinates that make it the
+/// unit sphere, so that neither a scene's size nor its distance from the origin matters.
+struct Stage {
+    Vec3 center;        ///< m.
+    double radius = 1;  ///< m.
+    double depth = 1;   ///< In radii: how far from the centre anything is.
+
+    [[nodiscard]] Vec3 place(const Vec3& point) const { return (point - center) / radius; }
+};
+
+/// Holds all that is drawn, or the part that the camera looks at if that is much smaller.
+Stage find_stage(const Scene& scene);
+
+// From here on, as in shaders/frame.wgsl.
+
+/// The sky is this many lights, each with a small shadow map. The sun comes after them.
+inline constexpr std::uint32_t sky_light_count = 24;
+inline constexpr std::uint32_t sky_map_side = 128;
+
+struct Vec4f {
+    Vec3f xyz;
+    float w = 0;
+};
+
+struct Light {
+    Vec4f right, up;  ///< w: the shadow map's shift.
+    Vec4f towards;    ///< w: the least opacity that casts a shadow in the map.
+};
+
+struct FrameUniforms {
+    Vec3f eye;
+    float near;
+    Vec3f right;  ///< Over the view's half width at unit distance.
+    float depth;
+    Vec3f up;  ///< Over its half height.
+    float sun_texel;
+    Vec3f back;
+    std::uint32_t has_translucency;
+    Vec3f floor_center;
+    float floor_radius;  ///< 0 without a floor.
+    std::array<Light, sky_light_count + 1> lights;
+};
+
+FrameUniforms frame_uniforms(const Scene& scene, const Stage& stage, double aspect,
+                             std::uint32_t sun_map_side);
+
+}  // namespace rumple::render

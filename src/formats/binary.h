@@ -36,9 +36,9 @@ struct NumberType {
 
 template <class Number>
 inline constexpr NumberType number_type{
-    sizeof(Number), std::is_integral_v<Number> ? double{std::numeric_limits<Number>::max()} : 0,
-    [](std::string_view bytes, std::size_t offset, std::endian order) {
-        return static_cast<double>(load<Number>(bytes, offset, order));
+    sizeof(Number), std::is_integral_v<Number> ? std::numeric_limits<Number>::max() : 0,
+    [](std::string_view bytes, std::size_t offset, std::endian order) -> double {
+        return load<Number>(bytes, offset, order);
     }};
 
 }  // namespace rumple

@@ -92,9 +92,8 @@ MeshSource read_stl(const std::filesystem::path& path) {
     // The title of a binary file may start with "solid" too, but its count has a zero byte.
     constexpr std::size_t sample_size = 512;
     const std::string start = decode_text(bytes.substr(0, sample_size));
-    TextReader first(name, start);
-    const bool is_text = start.find('\0') == std::string::npos && first.next_line() &&
-                         lower_case(first.word()) == "solid";
+    const bool is_text = start.find('\0') == std::string::npos &&
+                         lower_case(start).find("solid") != std::string::npos;
     const bool fits_binary =
         bytes.size() >= header_size &&
         bytes.size() == header_size + triangle_size * load<std::uint32_t>(bytes, title_size);

@@ -134,14 +134,14 @@ Mesh make_icosahedron() {
                              {1, c, 0},  {-1, c, 0}, {1, -c, 0},  {-1, -c, 0}};
     for (Vec3& point : points) point = normalized(point);
     // Neighbours are 63 degrees apart, and all others over 90.
-    const auto near = [&](std::uint32_t a, std::uint32_t b) {
+    const auto adjacent = [&](std::uint32_t a, std::uint32_t b) {
         return dot(points[a], points[b]) > 0;
     };
     Faces faces;
     for (std::uint32_t i = 0; i < points.size(); ++i) {
         for (std::uint32_t j = i + 1; j < points.size(); ++j) {
             for (std::uint32_t k = j + 1; k < points.size(); ++k) {
-                if (!near(i, j) || !near(j, k) || !near(k, i)) continue;
+                if (!adjacent(i, j) || !adjacent(j, k) || !adjacent(k, i)) continue;
                 const bool outward = dot(points[i], cross(points[j], points[k])) > 0;
                 faces.add(outward ? Triangle{i, j, k} : Triangle{i, k, j});
             }

@@ -42,6 +42,7 @@ void survey_points(const Mesh& mesh, std::span<const std::uint32_t> welded, Surv
 std::vector<Triangle> survey_triangles(const Mesh& mesh, std::span<const std::uint32_t> welded,
                                        Survey& survey) {
     std::vector<std::pair<Triangle, Triangle>> keyed;
+    std::vector<Triangle> with_repeats;
     for (const auto& [a, b, c] : mesh.faces->triangles) {
         const Triangle triangle{welded[a], welded[b], welded[c]};
         Triangle key = triangle;
@@ -50,7 +51,12 @@ std::vector<Triangle> survey_triangles(const Mesh& mesh, std::span<const std::ui
         if (shut || is_degenerate(mesh.points[a], mesh.points[b], mesh.points[c])) {
             ++survey.degenerate_faces;
         }
-        if (!shut) keyed.emplace_back(key, triangle);
+        if (shut) continue;
+        keyed.emplace_back(key, triangle);
+        with_repeats.push_back(triangle);
+    }
+    for (const Edge& edge : find_edges(with_repeats)) {
+        if (edge.side_count > 2) ++survey.non_manifold_edges;
     }
     std::ranges::stable_sort(keyed, {}, &std::pair<Triangle, Triangle>::first);
     std::vector<Triangle> triangles;
@@ -76,7 +82,6 @@ void survey_edges(std::span<const Vec3> points, std::span<const Edge> edges, Sur
         survey.shortest_edge = min(survey.shortest_edge, size);
         survey.longest_edge = max(survey.longest_edge, size);
         survey.mean_edge += size / static_cast<double>(edges.size());
-        if (edge.side_count > 2) ++survey.non_manifold_edges;
         if (edge.side_count != 1) continue;
         ++survey.open_edges;
         if (!borders.join(edge.points[0], edge.points[1])) ++survey.holes;

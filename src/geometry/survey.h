@@ -20,16 +20,16 @@ struct Survey {
 
     std::size_t welded_points = 0;  ///< Places; unused points count too.
     std::size_t welded_pieces = 0;
-    std::size_t split_points = 0;      ///< Places where the faces use several points.
-    std::size_t uv_seam_points = 0;    ///< Places with several UVs.
-    std::size_t degenerate_faces = 0;  ///< Triangles too thin to have a plane.
-    std::size_t repeated_faces = 0;    ///< Triangles with the same points as an earlier one.
+    std::size_t split_points = 0;        ///< Places where the faces use several points.
+    std::size_t uv_seam_points = 0;      ///< Places with several UVs.
+    std::size_t degenerate_faces = 0;    ///< Triangles too thin to have a plane.
+    std::size_t repeated_faces = 0;      ///< Triangles with the same points as an earlier one.
+    std::size_t non_manifold_edges = 0;  ///< With over two triangles, repeats included.
 
     // After welding, without the triangles that are repeated or welded shut.
     std::size_t edges = 0;
     std::size_t open_edges = 0;
     std::size_t holes = 0;  ///< Loops of open edges. A sheet has one, and a tube two.
-    std::size_t non_manifold_edges = 0;
     bool orientable = true;
     /// Triangles that face into their closed piece, or against the most of their open piece.
     std::size_t inward_faces = 0;

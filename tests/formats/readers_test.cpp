@@ -212,7 +212,8 @@ TEST(Samples, HaveTheirPublishedCounts) {
         {"gltf/CesiumMilkTruck/CesiumMilkTruck.gltf", 2392 + 2 * 586, 2088 + 2 * 768},
         {"gltf/simple_skin.gltf", 10, 8}};
     for (const Sample& sample : table) {
-        SCOPED_TRACE(sample.file);
+        const std::string_view file = sample.file;
+        SCOPED_TRACE(file);
         const MeshSource source = read_mesh(*samples() / "meshes" / sample.file);
         const Survey survey = survey_mesh(source.mesh);
         const auto agrees = [](std::size_t found, std::optional<std::size_t> published) {
@@ -225,7 +226,8 @@ TEST(Samples, HaveTheirPublishedCounts) {
         agrees(survey.crossings.size(), sample.crossings);
         agrees(survey.welded_points, sample.welded_points);
         agrees(survey.uv_seam_points, sample.uv_seam_points);
-        EXPECT_EQ(survey.orientable, std::string_view(sample.file) != "messy/moebius.obj");
+        EXPECT_EQ(survey.orientable, !file.ends_with("moebius.obj"));
+        agrees(survey.non_manifold_edges, file.ends_with("head_mount.stl") ? 3 : 0);
         if (sample.volume > 0) {
             EXPECT_NEAR(survey.volume.value_or(0) / sample.volume, 1, 1e-4);
         }

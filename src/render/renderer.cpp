@@ -16,10 +16,10 @@ constexpr std::string_view shader_source =
     ;
 
 constexpr std::uint32_t samples = 4;
-constexpr std::uint32_t floor_map_side = 192;
-constexpr WGPUTextureFormat picture_format = WGPUTextureFormat_RGBA8UnormSrgb;
+constexpr std::uint32_t floor_map_side = 160;
+constexpr WGPUTextureFormat picture_format = WGPUTextureFormat_RGBA8Unorm;
 constexpr WGPUTextureFormat map_format = WGPUTextureFormat_RGBA16Float;
-constexpr WGPUColor backdrop{0.74, 0.755, 0.78, 1};  // Linear; as in shaders/frame.wgsl.
+constexpr WGPUColor backdrop{0.80, 0.82, 0.85, 1};  // sRGB; as in shaders/frame.wgsl.
 
 constexpr WGPUBlendComponent over{WGPUBlendOperation_Add, WGPUBlendFactor_One,
                                   WGPUBlendFactor_OneMinusSrcAlpha};
@@ -81,7 +81,7 @@ public:
         const Stage stage = find_stage(scene);
         batch_.fill(scene, stage);
         FrameUniforms frame = frame_uniforms(scene, stage, size_.aspect(), sun_extent_.width);
-        frame.has_translucency = batch_.translucent.count;
+        frame.has_translucency = batch_.translucent.count > 0 ? 1 : 0;
         device_.write(uniforms_, std::as_bytes(std::span(&frame, 1)));
         upload(vertices_, WGPUBufferUsage_Vertex, std::as_bytes(std::span(batch_.vertices)));
         upload(indices_, WGPUBufferUsage_Index, std::as_bytes(std::span(batch_.indices)));
@@ -89,8 +89,9 @@ public:
         commands_ = device_.begin_commands();
         draw_shadows();
         if (scene.floor) {
-            pass({.color = rough_floor_map_.view.get()}).draw_square(gather_floor_light_);
-            pass({.color = floor_map_.view.get()}).draw_square(blur_floor_light_);
+            pass({.color = floor_map_.view.get()}).draw_square(gather_floor_light_);
+            pass({.color = rough_floor_map_.view.get()}).draw_square(first_blur_);
+            pass({.color = floor_map_.view.get()}).draw_square(second_blur_);
         }
         draw_picture(scene.floor && scene.camera.eye.y > *scene.floor);
         return read_picture();
@@ -135,7 +136,8 @@ private:
                       .depth = DepthUse::none},
                      {frame});
         gather_floor_light_ = floor_map_step("gather_floor_light", {frame, sky});
-        blur_floor_light_ = floor_map_step("blur_floor_light", {bilinear, rough});
+        first_blur_ = floor_map_step("blur_floor_light", {bilinear, floor});
+        second_blur_ = floor_map_step("blur_floor_light", {bilinear, rough});
 
         const std::vector all{frame, comparing, bilinear, sky, sun, tint, floor};
         opaque_ = picture_step({"surface_vertex", "surface_fragment"}, all);
@@ -230,7 +232,7 @@ private:
     gpu::Buffer readback_ = device_.make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
                                                 std::size_t{row_bytes_} * extent_.height);
     gpu::Buffer vertices_, indices_;
-    Step shadow_, tint_, gather_floor_light_, blur_floor_light_;
+    Step shadow_, tint_, gather_floor_light_, first_blur_, second_blur_;
     Step opaque_, floor_, wires_, translucent_;
     gpu::CommandEncoder commands_;
 };

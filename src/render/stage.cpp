@@ -8,7 +8,7 @@
 namespace rumple::render {
 namespace {
 
-constexpr Vec3 towards_sun{-0.46, 0.76, 0.46};
+constexpr Vec3 towards_sun{-0.52, 0.72, 0.46};
 
 void for_each_drawn_point(const Scene& scene, const auto& visit) {
     for (const Drawable& drawable : scene.drawables) {

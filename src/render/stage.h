@@ -25,7 +25,7 @@ Stage find_stage(const Scene& scene);
 
 /// The sky is this many lights, each with a small shadow map. The sun comes after them.
 inline constexpr std::uint32_t sky_light_count = 24;
-inline constexpr std::uint32_t sky_map_side = 128;
+inline constexpr std::uint32_t sky_map_side = 96;
 
 struct Vec4f {
     Vec3f xyz;

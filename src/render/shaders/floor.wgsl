@@ -15,9 +15,10 @@ fn floor_sky(point: vec2f) -> f32 {
 // How much light comes back from the part of the floor that a surface faces.
 fn floor_brightness(position: vec3f, normal: vec3f) -> f32 {
     let faced = position.xz + normal.xz * max(position.y - frame.floor_center.y, 0.0);
-    return select(1.0, mix(0.15, 1.0, floor_sky(faced)), frame.floor_radius > 0.0);
+    return select(1.0, mix(0.1, 1.0, floor_sky(faced) * floor_sky(faced)), frame.floor_radius > 0.0);
 }
 
+// The corners of two triangles, as the bits of their x and their y.
 fn square_corner(index: u32) -> vec2f {
     return vec2f(vec2u(0x32u >> index, 0x2cu >> index) & vec2u(1u)) * 2.0 - 1.0;
 }
@@ -42,9 +43,9 @@ fn gather_floor_light(texel: FloorTexel) -> @location(0) vec4f {
     let position = vec3f(point.x, frame.floor_center.y, point.y);
     var hidden = 0.0;
     var whole = 0.0;
-    // A harmonic mean, which follows the nearest casters. It starts from the stage's own distance.
+    // A mean of 1 / distance^2, which follows the nearest casters. It starts from the stage's own.
     var count = 1.0;
-    var nearness = 1.0 / max(length(position), 0.5);
+    var nearness = 1.0 / max(dot(position, position), 0.25);
     for (var i = 0u; i < sky_light_count; i++) {
         let light = frame.lights[i];
         let place = to_light(light, position);
@@ -55,22 +56,25 @@ fn gather_floor_light(texel: FloorTexel) -> @location(0) vec4f {
         hidden += light.towards.y * blocked;
         whole += light.towards.y;
         count += blocked;
-        nearness += blocked / max(gap, 0.02);
+        nearness += blocked / max(gap * gap, 4e-4);
     }
-    return vec4f(1.0 - hidden / whole, count / nearness, 0.0, 1.0);
+    return vec4f(1.0 - hidden / whole, sqrt(count / nearness), 0.0, 1.0);
 }
 
 @fragment
 fn blur_floor_light(texel: FloorTexel) -> @location(0) vec4f {
-    const count = 24u;
+    const count = 16u;
     const half_angle_between_lights = 0.3;
     let point = floor_point(texel);
     let distance = textureSampleLevel(floor_map, bilinear, to_uv(texel.place), 0.0).g;
-    var sum = 0.0;
+    var sum = vec4f(0.0);
+    var direction = first_direction(texel.clip.xy);
     for (var i = 0u; i < count; i++) {
-        sum += floor_sky(point + disc_point(i, count) * half_angle_between_lights * distance);
+        direction = next_direction(direction);
+        let offset = direction * (spiral_radius(i, count) * half_angle_between_lights * distance);
+        sum += textureSampleLevel(floor_map, bilinear, to_floor_map(point + offset), 0.0);
     }
-    return vec4f(sum / f32(count), distance, 0.0, 1.0);
+    return sum / f32(count);
 }
 
 struct FloorPoint {
@@ -87,10 +91,12 @@ fn floor_vertex(@builtin(vertex_index) index: u32) -> FloorPoint {
 
 @fragment
 fn floor_fragment(point: FloorPoint) -> @location(0) vec4f {
-    const albedo = 0.76;
+    const albedo = 0.70;
     let position = point.position;
-    let direct = sunlight(position, vec3f(0.0, 1.0, 0.0)) * frame.lights[sun].towards.y;
-    let color = tone_map(albedo * (sun_color * direct + sky_color * mix(0.15, 1.0, floor_sky(position.xz))));
+    let facing = frame.lights[sun].towards.y;
+    let direct = facing * sunlight(position, vec3f(0.0, 1.0, 0.0), point.clip.xy);
+    let ambient = mix(0.1, 1.0, floor_sky(position.xz));
+    let color = tone_map(albedo * (sun_color * direct + sky_color * ambient));
     let away = distance(position, frame.floor_center) / frame.floor_radius;
     return vec4f(mix(color, backdrop, smoothstep(0.08, 0.7, away)), 1.0);
 }

@@ -2,13 +2,13 @@
 
 const sky_light_count = 24u;
 const sun = sky_light_count;  // Its index among the lights.
-const sky_map_side = 128.0;
+const sky_map_side = 96.0;
 
-const backdrop = vec3f(0.74, 0.755, 0.78);
+const backdrop = vec3f(0.80, 0.82, 0.85);  // sRGB; as in renderer.cpp.
 // What a white surface gives back when it faces the sun, the whole sky, or the lit floor.
-const sun_color = vec3f(0.80, 0.755, 0.68);
-const sky_color = vec3f(0.50, 0.535, 0.59);
-const bounce_color = vec3f(0.44, 0.43, 0.42);
+const sun_color = vec3f(0.92, 0.87, 0.79);
+const sky_color = vec3f(0.45, 0.48, 0.53);
+const bounce_color = vec3f(0.34, 0.335, 0.33);
 
 struct Light {
     right: vec4f,
@@ -58,17 +58,35 @@ fn from_srgb(color: vec3f) -> vec3f {
     return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
 }
 
+fn to_srgb(color: vec3f) -> vec3f {
+    let curved = 1.055 * pow(color, vec3f(1.0 / 2.4)) - 0.055;
+    return select(curved, 12.92 * color, color <= vec3f(0.0031308));
+}
+
 // Leaves colours as they are up to the knee; past it they near 1 with their hue kept, and pale.
+// The result is sRGB, in which edges and translucent layers mix as the eye expects.
 fn tone_map(color: vec3f) -> vec3f {
     const knee = 0.8;
     let peak = max(max(color.r, color.g), max(color.b, knee));
     let over = peak - knee;
     let mapped = knee + (1.0 - knee) * over / (over + 1.0 - knee);
-    return mix(color * (mapped / peak), vec3f(mapped), 0.5 * (1.0 - mapped / peak));
+    let shown = mix(color * (mapped / peak), vec3f(mapped), 0.5 * (1.0 - mapped / peak));
+    return to_srgb(shown);
 }
 
-// Points that cover the unit disc evenly: a sunflower's spiral.
-fn disc_point(index: u32, count: u32) -> vec2f {
-    let angle = 2.3999632 * f32(index);
-    return sqrt((f32(index) + 0.5) / f32(count)) * vec2f(cos(angle), sin(angle));
+// Filters take their points from a sunflower's spiral, which covers a disc evenly. Each point's
+// direction is the last one's, turned by the golden angle.
+fn next_direction(direction: vec2f) -> vec2f {
+    return mat2x2f(-0.7373689, 0.6754903, -0.6754903, -0.7373689) * direction;
+}
+
+fn spiral_radius(index: u32, count: u32) -> f32 {
+    return sqrt((f32(index) + 0.5) / f32(count));
+}
+
+// Turns each pixel's spiral its own way, the same in every frame, so that a filter's few points
+// show as the finest grain and not as steps. The pattern is Roberts' R2 sequence.
+fn first_direction(pixel: vec2f) -> vec2f {
+    let angle = 6.2831853 * fract(dot(pixel, vec2f(0.7548777, 0.5698403)));
+    return vec2f(cos(angle), sin(angle));
 }

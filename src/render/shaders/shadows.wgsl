@@ -1,7 +1,7 @@
 // Shadow maps: drawing them, and reading how much of each light reaches a point.
 
 // The tangent of the sun's angular radius, which is that of a studio's soft box.
-const sun_size = 0.09;
+const sun_size = 0.075;
 const widest_penumbra = 0.075;
 
 // x and y run from -1 to 1 across the map; the depth z runs from 0 to 1 towards the light.
@@ -48,6 +48,7 @@ fn tint_fragment(tint: Tint) -> @location(0) vec4f {
 struct Receiver {
     place: vec3f,
     slope: vec2f,  // Of its own surface's depth across the map.
+    direction: vec2f,  // In which its filters' spirals start.
 }
 
 // The depth that a caster must pass at an offset across the map: a cone about the receiver's own
@@ -59,27 +60,30 @@ fn depth_to_pass(receiver: Receiver, offset: vec2f) -> f32 {
 
 // Percentage-closer soft shadows (Fernando, 2005): the farther the casters, the wider the filter.
 fn unblocked_sun(receiver: Receiver) -> f32 {
-    const search_count = 16u;
-    const filter_count = 32u;
+    const search_count = 12u;
+    const filter_count = 24u;
     let side = 2.0 / frame.sun_texel;
     var casters = 0.0;
     var gaps = 0.0;
+    var direction = receiver.direction;
     for (var i = 0u; i < search_count; i++) {
+        direction = next_direction(direction);
         // Denser in the middle, to find thin casters that are near.
-        let offset = disc_point(i, search_count) * (widest_penumbra * f32(i) / f32(search_count - 1u));
+        let offset = direction * (widest_penumbra * f32(i) / f32(search_count - 1u));
         let texel = clamp(to_uv(receiver.place.xy + offset) * side, vec2f(0.0), vec2f(side - 1.0));
         let gap = textureLoad(sun_map, vec2u(texel), 0) - depth_to_pass(receiver, offset);
         casters += select(0.0, 1.0, gap > 0.0);
         gaps += max(gap, 0.0);
     }
-    if casters == 0.0 {
-        return 1.0;
+    if casters == 0.0 || casters == f32(search_count) {
+        return select(0.0, 1.0, casters == 0.0);
     }
     let distance = 2.0 * frame.depth * gaps / casters;
     let penumbra = min(sun_size * distance + 2.0 * frame.sun_texel, widest_penumbra);
     var lit = 0.0;
     for (var i = 0u; i < filter_count; i++) {
-        let offset = disc_point(i, filter_count) * penumbra;
+        direction = next_direction(direction);
+        let offset = direction * (spiral_radius(i, filter_count) * penumbra);
         lit += textureSampleCompareLevel(sun_map, comparing, to_uv(receiver.place.xy + offset),
                                          depth_to_pass(receiver, offset));
     }
@@ -90,10 +94,10 @@ fn sun_tint(receiver: Receiver) -> vec3f {
     const count = 16u;
     const blur = 0.02;
     var sum = vec3f(0.0);
-    // A loop of no turns, since a software rasteriser runs both sides of an `if`.
-    let turns = select(0u, count, frame.has_translucency != 0u);
-    for (var i = 0u; i < turns; i++) {
-        let offset = disc_point(i, count) * blur;
+    var direction = receiver.direction;
+    for (var i = 0u; i < count && frame.has_translucency != 0u; i++) {
+        direction = next_direction(direction);
+        let offset = direction * (spiral_radius(i, count) * blur);
         let tint = textureSampleLevel(tint_map, bilinear, to_uv(receiver.place.xy + offset), 0.0);
         let gap = (tint.a - depth_to_pass(receiver, offset)) * 2.0 * frame.depth;
         sum += (1.0 - tint.rgb) * smoothstep(0.0, blur, gap);
@@ -102,7 +106,7 @@ fn sun_tint(receiver: Receiver) -> vec3f {
 }
 
 // The share of the sun that reaches the side of a surface that faces it.
-fn sunlight(position: vec3f, normal: vec3f) -> vec3f {
+fn sunlight(position: vec3f, normal: vec3f, pixel: vec2f) -> vec3f {
     let light = frame.lights[sun];
     let facing = dot(normal, light.towards.xyz);
     let lit_side = select(-normal, normal, facing >= 0.0);
@@ -111,7 +115,7 @@ fn sunlight(position: vec3f, normal: vec3f) -> vec3f {
     if !is_on_map(place.xy) {
         return vec3f(1.0);
     }
-    let receiver = Receiver(place, -tilt / max(abs(facing), 0.15));
+    let receiver = Receiver(place, -tilt / max(abs(facing), 0.15), first_direction(pixel));
     return unblocked_sun(receiver) * sun_tint(receiver);
 }
 
@@ -123,6 +127,9 @@ fn open_sky(position: vec3f, normal: vec3f) -> f32 {
     for (var i = 0u; i < sky_light_count; i++) {
         let light = frame.lights[i];
         let weight = max(dot(normal, light.towards.xyz), 0.0);
+        if weight == 0.0 {
+            continue;
+        }
         let place = to_light(light, lifted);
         let lit = textureSampleCompareLevel(sky_maps, comparing, to_uv(place.xy), i,
                                             max(place.z + 1.0 / (sky_map_side * frame.depth), 0.0));

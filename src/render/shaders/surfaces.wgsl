@@ -47,24 +47,27 @@ fn surface_fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> 
 
     let light = frame.lights[sun].towards.xyz;
     let facing = dot(normal, light);
-    let direct = sun_color * sunlight(position, normal);
+    let direct = sun_color * sunlight(position, normal, surface.clip.xy);
     // Light that has come through cloth has been dyed by it.
-    let through = max(-facing, 0.0) * max(cloth_transmission * surface.cloth, 1.0 - opacity) * sqrt(albedo);
+    let transmission = max(cloth_transmission * surface.cloth, 1.0 - opacity);
+    let through = max(-facing, 0.0) * transmission * sqrt(albedo);
 
     let open = open_sky(position, normal);
     // What hides the sky is lit too, and gives some light back in this surface's own colour.
-    let reached = open / (1.0 - 0.6 * albedo * (1.0 - open)) * 0.88 + 0.12;
+    let reached = open / (1.0 - 0.6 * albedo * (1.0 - open)) * 0.92 + 0.08;
     let upward = 0.5 + 0.5 * normal.y;
-    let ambient = reached * mix(bounce_color * floor_brightness(position, normal), sky_color, upward);
+    let bounce = bounce_color * floor_brightness(position, normal);
+    let ambient = mix(bounce * sqrt(reached), sky_color * reached, upward);
 
     let grazing = 1.0 - abs(dot(normal, view));
     let fuzz = surface.cloth * 0.22 * grazing * grazing * grazing * sqrt(albedo);
     let diffuse = (albedo + fuzz) * (ambient + direct * (max(facing, 0.0) + through));
 
     let polish = (1.0 - roughness) * (1.0 - roughness);
-    let mirrored = mix(bounce_color, 1.6 * sky_color, smoothstep(-0.1, 0.3, reflect(-view, normal).y));
+    let mirrors_sky = smoothstep(-0.1, 0.3, reflect(-view, normal).y);
+    let mirrored = mix(bounce, 1.6 * sky_color * open, mirrors_sky);
     let specular = direct * max(facing, 0.0) * highlight(normal, view, light, roughness)
-        + mirrored * open * polish * fresnel(1.0 - grazing);
+        + mirrored * polish * fresnel(1.0 - grazing);
 
     return vec4f(tone_map(diffuse + specular) * opacity, opacity);
 }
@@ -78,7 +81,7 @@ struct Wire {
 fn wire_vertex(vertex: Vertex) -> Wire {
     // A little towards the eye, to stand clear of its own surface.
     let clip = project(mix(vertex.position, frame.eye, 0.002));
-    return Wire(clip, 0.15 * from_srgb(vertex.front.rgb));
+    return Wire(clip, 0.35 * vertex.front.rgb);
 }
 
 @fragment

@@ -15,7 +15,8 @@ fn floor_sky(point: vec2f) -> f32 {
 // How much light comes back from the part of the floor that a surface faces.
 fn floor_brightness(position: vec3f, normal: vec3f) -> f32 {
     let faced = position.xz + normal.xz * max(position.y - frame.floor_center.y, 0.0);
-    return select(1.0, mix(0.1, 1.0, floor_sky(faced) * floor_sky(faced)), frame.floor_radius > 0.0);
+    let open = floor_sky(faced);
+    return select(1.0, mix(0.1, 1.0, open * open), frame.floor_radius > 0.0);
 }
 
 // The corners of two triangles, as the bits of their x and their y.

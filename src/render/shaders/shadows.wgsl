@@ -1,8 +1,8 @@
 // Shadow maps: drawing them, and reading how much of each light reaches a point.
 
 // The tangent of the sun's angular radius, which is that of a studio's soft box.
-const sun_size = 0.075;
-const widest_penumbra = 0.075;
+const sun_size = 0.07;
+const widest_penumbra = 0.055;
 
 // x and y run from -1 to 1 across the map; the depth z runs from 0 to 1 towards the light.
 fn to_light(light: Light, position: vec3f) -> vec3f {
@@ -60,16 +60,16 @@ fn depth_to_pass(receiver: Receiver, offset: vec2f) -> f32 {
 
 // Percentage-closer soft shadows (Fernando, 2005): the farther the casters, the wider the filter.
 fn unblocked_sun(receiver: Receiver) -> f32 {
-    const search_count = 12u;
-    const filter_count = 24u;
+    const search_count = 20u;
+    const filter_count = 32u;
     let side = 2.0 / frame.sun_texel;
     var casters = 0.0;
     var gaps = 0.0;
     var direction = receiver.direction;
     for (var i = 0u; i < search_count; i++) {
         direction = next_direction(direction);
-        // Denser in the middle, to find thin casters that are near.
-        let offset = direction * (widest_penumbra * f32(i) / f32(search_count - 1u));
+        // From the very middle, to find thin casters that are near.
+        let offset = direction * (widest_penumbra * sqrt(f32(i) / f32(search_count - 1u)));
         let texel = clamp(to_uv(receiver.place.xy + offset) * side, vec2f(0.0), vec2f(side - 1.0));
         let gap = textureLoad(sun_map, vec2u(texel), 0) - depth_to_pass(receiver, offset);
         casters += select(0.0, 1.0, gap > 0.0);

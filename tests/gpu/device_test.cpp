@@ -1,0 +1,70 @@
+#include "gpu/device.h"
+
+#include <gmock/gmock.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "support/assertions.h"
+
+namespace rumple::gpu {
+namespace {
+
+constexpr WGPUBufferUsage readable = WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst;
+
+void expect_round_trip(Device& device) {
+    const std::array<std::uint8_t, 4> bytes{3, 1, 4, 1};
+    const Buffer buffer = device.make_buffer(readable, bytes.size());
+    device.write(buffer, std::as_bytes(std::span(bytes)));
+    device.submit(device.begin_commands());
+    EXPECT_THAT(device.read(buffer), ::testing::ElementsAreArray(bytes));
+}
+
+TEST(Device, TurnsBadCallsIntoFailuresAndGoesOn) {
+    Device device;
+    const auto expect_failure = [&](const auto& call) {
+        EXPECT_TRUE(testing::fails_with(device.name(), call, ErrorKind::system));
+    };
+    const Buffer buffer = device.make_buffer(WGPUBufferUsage_Vertex, 4);
+    expect_failure([&] { device.compile("fn broken("); });
+    expect_failure([&] { device.make_buffer(readable, std::size_t{1} << 50); });
+    expect_failure([&] { device.read(buffer); });
+    expect_failure([&] {
+        CommandEncoder commands = device.begin_commands();
+        wgpuCommandEncoderClearBuffer(commands.get(), buffer.get(), 0, 1024);
+        device.submit(std::move(commands));
+    });
+    expect_round_trip(device);
+}
+
+#if defined(__linux__)
+
+// Each of these runs in a new process, whose Vulkan loader has not yet read the environment.
+TEST(Device, StartsSilentlyWithoutADesktop) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto start = [] {
+        for (const char* name : {"XDG_RUNTIME_DIR", "DISPLAY", "WAYLAND_DISPLAY"}) unsetenv(name);
+        // Desktops set this, and it replaces the loader's usual list of folders.
+        setenv("XDG_DATA_DIRS", "/usr/share", 1);
+        Device device;
+        expect_round_trip(device);
+        std::_Exit(::testing::Test::HasFailure() ? 1 : 0);
+    };
+    EXPECT_EXIT(start(), ::testing::ExitedWithCode(0), "^$");
+}
+
+TEST(Device, SaysWhatToInstallWhenThereIsNoDriver) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const auto start = [] {
+        setenv("VK_LOADER_DRIVERS_DISABLE", "*", 1);
+        const auto result = attempt([] { const Device device; });
+        if (!result) std::fputs(result.error().message.c_str(), stderr);
+        std::_Exit(0);
+    };
+    EXPECT_EXIT(start(), ::testing::ExitedWithCode(0), "^found no GPU.*lavapipe");
+}
+
+#endif
+
+}  // namespace
+}  // namespace rumple::gpu

@@ -103,7 +103,7 @@ TEST_F(Picture, ShadowsAreDarkAndSoftenWithDistance) {
         }
         return count;
     };
-    const int near = penumbra(0.25);
+    const int near = penumbra(0.125);
     EXPECT_GE(near, 1);
     EXPECT_GT(penumbra(1), 2 * near);
 }

@@ -82,7 +82,7 @@ FrameUniforms frame_uniforms(const Scene& scene, const Stage& stage, double aspe
                         .back = vector_cast<float>(axes.back)};
     if (scene.floor) {
         Vec3 center = stage.place({camera.target.x, *scene.floor, camera.target.z});
-        const double radius = 4 * length(stage.place(camera.eye) - center);
+        const double radius = max(4.0, 10 * slope) * length(stage.place(camera.eye) - center);
         center.y -= 2e-5 * radius;  // What lies exactly on the floor is drawn over it.
         frame.floor_center = vector_cast<float>(center);
         frame.floor_radius = static_cast<float>(radius);

@@ -1,5 +1,7 @@
 #include "formats/input_file.h"
 
+#include <fmt/format.h>
+
 #include <array>
 #include <cerrno>
 #include <fstream>

@@ -72,25 +72,28 @@ struct Column {
     Type type = Type::real;
 };
 
-/// The columns s and t, which most programs read; none if a point needs several UVs, or a face
-/// has none.
-std::vector<Column> uv_columns(const Mesh& mesh) {
+/// Adds s and t, the only UVs that most programs read: the first of each point. Returns whether
+/// they say all, which they do not if a point has several UVs, or a face has none.
+bool add_uv_columns(const Mesh& mesh, std::vector<Column>& columns) {
     const Faces& faces = *mesh.faces;
-    if (faces.corner_uvs.empty()) return {};
-    const std::vector<double> zeros(mesh.points.size());
-    std::vector<Column> columns{{"s", zeros}, {"t", zeros}};
+    if (faces.corner_uvs.empty()) return true;
+    std::vector<double> s(mesh.points.size()), t(mesh.points.size());
     std::vector<bool> known(mesh.points.size());
+    bool complete = std::ranges::max(faces.corner_uvs) != no_index;
     for (std::size_t corner = 0; corner < faces.corners.size(); ++corner) {
-        if (faces.corner_uvs[corner] == no_index) return {};
+        if (faces.corner_uvs[corner] == no_index) continue;
         const std::uint32_t point = faces.corners[corner];
         const Vec2& uv = faces.uvs[faces.corner_uvs[corner]];
-        if (known[point] && uv != Vec2{columns[0].values[point], columns[1].values[point]})
-            return {};
-        known[point] = true;
-        columns[0].values[point] = uv.x;
-        columns[1].values[point] = uv.y;
+        if (!known[point]) {
+            known[point] = true;
+            s[point] = uv.x;
+            t[point] = uv.y;
+        }
+        complete = complete && uv == Vec2{s[point], t[point]};
     }
-    return columns;
+    columns.push_back({"s", std::move(s)});
+    columns.push_back({"t", std::move(t)});
+    return complete;
 }
 
 /// A name is one word of ASCII, and not one that readers give another meaning.
@@ -197,9 +200,9 @@ void write_ply(const std::filesystem::path& path, std::span<const NamedMesh> bod
     }
     const Mesh mesh = merge_meshes(parts);
 
-    std::vector<Column> columns = uv_columns(mesh);
-    const auto [face_header, face_bytes] =
-        ply_faces(*mesh.faces, columns.empty() && !mesh.faces->corner_uvs.empty());
+    std::vector<Column> columns;
+    const bool uvs_are_complete = add_uv_columns(mesh, columns);
+    const auto [face_header, face_bytes] = ply_faces(*mesh.faces, !uvs_are_complete);
     if (bodies.size() > 1) columns.push_back(std::move(body_numbers));
     add_attribute_columns(mesh, columns);
 

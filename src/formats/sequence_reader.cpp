@@ -1,4 +1,6 @@
 // Numbered files as one clip. Only the few files last used are held in memory.
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 #include <mutex>

@@ -50,7 +50,8 @@ Device::Device() {
 
 // wgpu-native answers this request, and the one for a device, before the call returns.
 void Device::open_adapter() {
-    const WGPURequestAdapterOptions options{.powerPreference = WGPUPowerPreference_HighPerformance};
+    const WGPURequestAdapterOptions options{.featureLevel = WGPUFeatureLevel_Core,
+                                            .powerPreference = WGPUPowerPreference_HighPerformance};
     WGPUAdapter adapter = nullptr;
     wgpuInstanceRequestAdapter(
         instance_.get(), &options,
@@ -65,7 +66,7 @@ void Device::open_adapter() {
     }
     adapter_.reset(adapter);
 
-    WGPUAdapterInfo info{};
+    WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
     wgpuAdapterGetInfo(adapter, &info);
     name_ = to_string(info.device);
     wgpuAdapterInfoFreeMembers(info);

@@ -2,6 +2,7 @@
 
 #include <wgpu.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 
@@ -22,6 +23,19 @@ void record(void* error, WGPUStringView message) {
     if (!first.empty()) return;
     first = to_string(message);
     if (first.empty()) first = "it gave no reason";
+}
+
+using Rank = std::pair<int, long>;
+
+/// Higher is faster. Of two software drivers, such as the system's and the environment's, the
+/// newer: Mesa 26 draws our pictures up to twice as fast as Mesa 22.
+Rank rank(const WGPUAdapterInfo& info) {
+    if (info.adapterType == WGPUAdapterType_DiscreteGPU) return {3, 0};
+    if (info.adapterType == WGPUAdapterType_IntegratedGPU) return {2, 0};
+    if (info.adapterType != WGPUAdapterType_CPU) return {1, 0};
+    const std::string driver = to_string(info.description);
+    const std::size_t version = std::min(driver.find_first_of("0123456789"), driver.size());
+    return {0, std::strtol(driver.c_str() + version, nullptr, 10)};
 }
 
 /// Mesa's Vulkan layer asks the desktop which GPU to list first, and where there is no desktop
@@ -48,30 +62,30 @@ Device::Device() {
     queue_.reset(wgpuDeviceGetQueue(get()));
 }
 
-// wgpu-native answers this request, and the one for a device, before the call returns.
 void Device::open_adapter() {
-    const WGPURequestAdapterOptions options{.featureLevel = WGPUFeatureLevel_Core,
-                                            .powerPreference = WGPUPowerPreference_HighPerformance};
-    WGPUAdapter adapter = nullptr;
-    wgpuInstanceRequestAdapter(
-        instance_.get(), &options,
-        {.mode = WGPUCallbackMode_AllowSpontaneous,
-         .callback = [](WGPURequestAdapterStatus, WGPUAdapter found, WGPUStringView, void* result,
-                        void*) { *static_cast<WGPUAdapter*>(result) = found; },
-         .userdata1 = static_cast<void*>(&adapter)});
-    if (adapter == nullptr) {
+    std::vector<WGPUAdapter> found(
+        wgpuInstanceEnumerateAdapters(instance_.get(), nullptr, nullptr));
+    if (found.empty()) {
         fail(ErrorKind::system,
              "found no GPU and no software Vulkan; install a Vulkan driver such as Mesa's "
              "lavapipe, and unset VK_DRIVER_FILES and VK_ICD_FILENAMES if they are set");
     }
-    adapter_.reset(adapter);
-
-    WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
-    wgpuAdapterGetInfo(adapter, &info);
-    name_ = to_string(info.device);
-    wgpuAdapterInfoFreeMembers(info);
+    wgpuInstanceEnumerateAdapters(instance_.get(), nullptr, found.data());
+    Rank best;
+    for (WGPUAdapter handle : found) {
+        decltype(adapter_) adapter(handle);
+        WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
+        wgpuAdapterGetInfo(handle, &info);
+        if (!adapter_ || rank(info) > best) {
+            best = rank(info);
+            name_ = to_string(info.device);
+            adapter_ = std::move(adapter);
+        }
+        wgpuAdapterInfoFreeMembers(info);
+    }
 }
 
+// wgpu-native answers the request before the call returns.
 void Device::open_device() {
     WGPULimits limits{};
     wgpuAdapterGetLimits(adapter_.get(), &limits);

@@ -1,7 +1,5 @@
 #include "core/error.h"
 
-#include <fmt/format.h>
-
 namespace rumple {
 
 void throw_failure(ErrorKind kind, fmt::string_view format, fmt::format_args args) {

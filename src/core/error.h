@@ -1,7 +1,7 @@
 // Inside the library an error travels as a Failure; the public API turns it into a Result.
 #pragma once
 
-#include <fmt/base.h>
+#include <fmt/format.h>
 #include <rumple/core.h>
 
 #include <string>

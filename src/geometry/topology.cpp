@@ -57,6 +57,12 @@ std::vector<std::uint32_t> weld_points(std::span<const Vec3> points,
     return welded;
 }
 
+std::vector<std::uint32_t> unwelded(std::size_t point_count) {
+    std::vector<std::uint32_t> welded(point_count);
+    std::iota(welded.begin(), welded.end(), 0U);
+    return welded;
+}
+
 bool is_degenerate(const Vec3& a, const Vec3& b, const Vec3& c) {
     const double longest_squared =
         std::max({length_squared(b - a), length_squared(c - b), length_squared(a - c)});

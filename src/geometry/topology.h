@@ -16,6 +16,9 @@ std::vector<std::uint32_t> weld_points(std::span<const Vec3> points,
                                        std::span<const Triangle> triangles,
                                        std::span<const std::uint32_t> groups = {});
 
+/// What weld_points would give if it joined nothing.
+std::vector<std::uint32_t> unwelded(std::size_t point_count);
+
 /// Whether a triangle is too thin to have a plane: its height is under 1e-4 of its longest edge.
 bool is_degenerate(const Vec3& a, const Vec3& b, const Vec3& c);
 

@@ -1,0 +1,1 @@
+rumple_layer(collision PUBLIC rumple_geometry)

@@ -1,0 +1,193 @@
+#include "collision/collisions.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdio>
+
+namespace rumple {
+float tune(const char* name, float fallback);
+namespace {
+
+/// m/s: the fastest that overlap is undone, and that tangles are drawn apart. Cloth keeps this
+/// speed afterwards, so it is the size of the pop.
+const float recovery_speed = tune("RECOVER", 0.25F);
+/// The part of an overlap that one pass undoes.
+constexpr float recovery_rate = 0.5F;
+/// s: how long cloth that started with no room takes to reach its full thickness.
+constexpr float regrowth_time = 0.5F;
+/// A contact counts as violated beyond this part of its offset.
+constexpr float violation = 0.1F;
+const bool verbose = tune("VERBOSE", 0) > 0;
+
+}  // namespace
+
+Collisions::Collisions(Surfaces surfaces) : surfaces_(std::move(surfaces)), memories_(1) {
+    search_.plan(surfaces_);
+}
+
+void Collisions::survey_tangles(const Stage& stage) {
+    untangler_.survey(surfaces_, stage.particles, stage.workers);
+    tangled_ = !untangler_.piercings().empty();
+    for (const Piercing& piercing : untangler_.piercings()) {
+        IndexPair triangles{surfaces_.edge_triangles[piercing.edge][0], piercing.triangle};
+        const auto body = [&](std::uint32_t triangle) {
+            return surfaces_.skins[surfaces_.triangles[triangle][0]].body;
+        };
+        if (std::pair(body(triangles[1]), triangles[1]) <
+            std::pair(body(triangles[0]), triangles[0])) {
+            std::swap(triangles[0], triangles[1]);
+        }
+        troubles_.push_back(
+            {true, surfaces_.triangles[triangles[0]][0], body(triangles[1]), triangles});
+    }
+}
+
+void Collisions::gather_touches(const Stage& stage, float duration, bool refit_colliders) {
+    search_.begin(scene(stage), duration, refit_colliders);
+    const Forecast forecast = search_.forecast(stage.particles);
+    stage.workers.for_each_uneven(ContactSearch::bucket_count, [&](std::size_t index) {
+        ContactSearch::Bucket& bucket = search_.buckets()[index];
+        bucket.pair_touches.clear();
+        for (const NearPair& pair : bucket.pairs) {
+            const auto touch =
+                touch_pair(surfaces_, forecast, pair, touching_distance(search_.rounding()));
+            if (touch) bucket.pair_touches.push_back(*touch);
+        }
+    });
+    // Gauss-Seidel favours what comes last, and the colliders matter most.
+    touches_.clear();
+    for (const bool with_cloth : {true, false}) {
+        for (ContactSearch::Bucket& bucket : search_.buckets()) {
+            for (Touch& touch : bucket.pair_touches) {
+                if (touch.with_cloth == with_cloth) touches_.push_back(&touch);
+            }
+        }
+    }
+    for (ContactSearch::Bucket& bucket : search_.buckets()) {
+        for (Touch& touch : bucket.shape_touches) touches_.push_back(&touch);
+    }
+}
+
+void Collisions::inspect_start(const Stage& stage) {
+    troubles_.clear();
+    if (has_pairs()) survey_tangles(stage);
+    gather_touches(stage, 0, true);
+    for (const Touch* touch : touches_) {
+        const Link& link = touch->contact.link;
+        const float missing =
+            (touch->contact.offset - touch->distance) / (touch->with_cloth ? 2.0F : 1.0F);
+        if (missing <= search_.rounding()) continue;
+        for (const std::uint32_t point : link.used()) {
+            Skin& skin = surfaces_.skins[point];
+            skin.thinning = std::clamp(missing, skin.thinning, skin.radius);
+        }
+        thinned_ = true;
+        if (touch->distance < -search_.rounding() && !touch->with_cloth &&
+            touch->collider.count == 0) {
+            troubles_.push_back({true,
+                                 link.points[0],
+                                 touch->other_body,
+                                 {surfaces_.triangle_at(link.points[0]), no_index}});
+        }
+    }
+}
+
+std::size_t Collisions::memory_slot(std::uint64_t key) const {
+    // Fibonacci hashing. The table is a power of two in size, and never over half full.
+    std::size_t slot = (key * 0x9E3779B97F4A7C15U >> 32U) & (memories_.size() - 1);
+    while (memories_[slot].key != key && memories_[slot].key != 0)
+        slot = (slot + 1) & (memories_.size() - 1);
+    return slot;
+}
+
+Contact Collisions::complete(const Touch& touch, const Stage& stage) const {
+    Contact contact = touch.contact;
+    float room = touch.distance - contact.offset;
+    if (touch.collider.count > 0) {
+        contact.link.drive = touch.collider.combine(stage.particles.shift.data()) * -1;
+    } else {
+        room += touch.give;
+    }
+    const float recovery = std::clamp(-room * recovery_rate, 0.0F, recovery_speed * stage.duration);
+    contact.gap = max(room, 0.0F);
+    contact.link.drive += to_record(contact.normal * recovery);
+    contact.memory = memories_[memory_slot(contact.key)].memory;
+    return contact;
+}
+
+void Collisions::note_pinches() {
+    for (const Touch* touch : touches_) {
+        float depth = touch->give;
+        for (const std::uint32_t point : touch->collider.used()) {
+            if (touch->distance < 2 * touch->contact.offset)
+                depth = max(depth, surfaces_.skins[point].lag);
+        }
+        if (depth > surfaces_.skins[touch->contact.link.points[0]].radius) {
+            troubles_.push_back({false, touch->contact.link.points[0], touch->other_body});
+        }
+    }
+}
+
+std::span<Contact> Collisions::find_contacts(const Stage& stage) {
+    troubles_.clear();
+    if (thinned_) {
+        thinned_ = false;
+        for (Skin& skin : surfaces_.skins) {
+            skin.thinning = max(skin.thinning - skin.radius * stage.duration / regrowth_time, 0.0F);
+            thinned_ |= skin.thinning > 0;
+        }
+    }
+    const bool survey = tangled_ && has_pairs();
+    if (survey) survey_tangles(stage);
+    gather_touches(stage, stage.duration, stage.meshes_move || survey);
+
+    const Forecast forecast = search_.forecast(stage.particles);
+    if (stage.shapes.size() > 1 || !surfaces_.colliders.points.empty()) {
+        pinches_.relieve(touches_, forecast, stage.particles,
+                         stage.meshes_move || stage.shapes_move);
+        note_pinches();
+    }
+    contacts_.resize(touches_.size());
+    stage.workers.for_ranges(touches_.size(), patch_size, [&](Range range) {
+        for (std::size_t k = range.begin; k < range.end; ++k)
+            contacts_[k] = complete(*touches_[k], stage);
+    });
+    counts_ = {.made = static_cast<int>(contacts_.size())};
+    for (const Contact& contact : contacts_) {
+        const float gap = contact.gap_after(contact.link.motion(forecast.motion.data(), 1));
+        counts_.violated_before += gap < -violation * contact.offset ? 1 : 0;
+    }
+    if (tangled_)
+        untangler_.push_apart(surfaces_, stage.particles, recovery_speed * stage.duration,
+                              contacts_);
+    return contacts_;
+}
+
+void Collisions::settle(const Stage& stage) {
+    contacts_.resize(touches_.size());
+    std::size_t pushing = 0;
+    for (const Contact& contact : contacts_) {
+        const float depth =
+            -contact.gap_after(contact.link.motion(stage.particles.shift.data(), 1));
+        counts_.violated_after += depth > violation * contact.offset ? 1 : 0;
+        counts_.deepest = max(counts_.deepest, depth);
+        pushing += contact.memory.push > 0 ? 1 : 0;
+    }
+    memories_.assign(std::bit_ceil(2 * pushing + 1), {});
+    for (const Contact& contact : contacts_) {
+        if (contact.memory.push > 0)
+            memories_[memory_slot(contact.key)] = {contact.key, contact.memory};
+    }
+    std::size_t pairs = 0;
+    for (auto& bucket : search_.buckets()) pairs += bucket.pairs.size();
+    const auto outcome = repair_.run(search_, scene(stage), stage.particles, stage.duration);
+    if (verbose)
+        std::fprintf(stderr,
+                     "pass: pairs %zu contacts %d pushing %zu after %d deepest %.2g rounds %d "
+                     "zoned %zu pierce %zu\n",
+                     pairs, counts_.made, pushing, counts_.violated_after, counts_.deepest,
+                     outcome.rounds, outcome.zoned_points, untangler_.piercings().size());
+    tangled_ |= repair_.met_touching();
+}
+
+}  // namespace rumple

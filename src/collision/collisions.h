@@ -1,0 +1,85 @@
+// Contact, from start to finish of a pass: find_contacts, then the solver, then settle.
+#pragma once
+
+#include "collision/pinch.h"
+#include "collision/repair.h"
+#include "collision/untangle.h"
+
+namespace rumple {
+
+/// A place where contact could not be kept, or has yet to be made good.
+struct Trouble {
+    bool tangle = false;      ///< Or else a pinch.
+    std::uint32_t point = 0;  ///< Of the cloth.
+    std::uint32_t other_body = 0;
+    /// For a tangle: the cloth's triangle, and the other body's (no_index for an exact shape).
+    IndexPair triangles{no_index, no_index};
+};
+
+struct ContactCounts {
+    int made = 0, violated_before = 0, violated_after = 0;
+    float deepest = 0;  ///< m.
+};
+
+class Collisions {
+public:
+    /// The skins must be complete.
+    explicit Collisions(Surfaces surfaces);
+
+    [[nodiscard]] Surfaces& surfaces() { return surfaces_; }
+    [[nodiscard]] bool has_pairs() const { return search_.has_pairs(); }
+
+    struct Stage {
+        Particles& particles;
+        std::span<const MovingShape> shapes;
+        const Workers& workers;
+        float duration = 0;  ///< s.
+        bool meshes_move = false, shapes_move = false;
+    };
+
+    /// Looks at the cloth as it starts: lists its tangles, and thins it where it has no room.
+    void inspect_start(const Stage& stage);
+
+    /// Has the next pass look for crossings, because something has moved by other means.
+    void suspect_tangles() { tangled_ = true; }
+
+    /// Mesh colliders' shifts must hold their motion in the pass; a pinch may change them.
+    std::span<Contact> find_contacts(const Stage& stage);
+
+    /// After the solver: certifies and repairs the shifts, and remembers the contacts.
+    void settle(const Stage& stage);
+
+    /// Of the last pass or inspection.
+    [[nodiscard]] std::span<const Trouble> troubles() const { return troubles_; }
+    [[nodiscard]] const ContactCounts& counts() const { return counts_; }
+
+private:
+    struct Remembered {
+        std::uint64_t key = 0;
+        ContactMemory memory;
+    };
+
+    ContactSearch::Scene scene(const Stage& stage) {
+        return {surfaces_, stage.particles, stage.shapes, stage.workers};
+    }
+    void survey_tangles(const Stage& stage);
+    void gather_touches(const Stage& stage, float duration, bool refit_colliders);
+    [[nodiscard]] Contact complete(const Touch& touch, const Stage& stage) const;
+    [[nodiscard]] std::size_t memory_slot(std::uint64_t key) const;
+    void note_pinches();
+
+    Surfaces surfaces_;
+    ContactSearch search_;
+    PinchRelief pinches_;
+    Untangler untangler_;
+    Repair repair_;
+    std::vector<Touch*> touches_;
+    std::vector<Contact> contacts_;
+    std::vector<Remembered> memories_;  ///< A hash table with open addressing.
+    std::vector<Trouble> troubles_;
+    ContactCounts counts_;
+    bool tangled_ = true;
+    bool thinned_ = false;
+};
+
+}  // namespace rumple

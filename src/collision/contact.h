@@ -1,0 +1,103 @@
+// What the contact search hands to a solver for one pass. Theory: docs/contact.md.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "core/blocks.h"
+
+namespace rumple {
+
+/// The motion of one material point against another, as a weighted sum of cloth points' shifts.
+struct Link {
+    std::array<std::uint32_t, 4> points{};
+    std::array<float, 4> weights{};  ///< Those past `count` are zero.
+    Record drive;                    ///< m: how far the other side moves by itself in the pass.
+    std::uint32_t count = 0;
+
+    void add(std::uint32_t point, float weight) {
+        points[count] = point;
+        weights[count++] = weight;
+    }
+
+    [[nodiscard]] std::span<const std::uint32_t> used() const { return {points.data(), count}; }
+
+    /// The weighted sum of one record for each point.
+    [[nodiscard]] Record combine(const Record* records) const {
+        Record sum = records[points[0]] * weights[0];
+        for (std::uint32_t k = 1; k < count; ++k) sum += records[points[k]] * weights[k];
+        return sum;
+    }
+
+    /// The relative motion since the start of the pass, when `fraction` of it has gone by.
+    [[nodiscard]] Vec3f motion(const Record* shifts, float fraction) const {
+        return (combine(shifts) - drive * fraction).xyz();
+    }
+
+    /// 1/kg: how readily the relative motion answers an impulse.
+    [[nodiscard]] float mobility(const Record* shifts) const {
+        float sum = 0;
+        for (std::uint32_t k = 0; k < count; ++k) sum += square(weights[k]) * shifts[points[k]].w;
+        return sum;
+    }
+
+    /// Moves the points by `push` (kg*m) times their weights and inverse masses.
+    void apply(const Vec3f& push, Record* shifts) const {
+        const Record record = to_record(push);
+        for (std::uint32_t k = 0; k < count; ++k) {
+            Record& shift = shifts[points[k]];
+            shift += record * (weights[k] * shift.w);
+        }
+    }
+};
+
+/// What a contact passes on to the next pass's contact between the same two features.
+struct ContactMemory {
+    /// What friction holds, in the contact plane: for Newton a force (N), and for XPBD the slip
+    /// that it has yet to undo (m). Without it, rounding and unfinished solves add up to creep.
+    Vec3f grip;
+    float push = 0;         ///< N: the normal force. A contact with none is forgotten.
+    float slip = 0;         ///< m, in the last substep.
+    bool speeding = false;  ///< Whether it slipped further than in the substep before.
+};
+
+/// Asks that gap + normal . motion >= 0 throughout the pass, with Coulomb friction.
+struct Contact {
+    Link link;
+    Vec3f normal;
+    float gap = 0;          ///< m: the room that there is at the start. Never negative.
+    float friction = 0;     ///< The pair's coefficient.
+    float offset = 0;       ///< m: how far apart the two surfaces are meant to stay.
+    std::uint64_t key = 0;  ///< Names the two features.
+    ContactMemory memory;
+
+    [[nodiscard]] float gap_after(const Vec3f& motion) const { return gap + dot(normal, motion); }
+    [[nodiscard]] Vec3f in_plane(const Vec3f& v) const { return v - normal * dot(normal, v); }
+};
+
+/// Never zero. `kind` is under 7, and the two features' indices are under 2^30.
+constexpr std::uint64_t contact_key(std::uint64_t kind, std::uint64_t first, std::uint64_t second) {
+    return (kind + 1) << 60U | first << 30U | second;
+}
+
+/// Asks that error + motion = 0: a soft pin, a stitch, or a pin on another cloth.
+struct Tie {
+    Link link;
+    Vec3f error;          ///< m, at the start of the pass.
+    float stiffness = 0;  ///< N/m; 0 is rigid.
+    float damping = 0;    ///< N*s/m.
+};
+
+/// The friction cone: the fraction of a tangential force (or impulse) that a contact can hold,
+/// where `limit` is the coefficient times the normal one. It is 1 where the contact sticks.
+template <class T>
+RUMPLE_INLINE T held_fraction(const Vector3<T>& tangential, const T& limit) {
+    return min(T(1.0F), limit * inverse_sqrt(max(length_squared(tangential), T(1e-36F))));
+}
+
+/// The coefficient of a pair of surfaces.
+inline float pair_friction(float a, float b) {
+    return std::sqrt(a * b);
+}
+
+}  // namespace rumple

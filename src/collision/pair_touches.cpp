@@ -1,0 +1,182 @@
+#include <algorithm>
+
+#include "collision/touches.h"
+
+namespace rumple {
+namespace {
+
+/// Between two layers of cloth, points keep the full thickness and edges this part of it. Layers
+/// then rest on their points, and the solver is spared several times as many pairs of edges.
+constexpr float edge_offset = 0.75F;
+constexpr float edge_interest = 0.9F;
+
+/// Two places on one piece are kept at most this part of their first distance apart, so that a
+/// mesh finer than the cloth is thick does not push against itself.
+constexpr float near_offset = 0.7F;
+
+/// Sines: how steeply a surface may rise toward the other from a point that still counts as
+/// nearest.
+constexpr float cloth_slope = 0.25F;
+constexpr float collider_slope = 0.1F;
+
+/// Whether the surface around a place on a point or an edge falls away from the other side, which
+/// lies along `toward`. If not, a neighbour is nearer and makes the true contact; this pair's
+/// slanted plane would only trip cloth that slides over the inner edges of a flat mesh.
+class NearestTest {
+public:
+    NearestTest(const Surfaces& surfaces, const Particles& particles, const Vec3f& toward)
+        : surfaces_(surfaces), particles_(particles), toward_(toward) {}
+
+    [[nodiscard]] bool at_point(std::uint32_t point) const {
+        return std::ranges::none_of(surfaces_.neighbours[point], [&](std::uint32_t other) {
+            return rises(point, (particles_.anchor[other] - particles_.anchor[point]).xyz());
+        });
+    }
+
+    [[nodiscard]] bool at_edge(std::uint32_t edge) const {
+        const Primitive& ends = surfaces_.edges[edge];
+        const Record start = particles_.anchor[ends[0]];
+        const Vec3f along = (particles_.anchor[ends[1]] - start).xyz();
+        return std::ranges::none_of(surfaces_.edge_triangles[edge], [&](std::uint32_t triangle) {
+            if (triangle == no_index) return false;
+            const Vec3f wing = (particles_.anchor[surfaces_.wing(triangle, edge)] - start).xyz();
+            return rises(ends[0], wing * dot(along, along) - along * dot(wing, along));
+        });
+    }
+
+    [[nodiscard]] bool at_triangle(std::uint32_t triangle,
+                                   std::span<const float, 3> weights) const {
+        const auto absent = [&](std::size_t k) { return abs(weights[k % 3]) < 1e-6F; };
+        for (std::size_t k = 0; k < 3; ++k) {
+            if (absent(k + 1) && absent(k + 2)) return at_point(surfaces_.triangles[triangle][k]);
+        }
+        for (std::size_t k = 0; k < 3; ++k) {
+            if (absent(k)) return at_edge(surfaces_.triangle_edges[triangle][k]);
+        }
+        return true;
+    }
+
+private:
+    [[nodiscard]] bool rises(std::uint32_t from, const Vec3f& step) const {
+        const float slope = from < particles_.cloth_count ? cloth_slope : collider_slope;
+        const float height = dot(toward_, step);
+        return height * abs(height) > square(slope) * length_squared(step);
+    }
+
+    const Surfaces& surfaces_;
+    const Particles& particles_;
+    Vec3f toward_;
+};
+
+bool is_nearest(const Surfaces& surfaces, const Particles& particles, const NearPair& pair,
+                const std::array<float, 4>& weights) {
+    const NearestTest first(surfaces, particles, -pair.normal);
+    const NearestTest second(surfaces, particles, pair.normal);
+    if (pair.kind == PairKind::edge_edge) {
+        return first.at_edge(pair.primitives[0]) && second.at_edge(pair.primitives[1]);
+    }
+    // A collider's face trips nothing, so it stops every point of cloth that is on its way.
+    return second.at_triangle(pair.primitives[1], std::span(weights).last<3>()) &&
+           (pair.points[3] >= particles.cloth_count || first.at_point(pair.points[0]));
+}
+
+/// The side that a point should take of a triangle that it lies in: the front of a collider, and
+/// for a later piece of cloth, the top of an earlier one. Zero if the other order of the two
+/// decides.
+Vec3f chosen_side(const Surfaces& surfaces, const Particles& particles, const NearPair& pair) {
+    const auto [point, a, b, c] = pair.points;
+    if (pair.kind == PairKind::edge_edge || point >= particles.cloth_count) return {};
+    const Vec3f front =
+        normalized(cross(particles.between(b, a).xyz(), particles.between(c, a).xyz()));
+    if (a >= particles.cloth_count) return front;
+    const auto rank = [&](std::uint32_t of) { return std::pair(surfaces.skins[of].body, of); };
+    const bool up = dot(front, Vec3f{0.01F, 1, 0.1F}) > 0;
+    return up == (rank(point) > rank(a)) ? front : -front;
+}
+
+}  // namespace
+
+float pair_offset(const Surfaces& surfaces, const std::array<std::uint32_t, 4>& points,
+                  const std::array<float, 4>& weights) {
+    float offset = 0;
+    Vec3f first_apart;
+    for (std::size_t k = 0; k < 4; ++k) {
+        const Skin& skin = surfaces.skins[points[k]];
+        offset += abs(weights[k]) * (skin.radius - skin.thinning);
+        first_apart += skin.first_place * weights[k];
+    }
+    const Skin& first = surfaces.skins[points[0]];
+    if (first.piece != surfaces.skins[points[3]].piece) return offset;
+    return min(offset, max(near_offset * length(first_apart), 0.1F * first.spacing));
+}
+
+bool is_exempt(const Surfaces& surfaces, const Particles& particles, const NearPair& pair) {
+    const auto skin = [&](std::size_t k) -> const Skin& { return surfaces.skins[pair.points[k]]; };
+    if (!skin(0).self_collides && skin(0).body == skin(3).body) return true;
+    const bool split_early = pair.kind == PairKind::point_triangle;
+    const unsigned first = skin(0).loose | skin(split_early ? 0 : 1).loose;
+    const unsigned second = skin(split_early ? 1 : 2).loose | skin(2).loose | skin(3).loose;
+    const bool cloth = std::max(pair.points[0], pair.points[3]) < particles.cloth_count;
+    return (first & second & (cloth ? loose_from_cloth : loose_from_colliders)) != 0;
+}
+
+void add_point(Touch& touch, const Particles& particles, std::uint32_t point, float weight) {
+    if (weight == 0) return;
+    (point < particles.cloth_count ? touch.contact.link : touch.collider).add(point, weight);
+}
+
+bool can_yield(const Link& link, const Particles& particles) {
+    float free = 0;
+    for (std::uint32_t k = 0; k < link.count; ++k) {
+        if (particles.inverse_mass(link.points[k]) > 0) free += abs(link.weights[k]);
+    }
+    return free > 0.2F;
+}
+
+std::optional<Touch> touch_pair(const Surfaces& surfaces, const Forecast& forecast,
+                                const NearPair& pair, float touching) {
+    const bool edges = pair.kind == PairKind::edge_edge;
+    // Where an edge's end is nearest, that point's own pairs make the contact.
+    if (edges && (min(pair.s, pair.t) <= 0 || max(pair.s, pair.t) >= 1)) return std::nullopt;
+
+    const Particles& particles = forecast.particles;
+    const std::array<float, 4> weights = pair_weights(pair.kind, pair.s, pair.t);
+    Record apart;
+    Record motion;
+    float reach = 0;
+    for (std::size_t k = 0; k < 4; ++k) {
+        apart += particles.between(pair.points[k], pair.points[0]) * weights[k];
+        motion += forecast.motion[pair.points[k]] * weights[k];
+        reach += forecast.motion[pair.points[k]].w * abs(weights[k]);
+    }
+    const bool sideless = length_squared(apart.xyz()) < square(touching);
+    const Vec3f normal = sideless ? chosen_side(surfaces, particles, pair) : pair.normal;
+    const float distance = dot(normal, apart.xyz());
+    const float least = distance + min(dot(normal, motion.xyz()), 0.0F);
+    if (least > reach || normal == Vec3f{}) return std::nullopt;
+
+    const bool with_cloth = std::max(pair.points[0], pair.points[3]) < particles.cloth_count;
+    const float offset = pair_offset(surfaces, pair.points, weights);
+    if (edges && with_cloth && least > edge_interest * offset) return std::nullopt;
+    if (!sideless && !is_nearest(surfaces, particles, pair, weights)) return std::nullopt;
+
+    Touch touch;
+    std::array<float, 2> frictions{};
+    for (std::size_t k = 0; k < 4; ++k) {
+        add_point(touch, particles, pair.points[k], weights[k]);
+        frictions[k < first_side_size(pair.kind) ? 0 : 1] +=
+            abs(weights[k]) * surfaces.skins[pair.points[k]].friction;
+    }
+    if (!can_yield(touch.contact.link, particles)) return std::nullopt;
+    touch.contact.normal = normal;
+    touch.contact.friction = pair_friction(frictions[0], frictions[1]);
+    touch.contact.offset = edges && with_cloth ? edge_offset * offset : offset;
+    touch.contact.key = contact_key(edges ? 1 : 0, pair.primitives[0], pair.primitives[1]);
+    touch.distance = distance;
+    touch.other_body =
+        surfaces.skins[pair.points[pair.points[0] >= particles.cloth_count ? 0 : 3]].body;
+    touch.with_cloth = with_cloth;
+    return touch;
+}
+
+}  // namespace rumple

@@ -1,0 +1,60 @@
+// Makes sure that nothing crossed in a pass, whatever the solver did. Theory: docs/contact.md.
+//
+// Every near pair is certified. Those that fail are pushed apart, and all is certified again. When
+// that has not worked for several rounds, colliders' points give way too. Last, what still collides
+// is joined into zones that each move as one; zones only grow, so this ends.
+#pragma once
+
+#include "collision/search.h"
+#include "core/disjoint_sets.h"
+
+namespace rumple {
+
+class Repair {
+public:
+    struct Outcome {
+        int rounds = 0;
+        std::size_t zoned_points = 0;
+    };
+
+    /// Changes the shifts, and adds the change over `duration` (s) to the cloth's velocities.
+    Outcome run(ContactSearch& search, const ContactSearch::Scene& scene, Particles& particles,
+                float duration);
+
+    /// Whether the last run met a pair that was too close at its start to be certified.
+    [[nodiscard]] bool met_touching() const { return met_touching_; }
+
+private:
+    /// Asks that room + normal . motion >= 0 at the end of the pass.
+    struct Push {
+        Link link;  ///< With colliders' points too.
+        Vec3f normal;
+        float room = 0;
+    };
+    struct Found {
+        std::vector<Push> pushes;
+        bool touching = false;
+    };
+
+    std::size_t find_pushes(ContactSearch& search, const ContactSearch::Scene& scene, bool zoned);
+    void certify(const NearPair& pair, const ContactSearch::Scene& scene, float rounding,
+                 Found& found) const;
+    void project(Particles& particles, bool colliders_yield);
+    void move_zones(ContactSearch& search, Particles& particles, std::size_t first_new);
+
+    std::array<Found, ContactSearch::bucket_count> found_;
+    std::vector<Push> pushes_;
+    std::vector<Record> solved_;  ///< The shifts as the solver left them.
+    DisjointSets zones_;
+    std::vector<std::uint32_t> zone_of_;  ///< For each point; no_index outside zones.
+    std::vector<std::uint32_t> zoned_;    ///< The points that are in one.
+    std::vector<Record> zone_sums_;
+    bool met_touching_ = false;
+};
+
+/// m: closer than this, two surfaces cannot be told to be on either side of each other.
+inline float touching_distance(float rounding) {
+    return rounding / 2;
+}
+
+}  // namespace rumple

@@ -1,0 +1,176 @@
+#include "collision/search.h"
+
+#include <algorithm>
+
+namespace rumple {
+
+float tune(const char* name, float fallback);
+namespace {
+
+/// Beyond its radius, a point reaches this part of an edge. More finds more pairs that never
+/// touch; less lets more points stray, and leaves more to the repair.
+const float margin_in_edges = tune("MARGIN", 0.1F);
+
+}  // namespace
+
+void ContactSearch::plan(const Surfaces& surfaces) {
+    const std::uint32_t first_body = surfaces.skins.empty() ? 0 : surfaces.skins.front().body;
+    among_cloth_ = std::ranges::any_of(surfaces.skins, [&](const Skin& skin) {
+        return skin.radius > 0 && (skin.self_collides || skin.body != first_body);
+    });
+    with_meshes_ = !surfaces.colliders.triangles.empty();
+}
+
+void ContactSearch::begin(const Scene& scene, float duration, bool colliders_moved) {
+    const Particles& particles = scene.particles;
+    motion_.resize(particles.size());
+    strays_.resize(particles.size());
+    Record extent{1, 1, 1, 1};
+    for (std::size_t point = 0; point < particles.cloth_count; ++point) {
+        if (scene.surfaces.skins[point].radius == 0) continue;
+        const Record& place = particles.anchor[point];
+        extent = {max(extent.x, abs(place.x)), max(extent.y, abs(place.y)),
+                  max(extent.z, abs(place.z))};
+    }
+    rounding_ = 4e-7F * std::max({extent.x, extent.y, extent.z});
+
+    const bool refit_colliders = colliders_moved || !colliders_fitted_;
+    colliders_fitted_ = !colliders_moved;
+    const float least_margin = earth_gravity * square(duration);
+    const std::size_t count = refit_colliders ? particles.size() : particles.cloth_count;
+    scene.workers.for_ranges(count, patch_size, [&](Range points) {
+        for (std::size_t point = points.begin; point < points.end; ++point) {
+            const Skin& skin = scene.surfaces.skins[point];
+            motion_[point] =
+                point < particles.cloth_count
+                    ? to_record(particles.velocity[point].xyz() * duration,
+                                skin.radius + max(margin_in_edges * skin.spacing, least_margin) +
+                                    4 * rounding_)
+                    : to_record(particles.shift[point].xyz(), 0);
+        }
+    });
+    for (Bucket& bucket : buckets_) {
+        bucket.pairs.clear();
+        bucket.shape_touches.clear();
+    }
+    search(scene, forecast(particles), refit_colliders);
+}
+
+void ContactSearch::follow(const Scene& scene) {
+    const Particles& particles = scene.particles;
+    bool cloth_strayed = false;
+    bool colliders_strayed = false;
+    for (std::size_t point = 0; point < particles.size(); ++point) {
+        const Vec3f shift = particles.shift[point].xyz();
+        // What is left of the radius keeps unlisted pairs apart by more than rounding.
+        const float slack =
+            max(motion_[point].w - scene.surfaces.skins[point].radius / 2 - 2 * rounding_, 0.0F);
+        const bool stray = length_squared(shift - motion_[point].xyz()) > square(slack);
+        strays_[point] = stray ? 1 : 0;
+        if (!stray) continue;
+        motion_[point].set(shift);
+        (point < particles.cloth_count ? cloth_strayed : colliders_strayed) = true;
+    }
+    if (!cloth_strayed && !colliders_strayed) return;
+    colliders_fitted_ &= !colliders_strayed;
+
+    const auto any_stray = [&](std::span<const std::uint32_t> points) {
+        return std::ranges::any_of(points,
+                                   [&](std::uint32_t point) { return strays_[point] != 0; });
+    };
+    scene.workers.for_each_uneven(bucket_count, [&](std::size_t index) {
+        std::erase_if(buckets_[index].pairs,
+                      [&](const NearPair& pair) { return any_stray(pair.points); });
+        std::erase_if(buckets_[index].shape_touches,
+                      [&](const Touch& touch) { return any_stray(touch.contact.link.used()); });
+    });
+    // Refitting is also what clears the marks that the last search left.
+    const MotionTree& meshes = scene.surfaces.colliders.points;
+    const bool marked = !meshes.empty() && meshes.levels.back().front().fresh != 0;
+    search(scene, {particles, motion_, strays_}, colliders_strayed || marked);
+}
+
+void ContactSearch::search(const Scene& scene, const Forecast& forecast, bool refit_colliders) {
+    SurfaceTrees& cloth = scene.surfaces.cloth;
+    SurfaceTrees& colliders = scene.surfaces.colliders;
+    refit(cloth.points, forecast, scene.workers);
+    if (has_pairs() || !std::ranges::all_of(scene.shapes, &MovingShape::is_ground)) {
+        refit(cloth.edges, forecast, scene.workers);
+        refit(cloth.triangles, forecast, scene.workers);
+    }
+    if (refit_colliders) {
+        for (MotionTree* tree : {&colliders.points, &colliders.edges, &colliders.triangles}) {
+            refit(*tree, forecast, scene.workers);
+        }
+    }
+
+    queries_.clear();
+    chunk_pairs_.clear();
+    const auto ask = [&](const MotionTree& first, const MotionTree& second) {
+        const std::size_t begin = chunk_pairs_.size();
+        find_chunk_pairs(first, second, chunk_pairs_);
+        queries_.push_back({&first, &second, {begin, chunk_pairs_.size()}});
+    };
+    if (among_cloth_) {
+        ask(cloth.points, cloth.triangles);
+        ask(cloth.edges, cloth.edges);
+    }
+    ask(cloth.points, colliders.triangles);
+    ask(colliders.points, cloth.triangles);
+    ask(cloth.edges, colliders.edges);
+    scene.workers.for_each_uneven(bucket_count, [&](std::size_t bucket) {
+        search_pairs(scene, forecast, bucket);
+        search_shapes(scene, forecast, bucket);
+    });
+}
+
+void ContactSearch::search_pairs(const Scene& scene, const Forecast& forecast, std::size_t bucket) {
+    constexpr std::size_t batch = 1024;  // Pairs are sifted while their points are in the cache.
+    Bucket& found = buckets_[bucket];
+    const auto first_new = static_cast<std::ptrdiff_t>(found.pairs.size());
+    for (const Query& query : queries_) {
+        const PairKind kind =
+            query.first->arity == 1 ? PairKind::point_triangle : PairKind::edge_edge;
+        const Range share = bucket_share(query.chunks.size(), bucket);
+        for (std::size_t k = share.begin; k < share.end; ++k) {
+            find_primitive_pairs(*query.first, *query.second, chunk_pairs_[query.chunks.begin + k],
+                                 found.boxes_meet);
+            if (found.boxes_meet.size() < batch && k + 1 < share.end) continue;
+            find_near_pairs(scene.surfaces, forecast, kind, found.boxes_meet, found.pairs);
+            found.boxes_meet.clear();
+        }
+    }
+    const auto exempt = [&](const NearPair& pair) {
+        return is_exempt(scene.surfaces, scene.particles, pair);
+    };
+    found.pairs.erase(std::remove_if(found.pairs.begin() + first_new, found.pairs.end(), exempt),
+                      found.pairs.end());
+}
+
+void ContactSearch::search_shapes(const Scene& scene, const Forecast& forecast,
+                                  std::size_t bucket) {
+    const Surfaces& surfaces = scene.surfaces;
+    Bucket& found = buckets_[bucket];
+    const auto search_tree = [&](const MovingShape& shape, const MotionTree& tree,
+                                 const std::vector<Primitive>& primitives) {
+        const Range chunks = bucket_share(tree.chunk_count(), bucket);
+        found.listed.clear();
+        for (std::size_t chunk = chunks.begin; chunk < chunks.end; ++chunk) {
+            find_primitives(tree, chunk, shape.box(), found.listed);
+        }
+        for (const std::uint32_t id : found.listed) {
+            const auto touch =
+                shape.touch(surfaces, forecast, std::span(primitives[id]).first(tree.arity), id);
+            if (touch) found.shape_touches.push_back(*touch);
+        }
+    };
+    for (const MovingShape& shape : scene.shapes) {
+        if (!shape.is_ground()) {
+            search_tree(shape, surfaces.cloth.triangles, surfaces.triangles);
+            search_tree(shape, surfaces.cloth.edges, surfaces.edges);
+        }
+        search_tree(shape, surfaces.cloth.points, surfaces.points);
+    }
+}
+
+}  // namespace rumple

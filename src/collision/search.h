@@ -1,0 +1,78 @@
+// Finds everything that comes within reach of the cloth in one pass.
+//
+// It keeps this true: a pair that is not listed stays apart as long as each of its points ends
+// within its reach of where the forecast has it. When points stray further, `follow` moves their
+// forecast to where they went, and searches again for them alone. Lists grow as needed; no pair is
+// ever dropped.
+#pragma once
+
+#include "collision/touches.h"
+
+namespace rumple {
+
+class ContactSearch {
+public:
+    /// What one parallel task has found. There are always as many, whatever the threads.
+    struct Bucket {
+        std::vector<NearPair> pairs;
+        std::vector<Touch> shape_touches;
+        std::vector<Touch> pair_touches;    ///< Left to the caller.
+        std::vector<IndexPair> boxes_meet;  ///< Scratch.
+        std::vector<std::uint32_t> listed;  ///< Scratch.
+    };
+    static constexpr std::size_t bucket_count = 16;
+
+    struct Scene {
+        Surfaces& surfaces;
+        const Particles& particles;
+        std::span<const MovingShape> shapes;
+        const Workers& workers;
+    };
+
+    /// Expects cloth to keep its velocity for `duration` seconds, and colliders to take their
+    /// shifts.
+    void begin(const Scene& scene, float duration, bool colliders_moved);
+
+    /// Compares the forecast with the particles' shifts.
+    void follow(const Scene& scene);
+
+    [[nodiscard]] Forecast forecast(const Particles& particles) const {
+        return {particles, motion_, {}};
+    }
+    [[nodiscard]] std::span<Bucket> buckets() { return buckets_; }
+    /// m: a bound on the rounding in a distance between anchors.
+    [[nodiscard]] float rounding() const { return rounding_; }
+    /// Whether cloth meets any triangles at all: its own, other cloth's or a collider's.
+    [[nodiscard]] bool has_pairs() const { return among_cloth_ || with_meshes_; }
+
+    /// Looks at which bodies there are. To be called once the skins are filled in.
+    void plan(const Surfaces& surfaces);
+
+private:
+    struct Query {
+        const MotionTree* first;
+        const MotionTree* second;
+        Range chunks;  ///< Its part of `chunk_pairs_`.
+    };
+
+    void search(const Scene& scene, const Forecast& forecast, bool refit_colliders);
+    void search_pairs(const Scene& scene, const Forecast& forecast, std::size_t bucket);
+    void search_shapes(const Scene& scene, const Forecast& forecast, std::size_t bucket);
+
+    std::array<Bucket, bucket_count> buckets_;
+    std::vector<Record> motion_;
+    std::vector<std::uint8_t> strays_;
+    std::vector<Query> queries_;
+    std::vector<IndexPair> chunk_pairs_;
+    float rounding_ = 0;
+    bool among_cloth_ = false, with_meshes_ = false;
+    bool colliders_fitted_ = false;  ///< Whether their trees hold them where they are, and still.
+};
+
+/// The part of `count` items that falls to one bucket.
+inline Range bucket_share(std::size_t count, std::size_t bucket) {
+    return {count * bucket / ContactSearch::bucket_count,
+            count * (bucket + 1) / ContactSearch::bucket_count};
+}
+
+}  // namespace rumple

@@ -1,0 +1,114 @@
+#include "collision/shape_distance.h"
+
+#include <algorithm>
+
+#include "collision/proximity.h"
+
+namespace rumple {
+namespace {
+
+ShapeDistance around(const Vec3& away, double radius) {
+    const double distance = length(away);
+    return {distance - radius, distance > 0 ? away * (1 / distance) : Vec3{0, 1, 0}};
+}
+
+ShapeDistance box_distance(const Vec3& half, const Vec3& point) {
+    const Vec3 away = point - max(-half, min(half, point));
+    if (away != Vec3{}) return around(away, 0);
+    const Vec3 depth = half - Vec3{abs(point.x), abs(point.y), abs(point.z)};
+    if (depth.y <= min(depth.x, depth.z)) return {-depth.y, {0, std::copysign(1.0, point.y), 0}};
+    if (depth.x <= depth.z) return {-depth.x, {std::copysign(1.0, point.x), 0, 0}};
+    return {-depth.z, {0, 0, std::copysign(1.0, point.z)}};
+}
+
+/// In the plane through the axis and the point, a cylinder is a box.
+ShapeDistance cylinder_distance(const Shape& shape, const Vec3& point) {
+    const double out = sqrt(square(point.x) + square(point.z));
+    const Vec3 radial = out > 0 ? Vec3{point.x / out, 0, point.z / out} : Vec3{1, 0, 0};
+    const ShapeDistance flat =
+        box_distance({shape.radius, shape.height / 2, HUGE_VAL}, {out, point.y, 0});
+    return {flat.distance, radial * flat.normal.x + Vec3{0, flat.normal.y, 0}};
+}
+
+/// Half the length of the segment that a sphere or a capsule surrounds.
+double core_extent(const Shape& shape) {
+    return shape.kind == Shape::Kind::capsule ? shape.height / 2 : 0;
+}
+
+bool is_round(const Shape& shape) {
+    return shape.kind == Shape::Kind::sphere || shape.kind == Shape::Kind::capsule;
+}
+
+std::optional<ShapeDistance> edge_distance(const Shape& shape, const Vec3& a, const Vec3& b) {
+    const Vec3 edge = b - a;
+    double along = 0;
+    if (is_round(shape)) {
+        const Vec3 end{0, core_extent(shape), 0};
+        along = edge_edge_proximity<double>({a, b, -end, end}).s;
+        if (along == 0 || along == 1) return std::nullopt;
+    } else {
+        // The distance is convex along the edge, so bisect on the sign of its slope.
+        const auto slope = [&](double at) {
+            return dot(distance_to(shape, a + edge * at).normal, edge);
+        };
+        const double level = 1e-6 * length(edge);
+        if (slope(0) > -level || slope(1) < level) return std::nullopt;
+        along = 0.5;
+        for (int halving = 2; halving < 20; ++halving) {
+            along += std::ldexp(slope(along) < 0 ? 1 : -1, -halving);
+        }
+    }
+    ShapeDistance nearest = distance_to(shape, a + edge * along);
+    const Vec3 across = nearest.normal - edge * (dot(nearest.normal, edge) / length_squared(edge));
+    if (length_squared(across) < 0.1) return std::nullopt;
+    nearest.normal = normalized(across);
+    nearest.weights = {1 - along, along, 0};
+    return nearest;
+}
+
+std::optional<ShapeDistance> face_distance(const Shape& shape, std::span<const Vec3> corners) {
+    // Every shape is symmetric about its centre, so the way out is away from that.
+    Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
+    if (dot(normal, corners[0]) < 0) normal = -normal;
+    const Vec3 tip = support(shape, normal);
+    const auto closest =
+        point_triangle_proximity<double>({tip, corners[0], corners[1], corners[2]});
+    const double rest = 1 - closest.s - closest.t;
+    if (std::min({closest.s, closest.t, rest}) < 1e-9) return std::nullopt;
+    return ShapeDistance{dot(normal, corners[0] - tip), normal, {rest, closest.s, closest.t}};
+}
+
+}  // namespace
+
+ShapeDistance distance_to(const Shape& shape, const Vec3& point) {
+    if (is_round(shape)) {
+        const double extent = core_extent(shape);
+        return around(point - Vec3{0, std::clamp(point.y, -extent, extent), 0}, shape.radius);
+    }
+    if (shape.kind == Shape::Kind::box) return box_distance(shape.size * 0.5, point);
+    if (shape.kind == Shape::Kind::cylinder) return cylinder_distance(shape, point);
+    return {point.y, {0, 1, 0}};
+}
+
+std::optional<ShapeDistance> distance_to(const Shape& shape, std::span<const Vec3> corners) {
+    if (corners.size() == 1) return distance_to(shape, corners[0]);
+    if (shape.kind == Shape::Kind::ground) return std::nullopt;
+    return corners.size() == 2 ? edge_distance(shape, corners[0], corners[1])
+                               : face_distance(shape, corners);
+}
+
+Vec3 support(const Shape& shape, const Vec3& direction) {
+    if (is_round(shape)) {
+        return direction * shape.radius +
+               Vec3{0, std::copysign(core_extent(shape), direction.y), 0};
+    }
+    if (shape.kind == Shape::Kind::cylinder) {
+        return normalized(Vec3{direction.x, 0, direction.z}) * shape.radius +
+               Vec3{0, std::copysign(shape.height / 2, direction.y), 0};
+    }
+    return Vec3{std::copysign(shape.size.x, direction.x), std::copysign(shape.size.y, direction.y),
+                std::copysign(shape.size.z, direction.z)} *
+           0.5;
+}
+
+}  // namespace rumple

@@ -1,0 +1,77 @@
+#include "collision/surfaces.h"
+
+#include <algorithm>
+
+#include "collision/locality.h"
+
+namespace rumple {
+namespace {
+
+/// Holds the primitives whose points are among `owners`, piece by piece.
+MotionTree build_tree(std::size_t arity, std::span<const Primitive> primitives, Range owners,
+                      const Particles& particles, const Pieces& pieces) {
+    std::vector<Vec3> centers(primitives.size());
+    Pieces held{std::vector<std::uint32_t>(primitives.size(), no_index), pieces.count};
+    for (std::size_t index = 0; index < primitives.size(); ++index) {
+        const Primitive& primitive = primitives[index];
+        if (primitive[0] < owners.begin || primitive[0] >= owners.end) continue;
+        Bounds bounds;
+        for (const std::uint32_t point : primitive) bounds.grow(particles.start(point));
+        centers[index] = bounds.center();
+        held.of_point[index] = pieces.of_point[primitive[0]];
+    }
+    const Lists order = order_by_piece(centers, held);
+    return {arity, primitives, order.items()};
+}
+
+std::uint32_t find_edge(std::span<const Primitive> edges, std::uint32_t a, std::uint32_t b) {
+    const auto [low, high] = std::minmax(a, b);
+    return static_cast<std::uint32_t>(std::ranges::lower_bound(edges, Primitive{low, high, high}) -
+                                      edges.begin());
+}
+
+}  // namespace
+
+std::uint32_t Surfaces::triangle_at(std::uint32_t point) const {
+    return edge_triangles[find_edge(edges, point, neighbours[point].front())][0];
+}
+
+Surfaces::Surfaces(const Particles& particles, std::vector<Triangle> all_triangles)
+    : skins(particles.size()),
+      triangles(std::move(all_triangles)),
+      triangle_edges(triangles.size()) {
+    const std::vector<Edge> found = find_edges(triangles);
+    neighbours = find_neighbours(particles.size(), found);
+    for (const Edge& edge : found) {
+        edges.push_back({edge.points[0], edge.points[1], edge.points[1]});
+        edge_triangles.push_back(
+            {edge.sides[0] / 3, edge.side_count > 1 ? edge.sides[1] / 3 : no_index});
+    }
+    for (std::size_t t = 0; t < triangles.size(); ++t) {
+        for (std::size_t k = 0; k < 3; ++k) {
+            triangle_edges[t][k] =
+                find_edge(edges, triangles[t][(k + 1) % 3], triangles[t][(k + 2) % 3]);
+        }
+    }
+
+    const Pieces pieces = find_pieces(particles.size(), triangles);
+    for (std::uint32_t point = 0; point < particles.size(); ++point) {
+        points.push_back({point, point, point});
+        Skin& skin = skins[point];
+        skin.first_place = particles.anchor[point].xyz();
+        skin.piece = pieces.of_point[point];
+        for (const std::uint32_t other : neighbours[point]) {
+            skin.spacing += length(particles.between(point, other).xyz()) /
+                            static_cast<float>(neighbours[point].size());
+        }
+    }
+    const auto build_trees = [&](Range owners) {
+        return SurfaceTrees{build_tree(1, points, owners, particles, pieces),
+                            build_tree(2, edges, owners, particles, pieces),
+                            build_tree(3, triangles, owners, particles, pieces)};
+    };
+    cloth = build_trees({0, particles.cloth_count});
+    colliders = build_trees({particles.cloth_count, particles.size()});
+}
+
+}  // namespace rumple

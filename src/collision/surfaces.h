@@ -1,0 +1,64 @@
+// The triangles of all cloth and all mesh colliders, as contact sees them.
+#pragma once
+
+#include "collision/motion_tree.h"
+#include "collision/proximity.h"
+#include "core/lists.h"
+#include "geometry/mesh.h"
+
+namespace rumple {
+
+/// What contact needs to know of one point.
+struct Skin {
+    float radius = 0;    ///< m: half the thickness; 0 on a collider.
+    float thinning = 0;  ///< m: how much of that is missing, where the start left no room for it.
+    float friction = 0;
+    float lag = 0;      ///< m: how far a collider's point has been pushed from where it should be.
+    float spacing = 0;  ///< m: the mean length of its edges.
+    Vec3f first_place;  ///< m.
+    std::uint32_t body = 0;  ///< An index that the world gives meaning to.
+    std::uint32_t piece = 0;
+    bool self_collides = true;
+    bool sewn = false;  ///< It is on a seam that is closing, and must be let touch the other side.
+    std::uint8_t loose = 0;  ///< Loose bits: what it may pass through while a tangle is undone.
+};
+
+inline constexpr std::uint8_t loose_from_cloth = 1;
+inline constexpr std::uint8_t loose_from_colliders = 2;
+
+struct SurfaceTrees {
+    MotionTree points, edges, triangles;
+};
+
+struct Surfaces {
+    std::vector<Skin> skins;  ///< For each particle.
+    Lists neighbours;
+    std::vector<Primitive> points, edges, triangles;
+    std::vector<IndexPair> edge_triangles;  ///< The first two at each edge, or no_index.
+    std::vector<Triangle> triangle_edges;   ///< The edge opposite each corner.
+    SurfaceTrees cloth, colliders;
+
+    Surfaces() = default;
+    /// Leaves each skin's radius, friction, body and self_collides to the caller.
+    Surfaces(const Particles& particles, std::vector<Triangle> all_triangles);
+
+    /// The four points of a point and a triangle, or of two edges.
+    [[nodiscard]] std::array<std::uint32_t, 4> pair_points(PairKind kind, IndexPair pair) const {
+        if (kind == PairKind::edge_edge) {
+            return {edges[pair[0]][0], edges[pair[0]][1], edges[pair[1]][0], edges[pair[1]][1]};
+        }
+        const Primitive& triangle = triangles[pair[1]];
+        return {pair[0], triangle[0], triangle[1], triangle[2]};
+    }
+
+    /// Any triangle at a point.
+    [[nodiscard]] std::uint32_t triangle_at(std::uint32_t point) const;
+
+    /// The corner of a triangle that is not on one of its edges.
+    [[nodiscard]] std::uint32_t wing(std::uint32_t triangle, std::uint32_t edge) const {
+        const Primitive& corners = triangles[triangle];
+        return corners[0] ^ corners[1] ^ corners[2] ^ edges[edge][0] ^ edges[edge][1];
+    }
+};
+
+}  // namespace rumple

@@ -1,0 +1,55 @@
+// Undoes crossings that the cloth starts with. Theory: docs/contact.md.
+//
+// The edges that cross cut a surface into regions, and the smaller of two regions is taken to be on
+// the wrong side (after Baraff, Witkin and Kass, 2003). Its rim is pushed back through. Where the
+// cut parts nothing, the push is the one that shortens the line of intersection (Volino and
+// Magnenat-Thalmann, 2006). Contact lets go of just those places, and holds again once they clear.
+#pragma once
+
+#include "collision/contact.h"
+#include "collision/surfaces.h"
+#include "core/disjoint_sets.h"
+
+namespace rumple {
+
+struct Piercing {
+    std::uint32_t edge = 0, triangle = 0;
+    float along = 0;     ///< The weight of the edge's second end.
+    float s = 0, t = 0;  ///< The weights of the triangle's corners 1 and 2.
+};
+
+class Untangler {
+public:
+    /// Finds the edges that pass through triangles at the start of the pass, and sets the skins'
+    /// loose bits. It refits the trees.
+    void survey(Surfaces& surfaces, const Particles& particles, const Workers& workers);
+
+    [[nodiscard]] std::span<const Piercing> piercings() const { return piercings_; }
+
+    /// Appends the contacts that draw the surfaces apart by `distance` (m) in this pass.
+    void push_apart(const Surfaces& surfaces, const Particles& particles, float distance,
+                    std::vector<Contact>& contacts) const;
+
+private:
+    struct Region {
+        std::uint32_t size = 0;
+        bool pinned = false;
+        std::uint8_t wrong = 0;  ///< The loose bits of what it is on the wrong side of.
+    };
+
+    void find_piercings(const MotionTree& edges, const MotionTree& triangles,
+                        const Surfaces& surfaces, const Particles& particles);
+    void find_regions(Surfaces& surfaces, const Particles& particles);
+    /// Which end of an edge is on the wrong side: 0, 1, or -1 if they are in one region.
+    [[nodiscard]] int wrong_end(const Primitive& edge) const;
+
+    std::vector<Piercing> piercings_;
+    std::vector<Record> still_;
+    std::vector<IndexPair> chunks_, pairs_;
+    std::vector<bool> cut_;
+    DisjointSets sets_;
+    std::vector<std::uint32_t> region_of_;
+    std::vector<Region> regions_;
+};
+
+}  // namespace rumple

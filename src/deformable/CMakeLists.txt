@@ -1,0 +1,1 @@
+rumple_layer(deformable PUBLIC rumple_collision)

@@ -1,0 +1,156 @@
+// The membrane: an orthotropic triangle whose stress is linear in Biot's strain.
+//
+// F = [Fu Fv] (3x2) maps the warp and weft directions into space, and F = R U with R orthonormal
+// and U symmetric. The strain is e = (Uuu - 1, Uvv - 1, 2 Uuv) and the energy is e' K e / 2.
+// Unlike Green's strain, it neither stiffens in tension nor collapses in compression.
+#pragma once
+
+#include <array>
+
+#include "core/symmetric.h"
+
+namespace rumple {
+
+/// From corner 0 to corners 1 and 2.
+template <class T>
+struct TriangleEdges {
+    Vector3<T> first, second;
+};
+
+/// 1/m: how the weights of corners 1 and 2 change along the warp (u) and the weft (v).
+template <class T>
+struct MembraneShape {
+    T u1, u2, v1, v2;
+};
+
+/// J: the plane-stress moduli times the rest area.
+template <class T>
+struct MembraneStiffness {
+    T warp, weft, coupling, shear;
+};
+
+/// Strains and stresses are (warp, weft, shear). A stress includes the rest area, so it is in J.
+template <class T>
+struct MembraneState {
+    Vector3<T> warp, weft;  ///< The columns of R.
+    Vector3<T> strain;
+    T inverse_trace, inverse_area;  ///< 1 / tr U and 1 / det U.
+};
+
+template <class T>
+RUMPLE_INLINE MembraneState<T> membrane_state(const MembraneShape<T>& shape,
+                                              const TriangleEdges<T>& edges) {
+    const Vector3<T> fu = edges.first * shape.u1 + edges.second * shape.u2;
+    const Vector3<T> fv = edges.first * shape.v1 + edges.second * shape.v2;
+    const T uu = dot(fu, fu);
+    const T uv = dot(fu, fv);
+    const T vv = dot(fv, fv);
+    // By Cayley-Hamilton, U = (F'F + det U) / tr U. The floor keeps a flattened triangle's R
+    // finite.
+    const T area = sqrt(max(uu * vv - uv * uv, uu * vv * T(1e-6F) + T(1e-12F)));
+    const T u_part = uu + area;
+    const T v_part = vv + area;
+    const T trace = sqrt(u_part + v_part);
+    const T scale = T(1.0F) / (trace * area);
+    const T inverse_trace = scale * area;
+    return {(fu * v_part - fv * uv) * scale,
+            (fv * u_part - fu * uv) * scale,
+            {u_part * inverse_trace - T(1.0F), v_part * inverse_trace - T(1.0F),
+             (uv + uv) * inverse_trace},
+            inverse_trace,
+            scale * trace};
+}
+
+template <class T>
+RUMPLE_INLINE Vector3<T> membrane_stress(const MembraneStiffness<T>& k, const Vector3<T>& strain) {
+    return {k.warp * strain.x + k.coupling * strain.y, k.coupling * strain.x + k.weft * strain.y,
+            k.shear * strain.z};
+}
+
+template <class T>
+RUMPLE_INLINE T membrane_energy(const MembraneStiffness<T>& k, const Vector3<T>& strain) {
+    return dot(strain, membrane_stress(k, strain)) * T(0.5F);
+}
+
+/// R turns as F changes. Where stress and strain are not coaxial, that does work, and R' dE/dF is
+/// [[warp, shear + skew], [shear - skew, weft]].
+template <class T>
+RUMPLE_INLINE T stress_skew(const MembraneState<T>& state, const Vector3<T>& stress) {
+    const Vector3<T>& e = state.strain;
+    return ((stress.y - stress.x) * e.z * T(0.5F) + stress.z * (e.x - e.y)) * state.inverse_trace;
+}
+
+/// The gradient of stress . strain with respect to corners 1 and 2. Corner 0 has minus their sum.
+template <class T>
+RUMPLE_INLINE TriangleEdges<T> membrane_gradient(const MembraneShape<T>& shape,
+                                                 const MembraneState<T>& state,
+                                                 const Vector3<T>& stress) {
+    const T skew = stress_skew(state, stress);
+    const T upper = stress.z + skew;
+    const T lower = stress.z - skew;
+    return {state.warp * (stress.x * shape.u1 + upper * shape.v1) +
+                state.weft * (lower * shape.u1 + stress.y * shape.v1),
+            state.warp * (stress.x * shape.u2 + upper * shape.v2) +
+                state.weft * (lower * shape.u2 + stress.y * shape.v2)};
+}
+
+/// A 3x3 block of a Hessian, which takes p to symmetric * p + p x skew.
+template <class T>
+struct HessianBlock {
+    Symmetric<T> symmetric;
+    Vector3<T> skew;
+};
+
+/// The Hessian, with the parts that compression would make negative left out. It is exact for an
+/// isotropic sheet in tension; orthotropy leaves an error of the order of the strain.
+template <class T>
+struct MembraneHessian {
+    MembraneStiffness<T> k;
+    T twist;             ///< J: resists turning in the plane.
+    Vector3<T> tension;  ///< J: (uu, vv, uv), which resists tilting out of it.
+    Vector3<T> warp, weft, normal;
+
+    /// Between two corners, given how each one's weight changes along the warp and the weft.
+    RUMPLE_INLINE HessianBlock<T> block(const T& ui, const T& vi, const T& uj, const T& vj) const {
+        const T uu = ui * uj;
+        const T vv = vi * vj;
+        const T mixed = ui * vj + vi * uj;
+        const T along_warp = k.warp * uu + (k.shear + twist) * vv;
+        const T along_weft = k.weft * vv + (k.shear + twist) * uu;
+        const T across = tension.x * uu + tension.y * vv + tension.z * mixed;
+        return {outer(warp) * along_warp + outer(weft) * along_weft + outer(normal) * across +
+                    outer(warp, weft) * ((k.coupling + k.shear - twist) * mixed),
+                normal * ((k.coupling - k.shear + twist) * (ui * vj - vi * uj) * T(0.5F))};
+    }
+};
+
+template <class T>
+RUMPLE_INLINE MembraneHessian<T> membrane_hessian(const MembraneStiffness<T>& k,
+                                                  const MembraneState<T>& state,
+                                                  const Vector3<T>& stress) {
+    // The second Piola-Kirchhoff stress, U^-1 R' dE/dF.
+    const T skew = stress_skew(state, stress);
+    const T uu = state.strain.x + T(1.0F);
+    const T vv = state.strain.y + T(1.0F);
+    const T uv = state.strain.z * T(0.5F);
+    const T s_uu = (vv * stress.x - uv * (stress.z - skew)) * state.inverse_area;
+    const T s_vv = (uu * stress.y - uv * (stress.z + skew)) * state.inverse_area;
+    const T s_uv = (vv * (stress.z + skew) - uv * stress.y) * state.inverse_area;
+
+    // Its eigenvalues are mean +- radius; the negative ones become zero.
+    const T mean = (s_uu + s_vv) * T(0.5F);
+    const T half_difference = (s_uu - s_vv) * T(0.5F);
+    const T radius = sqrt(square(half_difference) + square(s_uv) + T(1e-36F));
+    const T greater = max(mean + radius, T(0.0F));
+    const T lesser = max(mean - radius, T(0.0F));
+    const T new_mean = (greater + lesser) * T(0.5F);
+    const T ratio = min((greater - lesser) * T(0.5F) / radius, T(1.0F));
+    return {k,
+            max(stress.x + stress.y, T(0.0F)) * state.inverse_trace * T(0.5F),
+            {new_mean + ratio * half_difference, new_mean - ratio * half_difference, ratio * s_uv},
+            state.warp,
+            state.weft,
+            cross(state.warp, state.weft)};
+}
+
+}  // namespace rumple

@@ -1,0 +1,171 @@
+#include "deformable/newton.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+
+namespace rumple {
+float tune(const char* name, float fallback) {
+    const char* v = std::getenv(name);
+    return v ? static_cast<float>(std::atof(v)) : fallback;
+}
+namespace {
+
+// Residuals are in units of Earth's gravity: sqrt(error / unit_error).
+const double enough_residual = tune("ENOUGH", 0.5F);  ///< A solve may stop here...
+const double least_reduction = tune("LEAST", 0.3F);   ///< ...if it has come down this much.
+const double quiet_residual = tune("QUIET", 0.003F);  ///< It always stops here...
+const double most_reduction = tune("MOST", 0.01F);    ///< ...or when it has come down this much.
+const int most_linear_iterations = static_cast<int>(tune("CAP", 200));
+
+const int default_newton_steps = static_cast<int>(tune("STEPS", 3));
+const double newton_residual = tune("NRES", 10);
+const double newton_reduction = tune("NRED", 0.5F);
+const bool verbose = tune("VERBOSE", 0) > 0;
+
+}  // namespace
+
+Newton::Newton(const SheetView& surface)
+    : solver_(surface.sheets), falling_(surface.sheets.point_count / block_size) {
+    for (auto* records : {&start_, &guess_, &solved_, &inertia_, &forces_, &change_}) {
+        records->resize(surface.sheets.point_count);
+    }
+}
+
+void Newton::prepare(const SheetView& surface, float substep) {
+    const Sheets& sheets = surface.sheets;
+    substep_ = substep;
+    solver_.set_constants(surface, substep);
+    for (std::size_t slot = 0; slot < sheets.slot_count(); ++slot) {
+        surface.state.response[slot / block_size].set(
+            slot % block_size, BendingResponse<double>{1, sheets.material(slot).damping / substep});
+    }
+    unit_error_ = unit_error(surface, substep);
+}
+
+/// The guess carries each point's velocity on, so cloth at rest stays there however short the
+/// solve. A loose piece also keeps as much of gravity as it last showed, so free fall needs none.
+void Newton::predict(const SheetView& surface, const Pass& pass) {
+    Particles& particles = surface.particles;
+    const std::vector<float>& mass = surface.sheets.mass;
+    surface.workers.for_each(surface.sheets.pieces.size(), [&](std::size_t index) {
+        const Range piece = surface.sheets.pieces[index];
+        double shown = 0;
+        double full = 1e-300;
+        for (std::size_t point = piece.begin; point < piece.end; ++point) {
+            if (mass[point] > 0 && particles.inverse_mass(point) == 0) full = HUGE_VAL;
+            if (full == HUGE_VAL) break;
+            shown += mass[point] * dot(particles.acceleration[point].xyz(), pass.gravity);
+            full += mass[point] * length_squared(pass.gravity);
+        }
+        std::ranges::fill(
+            std::span(falling_).subspan(piece.begin / block_size, piece.size() / block_size),
+            static_cast<float>(std::clamp(shown / full, 0.0, 1.0)));
+    });
+
+    if (pass.air.density > 0) {
+        std::ranges::fill(inertia_, Record{});
+        add_air_forces(surface, pass.air, inertia_.data());
+    }
+    const float h = substep_;
+    const Record gravity = to_record(pass.gravity);
+    surface.workers.for_ranges(mass.size(), patch_size, [&](Range points) {
+        for (std::size_t point = points.begin; point < points.end; ++point) {
+            const Record air = pass.air.density > 0 ? inertia_[point] : Record{};
+            const Record last = particles.acceleration[point];
+            const Record guessed = gravity * falling_[point / block_size];
+            const Record velocity = particles.velocity[point] + guessed * h;
+            // Drag acts on the velocity at the substep's end, half a substep after the mean one.
+            const float inertia = 1 + last.w + pass.drag * h * 1.5F;
+            const Record wanted =
+                gravity + last * last.w - guessed * inertia - particles.velocity[point] * pass.drag;
+            inertia_[point] = to_record((wanted * mass[point] + air - guessed * (air.w * h)).xyz(),
+                                        (mass[point] * inertia / h + air.w) / h);
+            start_[point] = particles.shift[point];
+            guess_[point] = velocity * h;
+            solved_[point] = {};
+            particles.shift[point] += guess_[point];
+        }
+    });
+}
+
+void Newton::find_forces(const SheetView& surface, EdgeBlocks* hessian) {
+    surface.workers.for_ranges(forces_.size(), patch_size, [&](Range points) {
+        for (std::size_t point = points.begin; point < points.end; ++point) {
+            forces_[point] = inertia_[point] - solved_[point] * inertia_[point].w;
+        }
+    });
+    add_all_forces(surface, 1 / substep_, forces_.data(), hessian);
+}
+
+void Newton::solve_substep(const SheetView& surface, const Pass& pass, PassResult& result) {
+    Particles& particles = surface.particles;
+    const auto done = [&](const LinearSolver::Progress& progress) {
+        const double residual = sqrt(progress.error / unit_error_);
+        const double reduction = sqrt(progress.error / progress.first_error);
+        return (residual < enough_residual && reduction < least_reduction) ||
+               residual < quiet_residual || reduction < most_reduction ||
+               progress.iterations == most_linear_iterations;
+    };
+    double first_error = 0;
+    double error = 0;
+    const int steps = pass.iterations > 0 ? pass.iterations : default_newton_steps;
+    for (int step = 0; step < steps; ++step) {
+        find_forces(surface, &solver_.fresh_edges(surface.workers));
+        solver_.assemble(surface, inertia_);
+        springs_.linearise(pass, particles, solver_, forces_);
+        const LinearSolver::Progress progress = solver_.solve(surface, forces_, done, change_);
+        result.iterations += progress.iterations;
+        if (step == 0) first_error = progress.first_error;
+
+        surface.workers.for_ranges(change_.size(), patch_size, [&](Range points) {
+            for (std::size_t point = points.begin; point < points.end; ++point) {
+                solved_[point] += change_[point];
+                particles.shift[point] = start_[point] + (guess_[point] + solved_[point]);
+            }
+        });
+        find_forces(surface, nullptr);
+        const bool run_into = springs_.update(pass, particles, change_, forces_);
+        error = solver_.measure(surface.workers, forces_);
+        if (verbose)
+            std::fprintf(stderr, "  step %d: cg %d  %.3g -> %.3g  nonlinear %.3g run_into %d\n",
+                         step, progress.iterations, sqrt(progress.first_error / unit_error_),
+                         sqrt(progress.error / unit_error_), sqrt(error / unit_error_), run_into);
+        const bool far = error > square(newton_residual) * unit_error_ &&
+                         error > square(newton_reduction) * first_error;
+        if (!run_into && !far) break;
+    }
+    result.residual = max(result.residual, static_cast<float>(sqrt(error / unit_error_)));
+}
+
+void Newton::finish(const SheetView& surface, const Pass& pass) {
+    Particles& particles = surface.particles;
+    const float frequency = 1 / substep_;
+    const Record gravity = to_record(pass.gravity);
+    surface.workers.for_ranges(solved_.size(), patch_size, [&](Range points) {
+        for (std::size_t point = points.begin; point < points.end; ++point) {
+            const Record acceleration =
+                gravity * falling_[point / block_size] + solved_[point] * square(frequency);
+            particles.velocity[point] += acceleration * substep_;
+            particles.acceleration[point] = to_record(acceleration.xyz(), 1);
+        }
+    });
+    springs_.end_substep(pass, particles,
+                         [&](std::uint32_t point) { particles.acceleration[point].w = 0; });
+    surface.state.remember();
+}
+
+PassResult Newton::advance(const SheetView& surface, const Pass& pass) {
+    if (!same_substep(substep_, pass.substep)) prepare(surface, pass.substep);
+    PassResult result;
+    for (int done = 0; done < pass.substeps; ++done) {
+        springs_.begin_substep(pass, surface.particles, done);
+        predict(surface, pass);
+        if (unit_error_ == 0) continue;  // Every point is pinned.
+        solve_substep(surface, pass, result);
+        finish(surface, pass);
+    }
+    return result;
+}
+
+}  // namespace rumple

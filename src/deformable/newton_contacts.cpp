@@ -1,0 +1,126 @@
+#include "deformable/newton_contacts.h"
+
+#include <cstdlib>
+
+namespace rumple {
+float tune(const char* name, float fallback);
+namespace {
+
+/// A spring is this many times stiffer than the points that it holds. More would sink less, but
+/// springs between several points slow the linear solver.
+const float lone_ratio = tune("LONE", 100);
+const float linked_ratio = tune("LINKED", 20);
+constexpr float rigid_tie_ratio = 50;
+
+/// A pushing contact stays closed while its gap is under this part of its offset. Otherwise the
+/// guess, which carries on the last substep's motion, would open it whenever it had just closed.
+constexpr float closed_gap = 0.1F;
+
+}  // namespace
+
+void ContactSprings::begin_substep(const Pass& pass, const Particles& particles, int done) {
+    const Record* shifts = particles.shift.data();
+    fraction_ = pass.fraction(done + 1);
+    contact_starts_.clear();
+    for (const Contact& contact : pass.contacts) {
+        contact_starts_.push_back(contact.link.motion(shifts, pass.fraction(done)));
+    }
+    tie_starts_.clear();
+    for (const Tie& tie : pass.ties)
+        tie_starts_.push_back(tie.link.motion(shifts, pass.fraction(done)));
+}
+
+void ContactSprings::linearise(const Pass& pass, const Particles& particles, LinearSolver& solver,
+                               std::span<Record> forces) {
+    const Record* shifts = particles.shift.data();
+    springs_.clear();
+    for (std::size_t k = 0; k < pass.contacts.size(); ++k) {
+        Contact& contact = pass.contacts[k];
+        const ContactMemory& memory = contact.memory;
+        const Vec3f motion = contact.link.motion(shifts, fraction_);
+        // Overlap is undone over several substeps: in one, it would throw the cloth off.
+        const float gap =
+            contact.gap_after(motion) - 0.5F * min(contact.gap_after(contact_starts_[k]), 0.0F);
+        if (gap >= (memory.push > 0 ? closed_gap * contact.offset : 0)) {
+            contact.memory = {};
+            continue;
+        }
+        const float ratio = contact.link.count == 1 ? lone_ratio : linked_ratio;
+        const float stiffness = ratio / solver.compliance(contact.link, contact.normal);
+        const Vec3f trial =
+            contact.in_plane(memory.grip - (motion - contact_starts_[k]) * stiffness);
+        const float held = held_fraction(trial, contact.friction * memory.push);
+
+        // A slipping contact's force has no stiffness along the slip. But one that is slowing keeps
+        // the secant's, which brings it to rest instead of letting it overshoot and chatter.
+        Symmetric<float> plane = scaled_identity(1.0F) - outer(contact.normal);
+        if (held < 1 && memory.speeding) plane = plane - outer(normalized(trial));
+        const float grip = contact.friction * memory.push > 0 ? held : 0;
+        springs_.push_back({&contact.link, &contact,
+                            (outer(contact.normal) + plane * grip) * stiffness,
+                            trial * grip - contact.normal * (gap * stiffness)});
+    }
+    for (std::size_t k = 0; k < pass.ties.size(); ++k) {
+        const Tie& tie = pass.ties[k];
+        const Vec3f motion = tie.link.motion(shifts, fraction_);
+        float stiffness = tie.stiffness;
+        if (stiffness == 0) {
+            float least = HUGE_VALF;
+            for (const Vec3f& axis : {Vec3f{1, 0, 0}, Vec3f{0, 1, 0}, Vec3f{0, 0, 1}}) {
+                least = min(least, solver.compliance(tie.link, axis));
+            }
+            stiffness = rigid_tie_ratio / least;
+        }
+        const float viscous = tie.damping / pass.substep;
+        springs_.push_back(
+            {&tie.link, nullptr, scaled_identity(stiffness + viscous),
+             (tie.error + motion) * -stiffness - (motion - tie_starts_[k]) * viscous});
+    }
+    for (const Spring& spring : springs_)
+        solver.add_spring(*spring.link, spring.stiffness, particles);
+    add_forces(forces);
+}
+
+void ContactSprings::add_forces(std::span<Record> forces) const {
+    for (const Spring& spring : springs_) {
+        const Record force = to_record(spring.force);
+        for (std::uint32_t k = 0; k < spring.link->count; ++k) {
+            forces[spring.link->points[k]] += force * spring.link->weights[k];
+        }
+    }
+}
+
+bool ContactSprings::update(const Pass& pass, const Particles& particles,
+                            std::span<const Record> change, std::span<Record> forces) {
+    for (Spring& spring : springs_) {
+        spring.force -= spring.stiffness * spring.link->combine(change.data()).xyz();
+        if (spring.contact != nullptr) {
+            spring.contact->memory.push = max(dot(spring.contact->normal, spring.force), 0.0F);
+        }
+    }
+    add_forces(forces);
+    return std::ranges::any_of(pass.contacts, [&](const Contact& contact) {
+        return contact.memory.push == 0 &&
+               contact.gap_after(contact.link.motion(particles.shift.data(), fraction_)) <
+                   -contact.offset;
+    });
+}
+
+void ContactSprings::end_substep(const Pass& pass, const Particles& particles,
+                                 FunctionRef<void(std::uint32_t)> touched) {
+    for (const Spring& spring : springs_) {
+        if (spring.contact == nullptr) continue;
+        Contact& contact = *spring.contact;
+        ContactMemory& memory = contact.memory;
+        const Vec3f moved = contact.link.motion(particles.shift.data(), fraction_) -
+                            contact_starts_[&contact - pass.contacts.data()];
+        const Vec3f force = contact.in_plane(spring.force);
+        const float slip = length(contact.in_plane(moved));
+        memory.grip = force * held_fraction(force, contact.friction * memory.push);
+        memory.speeding = slip > memory.slip && dot(moved, force) < 0;
+        memory.slip = slip;
+        for (std::uint32_t k = 0; k < contact.link.count; ++k) touched(contact.link.points[k]);
+    }
+}
+
+}  // namespace rumple

@@ -1,0 +1,46 @@
+// Contacts and ties as springs within a Newton step.
+//
+// A closed contact is a stiff spring along its normal. Friction is a spring in its plane whose
+// force is remembered from substep to substep and cut off at the cone, so that below the cone it
+// gives by microns once, and never creeps.
+#pragma once
+
+#include "deformable/linear_solver.h"
+#include "deformable/pass.h"
+
+namespace rumple {
+
+class ContactSprings {
+public:
+    /// Notes where the links are before the points move. `done` substeps have gone by.
+    void begin_substep(const Pass& pass, const Particles& particles, int done);
+
+    /// Decides which contacts are closed and which stick, and adds their springs and forces.
+    void linearise(const Pass& pass, const Particles& particles, LinearSolver& solver,
+                   std::span<Record> forces);
+
+    /// After the points have moved by `change`: adds the springs' new forces, and returns whether
+    /// a contact that was left open has been run into, deeply enough to need another step.
+    bool update(const Pass& pass, const Particles& particles, std::span<const Record> change,
+                std::span<Record> forces);
+
+    /// Stores what the contacts must remember, and tells `touched` of each point that they push.
+    void end_substep(const Pass& pass, const Particles& particles,
+                     FunctionRef<void(std::uint32_t)> touched);
+
+private:
+    struct Spring {
+        const Link* link;
+        Contact* contact;  ///< Null for a tie.
+        Symmetric<float> stiffness;
+        Vec3f force;
+    };
+
+    void add_forces(std::span<Record> forces) const;
+
+    std::vector<Vec3f> contact_starts_, tie_starts_;  ///< m: motions at the substep's start.
+    std::vector<Spring> springs_;
+    float fraction_ = 0;  ///< Of the pass, at the substep's end.
+};
+
+}  // namespace rumple

@@ -1,0 +1,199 @@
+// Orders points and triangles for the cache, for SIMD and for threads.
+#include <algorithm>
+#include <bit>
+#include <tuple>
+
+#include "collision/locality.h"
+#include "deformable/sheets.h"
+
+namespace rumple {
+namespace {
+
+/// Each phase joins this many of the previous phase's regions: 2^3.
+constexpr unsigned region_bits = 3;
+
+void order_points(std::span<const SheetTriangle> triangles, Sheets& sheets,
+                  std::vector<std::uint32_t>& particle_of_point) {
+    const std::size_t count = particle_of_point.size();
+    std::vector<Triangle> corners(triangles.size());
+    std::vector<Vec3> places(count);
+    for (std::size_t t = 0; t < triangles.size(); ++t) {
+        corners[t] = triangles[t].points;
+        for (int k = 0; k < 3; ++k) places[corners[t][k]] = triangles[t].rest[k];
+    }
+    const Lists neighbours = find_neighbours(count, find_edges(corners));
+    const Lists pieces = order_by_piece(places, find_pieces(count, corners), &neighbours);
+    for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
+        const std::size_t begin = sheets.point_count;
+        for (const std::uint32_t point : pieces[piece]) {
+            particle_of_point[point] = static_cast<std::uint32_t>(sheets.point_count++);
+        }
+        sheets.point_count = blocks_for(sheets.point_count) * block_size;
+        sheets.pieces.push_back({begin, sheets.point_count});
+    }
+}
+
+/// Packs one task's triangles into blocks. Each round takes triangles that share no point, like
+/// one colour of a graph colouring, but the next round fills up the block that it left open.
+class BlockPacker {
+public:
+    BlockPacker(std::span<const Triangle> corners, std::size_t point_count,
+                std::vector<std::uint32_t>& slots)
+        : corners_(corners), taken_in_(point_count, 0), slots_(slots) {}
+
+    Range pack(std::vector<std::uint32_t>& waiting) {
+        const std::size_t begin = slots_.size() / block_size;
+        while (!waiting.empty()) {
+            ++round_;
+            const std::size_t open = slots_.size() % block_size;
+            for (const std::uint32_t triangle : std::span(slots_).last(open)) claim(triangle);
+            const auto try_to_take = [&](std::uint32_t triangle) {
+                const auto taken = [&](std::uint32_t point) { return taken_in_[point] == round_; };
+                if (std::ranges::any_of(corners_[triangle], taken)) return false;
+                claim(triangle);
+                slots_.push_back(triangle);
+                return true;
+            };
+            if (std::erase_if(waiting, try_to_take) == 0) close_block();
+        }
+        close_block();
+        return {begin, slots_.size() / block_size};
+    }
+
+private:
+    void claim(std::uint32_t triangle) {
+        for (const std::uint32_t point : corners_[triangle]) taken_in_[point] = round_;
+    }
+    void close_block() { slots_.resize(blocks_for(slots_.size()) * block_size, no_index); }
+
+    std::span<const Triangle> corners_;
+    std::vector<std::uint32_t> taken_in_;
+    std::vector<std::uint32_t>& slots_;
+    std::uint32_t round_ = 0;
+};
+
+/// Nested dissection: a triangle belongs to the smallest region of points that holds all of it.
+void schedule_triangles(std::span<const Triangle> corners, Sheets& sheets) {
+    std::vector<std::tuple<std::size_t, std::size_t, Triangle, std::uint32_t>> keys;
+    for (std::uint32_t t = 0; t < corners.size(); ++t) {
+        Triangle sorted = corners[t];
+        std::ranges::sort(sorted);
+        std::size_t phase = 0;
+        std::size_t size = patch_size;
+        for (; sorted[0] / size != sorted[2] / size; size <<= region_bits) ++phase;
+        keys.emplace_back(phase, sorted[0] / size, sorted, t);
+    }
+    std::ranges::sort(keys);
+
+    sheets.phases.assign(1, std::vector<Range>(blocks_for(sheets.point_count, patch_size)));
+    BlockPacker packer(corners, sheets.point_count, sheets.triangle_of_slot);
+    std::vector<std::uint32_t> waiting;
+    for (std::size_t k = 0; k < keys.size(); ++k) {
+        const auto& [phase, region, sorted, triangle] = keys[k];
+        waiting.push_back(triangle);
+        const bool more = k + 1 < keys.size() && std::get<0>(keys[k + 1]) == phase &&
+                          std::get<1>(keys[k + 1]) == region;
+        if (more) continue;
+        sheets.phases.resize(std::max(sheets.phases.size(), phase + 1));
+        if (phase == 0) {
+            sheets.phases[0][region] = packer.pack(waiting);
+        } else {
+            sheets.phases[phase].push_back(packer.pack(waiting));
+        }
+    }
+}
+
+Vec3 rest_normal(const SheetTriangle& triangle) {
+    return normalized(
+        cross(triangle.rest[1] - triangle.rest[0], triangle.rest[2] - triangle.rest[0]));
+}
+
+MembraneShape<double> membrane_shape(const SheetTriangle& triangle) {
+    const Vec3 normal = rest_normal(triangle);
+    Vec3 warp;
+    for (const Vec3& wish : {normalized(triangle.warp), Vec3{1, 0, 0}, Vec3{0, 0, 1}}) {
+        warp = wish - normal * dot(normal, wish);
+        if (length(warp) > 0.01) break;
+    }
+    warp = normalized(warp);
+    const Vec3 weft = cross(normal, warp);
+    const Vec3 first = triangle.rest[1] - triangle.rest[0];
+    const Vec3 second = triangle.rest[2] - triangle.rest[0];
+    const double twice_area = length(cross(first, second));
+    return {dot(second, weft) / twice_area, -dot(first, weft) / twice_area,
+            -dot(second, warp) / twice_area, dot(first, warp) / twice_area};
+}
+
+/// Tells side `own` (3 * triangle + side) of the triangle across it.
+void link_hinge(std::span<const SheetTriangle> triangles, std::span<const std::uint32_t> slots,
+                std::uint32_t own, std::uint32_t other, Sheets& sheets) {
+    const SheetTriangle& a = triangles[own / 3];
+    const SheetTriangle& b = triangles[other / 3];
+    const std::uint32_t from = (own + 1) % 3;
+    const std::uint32_t to = (own + 2) % 3;
+    const bool alike = a.points[from] == b.points[(other + 2) % 3];
+    const double facing = alike ? 1 : -1;
+
+    // Panels that meet only because they are sewn would lie flat.
+    const Vec3 side = a.rest[to] - a.rest[from];
+    const double apart = length(a.rest[from] - b.rest[(other + (alike ? 2 : 1)) % 3]) +
+                         length(a.rest[to] - b.rest[(other + (alike ? 1 : 2)) % 3]);
+    const double angle = apart > 0.05 * length(side)
+                             ? 0
+                             : hinge_angle(rest_normal(a), rest_normal(b) * facing, side);
+
+    const std::uint32_t other_slot = slots[other / 3];
+    HingeBlock& block = sheets.hinges[slots[own / 3] / block_size];
+    const std::size_t lane = slots[own / 3] % block_size;
+    block.slot[own % 3][lane] = other_slot;
+    block.side[own % 3][lane] =
+        (other_slot / block_size * 3 + other % 3) * block_size + other_slot % block_size;
+    block.facing.fields[own % 3][lane] = static_cast<float>(facing);
+    block.rest_angle.fields[own % 3][lane] = static_cast<float>(angle);
+}
+
+}  // namespace
+
+TriangleEdges<double> Sheets::rest_edges(std::size_t slot) const {
+    const auto shape = triangles[slot / block_size].shape.get<double>(slot % block_size);
+    const double twice_area = 1 / (shape.u1 * shape.v2 - shape.u2 * shape.v1);
+    return {Vec3{shape.v2, -shape.u2, 0} * twice_area, Vec3{-shape.v1, shape.u1, 0} * twice_area};
+}
+
+Sheets build_sheets(std::size_t point_count, std::span<const SheetTriangle> triangles,
+                    std::vector<std::uint32_t>& particle_of_point) {
+    Sheets sheets;
+    particle_of_point.assign(point_count, no_index);
+    order_points(triangles, sheets, particle_of_point);
+    std::vector<Triangle> corners(triangles.size());
+    for (std::size_t t = 0; t < triangles.size(); ++t) {
+        for (int k = 0; k < 3; ++k) corners[t][k] = particle_of_point[triangles[t].points[k]];
+    }
+    schedule_triangles(corners, sheets);
+
+    const std::size_t blocks = sheets.slot_count() / block_size;
+    sheets.triangles.resize(blocks);
+    sheets.materials.resize(blocks);
+    sheets.hinges.resize(blocks);
+    std::vector<std::uint32_t> slot_of_triangle(triangles.size());
+    for (std::uint32_t slot = 0; slot < sheets.slot_count(); ++slot) {
+        const std::size_t block = slot / block_size;
+        const std::size_t lane = slot % block_size;
+        const std::uint32_t t = sheets.triangle_of_slot[sheets.filled(slot) ? slot : slot - lane];
+        if (sheets.filled(slot)) slot_of_triangle[t] = slot;
+        sheets.triangles[block].shape.set(lane, membrane_shape(triangles[t]));
+        for (std::size_t k = 0; k < 3; ++k) {
+            sheets.triangles[block].points[k][lane] = corners[t][k];
+            sheets.hinges[block].slot[k][lane] = slot;
+            sheets.hinges[block].side[k][lane] = (block * 3 + k) * block_size + lane;
+        }
+    }
+    for (const Edge& edge : find_edges(corners)) {
+        if (edge.side_count < 2) continue;
+        link_hinge(triangles, slot_of_triangle, edge.sides[0], edge.sides[1], sheets);
+        link_hinge(triangles, slot_of_triangle, edge.sides[1], edge.sides[0], sheets);
+    }
+    return sheets;
+}
+
+}  // namespace rumple

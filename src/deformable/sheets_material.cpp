@@ -1,0 +1,147 @@
+// Turns measured materials into the elements' constants.
+#include <algorithm>
+
+#include "deformable/sheets.h"
+
+namespace rumple {
+namespace {
+
+double area_of(const TriangleEdges<double>& edges) {
+    return length(cross(edges.first, edges.second)) / 2;
+}
+
+/// Plane stress in an orthotropic sheet, where nu^2 is the product of the two Poisson's ratios.
+MembraneStiffness<double> membrane_stiffness(const Fabric& fabric, double area) {
+    const double mean = sqrt(fabric.warp * fabric.weft);
+    const double scale = area / (1 - square(fabric.poisson));
+    const double shear = fabric.shear > 0 ? fabric.shear : mean / (2 + 2 * fabric.poisson);
+    return {fabric.warp * scale, fabric.weft * scale, fabric.poisson * mean * scale, shear * area};
+}
+
+/// The triangle across one side of another.
+struct Across {
+    std::size_t slot;
+    int side;
+    double facing;
+};
+
+Across across(const Sheets& sheets, std::size_t slot, int side) {
+    const HingeBlock& block = sheets.hinges[slot / block_size];
+    const std::size_t lane = slot % block_size;
+    return {block.slot[side][lane], static_cast<int>(block.side[side][lane] / block_size % 3),
+            block.facing.fields[side][lane]};
+}
+
+/// A hinge's angle is shared by area. A wholly pinned triangle cannot bend, so its neighbour takes
+/// all of it; that puts a clamp on the last pinned row, and not half a cell behind it.
+std::array<double, 3> hinge_shares(const Sheets& sheets, std::size_t slot,
+                                   const std::vector<bool>& pinned) {
+    const auto bendable_area = [&](std::size_t of) {
+        const bool held = std::ranges::all_of(sheets.points(of), [&](auto p) { return pinned[p]; });
+        return held ? 0 : sheets.material(of).area;
+    };
+    const double own = bendable_area(slot);
+    std::array<double, 3> shares{};
+    for (int side = 0; side < 3; ++side) {
+        const Across other = across(sheets, slot, side);
+        if (other.facing != 0 && own > 0) shares[side] = own / (own + bendable_area(other.slot));
+    }
+    return shares;
+}
+
+void set_bending(Sheets& sheets, std::size_t slot, double rigidity,
+                 const std::vector<bool>& pinned) {
+    const Symmetric<double> stiffness =
+        bending_stiffness(sheets.rest_edges(slot), rigidity, hinge_shares(sheets, slot, pinned));
+    sheets.hinges[slot / block_size].stiffness.set(slot % block_size, stiffness);
+    const std::array<double, 3> separate = separate_hinges(stiffness);
+    for (int side = 0; side < 3; ++side) {
+        for (const Across& place : {Across{slot, side, 1}, across(sheets, slot, side)}) {
+            sheets.hinges[place.slot / block_size]
+                .separate.fields[place.side][place.slot % block_size] +=
+                static_cast<float>(separate[side]);
+        }
+    }
+}
+
+TriangleEdges<double> present_edges(const Sheets& sheets, const Particles& particles,
+                                    std::size_t slot) {
+    const Triangle points = sheets.points(slot);
+    const Vec3 corner = particles.start(points[0]);
+    return {particles.start(points[1]) - corner, particles.start(points[2]) - corner};
+}
+
+}  // namespace
+
+void set_materials(Sheets& sheets, FunctionRef<ClothMaterial(std::uint32_t)> material,
+                   const std::vector<bool>& pinned) {
+    sheets.mass.assign(sheets.point_count, 0);
+    sheets.bends = sheets.damps = sheets.pressed = false;
+    for (std::size_t slot = 0; slot < sheets.slot_count(); ++slot) {
+        if (!sheets.filled(slot)) continue;
+        const ClothMaterial given = material(sheets.triangle_of_slot[slot]);
+        const double area = area_of(sheets.rest_edges(slot));
+        sheets.materials[slot / block_size].set(
+            slot % block_size, SurfaceMaterial<double>{membrane_stiffness(given.fabric, area),
+                                                       given.damping, area, given.pressure});
+        for (const std::uint32_t point : sheets.points(slot)) {
+            sheets.mass[point] += static_cast<float>(given.fabric.density * area / 3);
+        }
+        sheets.bends |= given.fabric.bend > 0;
+        sheets.damps |= given.damping > 0;
+        sheets.pressed |= given.pressure != 0;
+    }
+    for (HingeBlock& block : sheets.hinges) {
+        block.stiffness = {};
+        block.separate = {};
+    }
+    for (std::size_t slot = 0; sheets.bends && slot < sheets.slot_count(); ++slot) {
+        if (!sheets.filled(slot)) continue;
+        set_bending(sheets, slot, material(sheets.triangle_of_slot[slot]).fabric.bend, pinned);
+    }
+}
+
+void for_each_hinge(const Sheets& sheets, FunctionRef<void(const FlatHinge&)> visit) {
+    for (std::size_t slot = 0; sheets.bends && slot < sheets.slot_count(); ++slot) {
+        for (int side = 0; side < 3; ++side) {
+            const Across other = across(sheets, slot, side);
+            const double stiffness =
+                sheets.hinges[slot / block_size].separate.fields[side][slot % block_size];
+            if (other.slot <= slot) continue;
+            const Triangle own_points = sheets.points(slot);
+            const std::array own = hinge_gradient(sheets.rest_edges(slot), side);
+            const std::array far = hinge_gradient(sheets.rest_edges(other.slot), other.side);
+            const int from = (side + 1) % 3;
+            const int to = (side + 2) % 3;
+            const int far_from = (other.side + (other.facing > 0 ? 2 : 1)) % 3;
+            const int far_to = 3 - other.side - far_from;
+            visit({{own_points[from], own_points[to], own_points[side],
+                    sheets.points(other.slot)[other.side]},
+                   {own[from] + far[far_from], own[to] + far[far_to], own[side], far[other.side]},
+                   stiffness,
+                   max(sheets.material(slot).damping, sheets.material(other.slot).damping)});
+        }
+    }
+}
+
+double elastic_energy(const Sheets& sheets, const Particles& particles, std::size_t slot) {
+    const std::size_t block = slot / block_size;
+    const std::size_t lane = slot % block_size;
+    const TriangleEdges<double> edges = present_edges(sheets, particles, slot);
+    const auto state = membrane_state(sheets.triangles[block].shape.get<double>(lane), edges);
+    const double stretching = membrane_energy(sheets.material(slot).stiffness, state.strain);
+    if (!sheets.bends) return stretching;
+
+    const auto bent = [&](int side) {
+        const Across other = across(sheets, slot, side);
+        const TriangleEdges<double> far = present_edges(sheets, particles, other.slot);
+        const double angle =
+            hinge_angle(cross(edges.first, edges.second),
+                        cross(far.first, far.second) * other.facing, triangle_sides(edges)[side]);
+        return wrap_angle(angle - sheets.hinges[block].rest_angle.fields[side][lane]);
+    };
+    const Vec3 angles{bent(0), bent(1), bent(2)};
+    return stretching + dot(angles, sheets.hinges[block].stiffness.get<double>(lane) * angles) / 2;
+}
+
+}  // namespace rumple

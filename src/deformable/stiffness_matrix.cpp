@@ -1,0 +1,138 @@
+#include "deformable/stiffness_matrix.h"
+
+#include <algorithm>
+
+#include "collision/locality.h"
+#include "deformable/aggregates.h"
+
+namespace rumple {
+namespace {
+
+/// Appends the columns that hold the rows of one slice.
+template <class Column>
+Range add_columns(const Lists& rows, std::size_t slice, std::vector<Column>& columns) {
+    const std::size_t begin = columns.size();
+    for (std::size_t lane = 0; lane < block_size; ++lane) {
+        columns.resize(std::max(columns.size(), begin + rows[slice * block_size + lane].size()));
+    }
+    for (std::size_t lane = 0; lane < block_size; ++lane) {
+        const auto row = static_cast<std::uint32_t>(slice * block_size + lane);
+        for (std::size_t k = 0; begin + k < columns.size(); ++k) {
+            columns[begin + k].point[lane] = k < rows[row].size() ? rows[row][k] : row;
+        }
+    }
+    return {begin, columns.size()};
+}
+
+/// The column of a row's entry, or the range's end.
+template <class Column>
+std::size_t find_column(const std::vector<Column>& columns, Range range, std::uint32_t row,
+                        std::uint32_t point) {
+    std::size_t column = range.begin;
+    while (column < range.end && columns[column].point[row % block_size] != point) ++column;
+    return column;
+}
+
+Lists find_wings(const Sheets& sheets, const Lists& ring) {
+    std::vector<Edge> pairs;
+    for_each_hinge(sheets, [&](const FlatHinge& hinge) {
+        const auto [low, high] = std::minmax(hinge.points[2], hinge.points[3]);
+        if (std::ranges::count(ring[low], high) == 0) pairs.push_back({{low, high}});
+    });
+    std::ranges::sort(pairs, {}, &Edge::points);
+    const auto repeats = std::ranges::unique(pairs, {}, &Edge::points);
+    pairs.erase(repeats.begin(), repeats.end());
+    return find_neighbours(sheets.point_count, pairs);
+}
+
+}  // namespace
+
+StiffnessMatrix::StiffnessMatrix(const Sheets& sheets) : bends(sheets.bends) {
+    std::vector<Triangle> triangles(sheets.slot_count());
+    for (std::size_t slot = 0; slot < triangles.size(); ++slot)
+        triangles[slot] = sheets.points(slot);
+    const std::vector<Edge> all_edges = find_edges(triangles);
+    const Lists ring_rows = find_neighbours(sheets.point_count, all_edges);
+    const Lists wing_rows = find_wings(sheets, ring_rows);
+    for (std::size_t slice = 0; slice < sheets.point_count / block_size; ++slice) {
+        slices.push_back(
+            {add_columns(ring_rows, slice, ring), add_columns(wing_rows, slice, wings)});
+    }
+    ring_levels.resize(ring.size());
+    wing_levels.resize(wings.size());
+    moves.resize(slices.size());
+
+    // The first three records stay zero, for entries that are padding.
+    edges.records.resize(3 * (all_edges.size() + 1));
+    sources.resize(ring.size());
+    for (std::size_t edge = 0; edge < all_edges.size(); ++edge) {
+        const auto [low, high] = all_edges[edge].points;
+        for (const auto& [row, point] : {std::pair(low, high), std::pair(high, low)}) {
+            BlockSource& source =
+                sources[find_column(ring, slices[row / block_size].ring, row, point)];
+            source.record[row % block_size] = static_cast<std::uint32_t>(3 * (edge + 1));
+            source.direction[row % block_size] = row < point ? 1 : -1;
+        }
+    }
+    edges.sides.resize(sheets.triangles.size());
+    for (std::size_t slot = 0; slot < triangles.size(); ++slot) {
+        for (std::size_t side = 0; side < 3; ++side) {
+            const std::uint32_t from = triangles[slot][(side + 1) % 3];
+            const std::uint32_t to = triangles[slot][(side + 2) % 3];
+            const BlockSource& source =
+                sources[find_column(ring, slices[from / block_size].ring, from, to)];
+            EdgeBlocks::Sides& sides = edges.sides[slot / block_size];
+            sides.record[side][slot % block_size] = source.record[from % block_size];
+            sides.direction.fields[side][slot % block_size] = source.direction[from % block_size];
+        }
+    }
+}
+
+void StiffnessMatrix::set_constants(const Sheets& sheets, const Particles& particles,
+                                    float substep) {
+    for (BlockSource& source : sources) source.weight = {};
+    for (ScalarColumn& column : wings) column.weight = {};
+    for_each_hinge(sheets, [&](const FlatHinge& hinge) {
+        const double stiffness = hinge.stiffness * (1 + hinge.damping / substep);
+        for (int i = 0; i < 4; ++i) {
+            const std::uint32_t row = hinge.points[i];
+            const Slice& slice = slices[row / block_size];
+            for (const int j : {(i + 1) % 4, (i + 2) % 4, (i + 3) % 4}) {
+                const std::size_t column = find_column(ring, slice.ring, row, hinge.points[j]);
+                LaneFloats& weight =
+                    column < slice.ring.end
+                        ? sources[column].weight
+                        : wings[find_column(wings, slice.wings, row, hinge.points[j])].weight;
+                weight[row % block_size] +=
+                    static_cast<float>(stiffness * hinge.gradient[i] * hinge.gradient[j]);
+            }
+        }
+    });
+
+    cut_count = 0;
+    for (const Range piece : sheets.pieces) {
+        for (std::size_t row = piece.begin; row < piece.end; ++row) {
+            Slice& slice = slices[row / block_size];
+            const std::size_t lane = row % block_size;
+            if (lane == 0) slice = {slice.ring, slice.wings, 0, cut_count};
+            moves[row / block_size][lane] = particles.inverse_mass(row) > 0 ? 1 : 0;
+            const auto levels_left = [&](std::uint32_t point) {
+                if (point == row || particles.inverse_mass(row) == 0) return 0.0F;
+                const int levels = particles.inverse_mass(point) > 0
+                                       ? Aggregates::meeting_level(piece, row, point) - 1
+                                       : Aggregates::level_count(piece);
+                slice.cut_levels = std::max(slice.cut_levels, levels);
+                return static_cast<float>(levels);
+            };
+            for (std::size_t k = slice.ring.begin; k < slice.ring.end; ++k) {
+                ring_levels[k][lane] = levels_left(ring[k].point[lane]);
+            }
+            for (std::size_t k = slice.wings.begin; k < slice.wings.end; ++k) {
+                wing_levels[k][lane] = levels_left(wings[k].point[lane]);
+            }
+            if (lane + 1 == block_size) cut_count += slice.cut_levels;
+        }
+    }
+}
+
+}  // namespace rumple

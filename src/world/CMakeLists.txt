@@ -1,0 +1,1 @@
+rumple_layer(world PUBLIC rumple_deformable)

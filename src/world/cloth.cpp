@@ -1,0 +1,237 @@
+// Adding cloth, changing it, and reading it back.
+#include <algorithm>
+#include <numeric>
+
+#include "world/validation.h"
+#include "world/world_data.h"
+
+namespace rumple {
+namespace {
+
+void check_materials(std::string_view name, std::span<const ClothMaterial> materials,
+                     std::size_t points) {
+    if (materials.size() != 1) check_count(name, "material", materials.size(), points);
+    for (const ClothMaterial& material : materials) {
+        const Fabric& fabric = material.fabric;
+        check_range(name, "density", fabric.density, 1e-6, 1e6);
+        check_range(name, "stretch", fabric.warp, 1e-6, 1e12);
+        check_range(name, "stretch", fabric.weft, 1e-6, 1e12);
+        check_range(name, "shear", fabric.shear, 0, 1e12);
+        check_range(name, "poisson", fabric.poisson, 0, 0.9);
+        check_range(name, "bend", fabric.bend, 0, 1e6);
+        check_range(name, "thickness", fabric.thickness, 1e-6, 10);
+        check_range(name, "damping", material.damping, 0, 1e3);
+        check_range(name, "friction", material.friction, 0, 1e3);
+        check_range(name, "pressure", material.pressure, -1e15, 1e15);
+    }
+}
+
+void check_cloth(const ClothDef& def) {
+    const std::size_t points = def.positions.size();
+    check_mesh(def.name, def.positions, def.triangles, def.weld_groups);
+    if (!def.rest.empty()) check_count(def.name, "rest", def.rest.size(), points);
+    check_points(def.name, "rest", def.rest);
+    if (!def.warp_directions.empty()) {
+        check_count(def.name, "warp_directions", def.warp_directions.size(), def.triangles.size());
+    }
+    check_points(def.name, "warp_directions", def.warp_directions);
+    check_vector(def.name, "velocity", def.velocity);
+    check_range(def.name, "sewing_time", def.sewing_time, 0, 1e6);
+    for (std::size_t k = 0; k < def.pins.size(); ++k) {
+        check_index(def.name, "pin", k, def.pins[k].point, points);
+        check_range(def.name, "pin_weight", def.pins[k].weight, 0, 1);
+    }
+    for (std::size_t k = 0; k < def.stitches.size(); ++k) {
+        for (const std::uint32_t point : def.stitches[k])
+            check_index(def.name, "stitch", k, point, points);
+    }
+}
+
+/// Binds each pin to the nearest point of the host, no nearer to it than their thicknesses allow.
+void bind_pins(const World::Data& world, const ClothBody& host, ClothBody& cloth) {
+    std::vector<Vec3> surface(host.positions.size());
+    for (std::uint32_t point = 0; point < surface.size(); ++point)
+        surface[point] = position_of(world, host, point);
+    std::vector<Vec3> points;
+    for (const PinState& pin : cloth.pins) points.push_back(pin.from);
+    const std::vector<SurfaceBinding> bindings =
+        bind_to_surface(points, surface, host.clean.triangles);
+    const double room =
+        (host.materials[0].fabric.thickness + cloth.materials[0].fabric.thickness) / 2;
+    for (std::size_t k = 0; k < bindings.size(); ++k) {
+        SurfaceBinding& binding = cloth.pins[k].binding = bindings[k];
+        cloth.pins[k].host_points = host.clean.triangles[binding.triangle];
+        const double needed =
+            sqrt(max(square(room) - square(binding.offset.x) - square(binding.offset.y), 0.0));
+        if (abs(binding.offset.z) < needed)
+            binding.offset.z = binding.offset.z < -1e-9 ? -needed : needed;
+    }
+}
+
+ClothBody make_cloth(const ClothDef& def) {
+    ClothBody cloth;
+    cloth.name = def.name;
+    cloth.positions.assign(def.positions.begin(), def.positions.end());
+    cloth.first_positions = cloth.positions;
+    cloth.velocities.assign(def.positions.size(), def.velocity);
+    cloth.triangles.assign(def.triangles.begin(), def.triangles.end());
+    const std::span<const Vec3> rest = def.rest.empty() ? def.positions : def.rest;
+    cloth.rest.assign(rest.begin(), rest.end());
+    cloth.warp_directions.assign(def.warp_directions.begin(), def.warp_directions.end());
+    const auto materials = def.painted.empty() ? std::span(&def.material, 1) : def.painted;
+    check_materials(def.name, materials, def.positions.size());
+    cloth.materials.assign(materials.begin(), materials.end());
+    for (const Pin& pin : def.pins) {
+        cloth.pins.push_back(
+            {pin.point, pin.weight, def.positions[pin.point], def.positions[pin.point]});
+    }
+    cloth.stitches.assign(def.stitches.begin(), def.stitches.end());
+    cloth.sewing_left = def.sewing_time;
+    cloth.self_collision = def.self_collision;
+    cloth.welded = def.weld ? weld_points(def.positions, def.triangles, def.weld_groups)
+                            : unwelded(def.positions.size());
+    clean_cloth(cloth);
+    if (cloth.clean.triangles.empty()) {
+        fail("{}: it has no face with any area; cloth needs a surface", def.name);
+    }
+    return cloth;
+}
+
+/// A point that only degenerate faces use keeps its place beside their other corners.
+void carry_along(const ClothBody& cloth, std::span<Vec3> positions) {
+    const auto simulated = [&](std::uint32_t point) { return cloth.particles[point] != no_index; };
+    for (const Triangle& triangle : cloth.triangles) {
+        for (std::size_t k = 0; k < 3; ++k) {
+            std::uint32_t a = triangle[(k + 1) % 3];
+            std::uint32_t b = triangle[(k + 2) % 3];
+            if (simulated(triangle[k]) || (!simulated(a) && !simulated(b))) continue;
+            if (!simulated(a)) a = b;
+            if (!simulated(b)) b = a;
+            const std::vector<Vec3>& first = cloth.first_positions;
+            const Vec3 away = first[triangle[k]] - first[a];
+            const double along =
+                unit_ratio(dot(away, first[b] - first[a]), length_squared(first[b] - first[a]));
+            positions[triangle[k]] =
+                lerp(positions[a], positions[b], along) + away - (first[b] - first[a]) * along;
+        }
+    }
+}
+
+}  // namespace
+
+void clean_cloth(ClothBody& cloth) {
+    cloth.clean = clean_triangles(cloth.rest, cloth.triangles, cloth.welded);
+    const std::vector<Triangle>& triangles = cloth.clean.triangles;
+    const Pieces pieces = find_pieces(cloth.positions.size(), triangles);
+    std::vector<bool> open(pieces.count, false);
+    for (const Edge& edge : find_edges(triangles)) {
+        if (edge.side_count % 2 == 1) open[pieces.of_point[edge.points[0]]] = true;
+    }
+    cloth.closed = std::ranges::count(open, true) == 0;
+
+    // Sewn panels are flat at rest and apart at first, so only the present shape tells inside from
+    // out.
+    std::vector<double> volumes(pieces.count);
+    const Vec3 corner = cloth.positions[0];
+    for (const auto& [a, b, c] : triangles) {
+        volumes[pieces.of_point[a]] +=
+            dot(cloth.positions[a] - corner,
+                cross(cloth.positions[b] - corner, cloth.positions[c] - corner));
+    }
+    cloth.outward.clear();
+    for (const Triangle& triangle : triangles) {
+        const std::uint32_t piece = pieces.of_point[triangle[0]];
+        cloth.outward.push_back(!open[piece] && volumes[piece] < 0 ? -1 : 1);
+    }
+}
+
+Vec3 position_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point) {
+    if (!world.engine || !world.engine->stepped || cloth.particles[point] == no_index) {
+        return cloth.positions[point];
+    }
+    return world.engine->particles.origin + world.engine->particles.start(cloth.particles[point]);
+}
+
+Vec3 velocity_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point) {
+    if (!world.engine) return cloth.velocities[point];
+    if (cloth.particles[point] == no_index) return {};
+    const Particles& particles = world.engine->particles;
+    const Record& acceleration = particles.acceleration[cloth.particles[point]];
+    return vector_cast<double>(particles.velocity[cloth.particles[point]].xyz()) +
+           vector_cast<double>(acceleration.xyz()) * (acceleration.w * world.engine->substep / 2);
+}
+
+Result<ClothId> add_cloth(World& world, const ClothDef& def) {
+    return attempt([&] {
+        World::Data& data = world.data();
+        check_cloth(def);
+        ClothBody cloth = make_cloth(def);
+        if (def.pin_to) {
+            bind_pins(data, find_body(def.pin_to, data.generation, data.cloths), cloth);
+            cloth.pin_to = def.pin_to.index;
+        }
+        drop_engine(data);
+        data.cloths.push_back(std::move(cloth));
+        return ClothId{static_cast<std::uint32_t>(data.cloths.size() - 1), data.generation};
+    });
+}
+
+Result<void> move_pins(World& world, ClothId id, std::span<const Vec3> targets) {
+    return attempt([&] {
+        ClothBody& cloth = find_body(id, world.data().generation, world.data().cloths);
+        check_count(cloth.name, "targets", targets.size(), cloth.pins.size());
+        check_points(cloth.name, "targets", targets);
+        for (std::size_t k = 0; k < targets.size(); ++k) cloth.pins[k].to = targets[k];
+    });
+}
+
+Result<void> set_pin_weights(World& world, ClothId id, std::span<const double> weights) {
+    return attempt([&] {
+        World::Data& data = world.data();
+        ClothBody& cloth = find_body(id, data.generation, data.cloths);
+        check_count(cloth.name, "pin_weight", weights.size(), cloth.pins.size());
+        for (const double weight : weights) check_range(cloth.name, "pin_weight", weight, 0, 1);
+        for (std::size_t k = 0; k < weights.size(); ++k) {
+            const bool was_exact = std::exchange(cloth.pins[k].weight, weights[k]) == 1;
+            if (data.engine && was_exact != (weights[k] == 1))
+                data.engine->materials_changed = true;
+        }
+    });
+}
+
+Result<void> set_material(World& world, ClothId id, std::span<const ClothMaterial> material) {
+    return attempt([&] {
+        World::Data& data = world.data();
+        ClothBody& cloth = find_body(id, data.generation, data.cloths);
+        check_materials(cloth.name, material, cloth.positions.size());
+        if (std::ranges::equal(material, cloth.materials)) return;
+        cloth.materials.assign(material.begin(), material.end());
+        if (data.engine) data.engine->materials_changed = true;
+    });
+}
+
+Result<void> read_positions(const World& world, ClothId id, std::span<Vec3> positions) {
+    return attempt([&] {
+        const World::Data& data = world.data();
+        const ClothBody& cloth = find_body(id, data.generation, data.cloths);
+        check_count(cloth.name, "positions", positions.size(), cloth.positions.size());
+        for (std::uint32_t point = 0; point < positions.size(); ++point)
+            positions[point] = position_of(data, cloth, point);
+        if (data.time > 0 && !cloth.particles.empty() &&
+            cloth.clean.triangles.size() < cloth.triangles.size()) {
+            carry_along(cloth, positions);
+        }
+    });
+}
+
+Result<void> read_velocities(const World& world, ClothId id, std::span<Vec3> velocities) {
+    return attempt([&] {
+        const World::Data& data = world.data();
+        const ClothBody& cloth = find_body(id, data.generation, data.cloths);
+        check_count(cloth.name, "velocities", velocities.size(), cloth.positions.size());
+        for (std::uint32_t point = 0; point < velocities.size(); ++point)
+            velocities[point] = velocity_of(data, cloth, point);
+    });
+}
+
+}  // namespace rumple

@@ -1,0 +1,191 @@
+// Given motion: pins, stitches and colliders.
+#include <algorithm>
+
+#include "core/rotation.h"
+#include "world/world_data.h"
+
+namespace rumple {
+namespace {
+
+/// m/s: how fast a collider's point returns after cloth has pushed it back.
+constexpr double return_speed = 0.5;
+/// A point that is pushed back by this many of its edges, and this many metres, has snagged on the
+/// cloth. It is let through, and the tangle is then undone.
+constexpr double snag_edges = 4;
+constexpr double snag_distance = 0.1;
+
+Record as_record(const Vec3& v) {
+    return to_record(vector_cast<float>(v));
+}
+
+/// A rigid tie takes up its error evenly over the pass. A soft one is a half-damped spring.
+void add_pin_tie(Engine& engine, Link link, const Vec3& error, double weight) {
+    if (!can_yield(link, engine.particles)) return;
+    Tie tie{link, vector_cast<float>(error)};
+    if (weight == 1) {
+        tie.link.drive += as_record(-error);
+        tie.error = {};
+    } else {
+        const double mass = engine.sheets.mass[link.points[0]];
+        const double stiffness = mass * earth_gravity / (0.01 * (1 - weight) / weight);
+        tie.stiffness = static_cast<float>(stiffness);
+        tie.damping = static_cast<float>(sqrt(stiffness * mass));
+    }
+    engine.ties.push_back(tie);
+}
+
+/// From a pin's place at the start of the pass to its target at `fraction` of the step.
+Vec3 to_target(const Particles& particles, std::uint32_t particle, const PinState& pin,
+               double fraction) {
+    return (pin.from - particles.origin) + (pin.to - pin.from) * fraction -
+           particles.start(particle);
+}
+
+void drive_pins(World::Data& world, const ClothBody& cloth, const Interval& interval) {
+    Engine& engine = *world.engine;
+    Particles& particles = engine.particles;
+    for (const PinState& pin : cloth.pins) {
+        const std::uint32_t particle = cloth.particles[pin.point];
+        if (particle == no_index || pin.weight == 0) continue;
+        Link link;
+        link.add(particle, 1);
+        if (cloth.pin_to) {
+            const ClothBody& host = world.cloths[*cloth.pin_to];
+            std::array<Vec3, 3> corners;
+            for (std::size_t k = 0; k < 3; ++k) {
+                const std::uint32_t corner = host.particles[pin.host_points[k]];
+                link.add(corner, static_cast<float>(-pin.binding.weights[k]));
+                corners[k] = particles.start(corner);
+            }
+            const Vec3 target = bound_point(pin.binding, corners[0], corners[1], corners[2]);
+            add_pin_tie(engine, link, particles.start(particle) - target, pin.weight);
+        } else if (pin.weight == 1) {
+            particles.velocity[particle] =
+                as_record(to_target(particles, particle, pin, interval.to) / interval.duration);
+            particles.acceleration[particle] = {};
+        } else {
+            link.drive = as_record((pin.to - pin.from) * (interval.to - interval.from));
+            add_pin_tie(engine, link, -to_target(particles, particle, pin, interval.from),
+                        pin.weight);
+        }
+    }
+}
+
+/// Stitches shorten ever more slowly, so that the panels meet at rest.
+void drive_stitches(Engine& engine, ClothBody& cloth, double duration) {
+    const double left = max(cloth.sewing_left - duration, 0.0);
+    const double kept = left > 0 ? square(left / cloth.sewing_left) : 0;
+    cloth.sewing_left = left;
+    for (const Stitch& stitch : cloth.stitches) {
+        const std::uint32_t a = cloth.particles[stitch[0]];
+        const std::uint32_t b = cloth.particles[stitch[1]];
+        if (a == b || a == no_index || b == no_index) continue;
+        Link link;
+        link.add(a, 1);
+        link.add(b, -1);
+        add_pin_tie(engine, link,
+                    (engine.particles.start(a) - engine.particles.start(b)) * (1 - kept), 1);
+    }
+}
+
+MovingShape::State shape_at(const ColliderBody& collider, double fraction, const Vec3& origin) {
+    const auto& [first, first_pose] = collider.from;
+    const auto& [last, last_pose] = collider.to;
+    return {{first.kind, std::lerp(first.radius, last.radius, fraction),
+             std::lerp(first.height, last.height, fraction), lerp(first.size, last.size, fraction)},
+            {lerp(first_pose.position - origin, last_pose.position - origin, fraction),
+             slerp(first_pose.orientation, last_pose.orientation, fraction)}};
+}
+
+void drive_mesh(Engine& engine, ColliderBody& collider, const Interval& interval) {
+    Particles& particles = engine.particles;
+    collider.lags = false;
+    for_particles(collider, [&](std::uint32_t point, std::uint32_t particle) {
+        Skin& skin = engine.collisions->surfaces().skins[particle];
+        const Vec3 path = collider.targets[point] - collider.positions[point];
+        const Vec3 due = collider.positions[point] - particles.origin + path * interval.from;
+        const Vec3 behind = due - particles.start(particle);
+        double lag = length(behind);
+        Vec3 shift = path * (interval.to - interval.from);
+        if (lag > max(snag_distance, snag_edges * skin.spacing)) {
+            particles.place(particle, due);
+            engine.collisions->suspect_tangles();
+            lag = 0;
+        } else if (lag > 0) {
+            shift += behind * min(1.0, return_speed * interval.duration / lag);
+        }
+        skin.lag = static_cast<float>(lag);
+        collider.lags |= lag > 1e-7;
+        particles.shift[particle] = as_record(shift);
+    });
+}
+
+void close_seams(ClothBody& cloth) {
+    DisjointSets sets(cloth.positions.size());
+    for (std::uint32_t point = 0; point < cloth.welded.size(); ++point)
+        sets.join(point, cloth.welded[point]);
+    for (const Stitch& stitch : std::exchange(cloth.stitches, {})) sets.join(stitch[0], stitch[1]);
+    for (std::uint32_t point = 0; point < cloth.welded.size(); ++point) {
+        cloth.welded[point] = sets.find(point);
+        cloth.positions[point] = cloth.positions[cloth.welded[point]];
+    }
+    clean_cloth(cloth);
+}
+
+}  // namespace
+
+Collisions::Stage drive(World::Data& world, const Interval& interval) {
+    Engine& engine = *world.engine;
+    Collisions::Stage stage{
+        engine.particles, {}, world.workers, static_cast<float>(interval.duration)};
+    engine.ties.clear();
+    for (ClothBody& cloth : world.cloths) {
+        if (interval.duration == 0) continue;
+        drive_pins(world, cloth, interval);
+        drive_stitches(engine, cloth, interval.duration);
+    }
+    engine.shapes.clear();
+    for (std::size_t k = 0; engine.collisions && k < world.colliders.size(); ++k) {
+        ColliderBody& collider = world.colliders[k];
+        if (collider.is_shape) {
+            const Vec3& origin = engine.particles.origin;
+            engine.shapes.emplace_back(shape_at(collider, interval.from, origin),
+                                       shape_at(collider, interval.to, origin),
+                                       static_cast<float>(collider.friction),
+                                       static_cast<std::uint32_t>(world.cloths.size() + k));
+            stage.shapes_move |=
+                collider.from.shape != collider.to.shape || collider.from.pose != collider.to.pose;
+        } else if (collider.moves || collider.lags) {
+            drive_mesh(engine, collider, interval);
+            stage.meshes_move = true;
+        }
+    }
+    stage.shapes = engine.shapes;
+    return stage;
+}
+
+void land_pins(World::Data& world, const Interval& interval) {
+    Particles& particles = world.engine->particles;
+    for (const ClothBody& cloth : world.cloths) {
+        for (const PinState& pin : cloth.pins) {
+            const std::uint32_t particle = cloth.particles[pin.point];
+            if (particle == no_index || pin.weight < 1 || cloth.pin_to) continue;
+            particles.shift[particle] = as_record(to_target(particles, particle, pin, interval.to));
+        }
+    }
+}
+
+void finish_driving(World::Data& world) {
+    for (ColliderBody& collider : world.colliders) {
+        collider.from = collider.to;
+        if (std::exchange(collider.moves, false)) collider.positions = collider.targets;
+    }
+    for (ClothBody& cloth : world.cloths) {
+        for (PinState& pin : cloth.pins) pin.from = pin.to;
+        if (cloth.stitches.empty() || cloth.sewing_left > 1e-9) continue;
+        drop_engine(world);
+        close_seams(cloth);
+    }
+}
+
+}  // namespace rumple

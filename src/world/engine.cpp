@@ -1,0 +1,220 @@
+// Builds the solver's tables from the bodies.
+#include <algorithm>
+
+#include "world/world_data.h"
+
+namespace rumple {
+namespace {
+
+/// Numbers all cloth points one body after another, lays them out, and tells each body of it.
+Sheets lay_out_cloth(std::span<ClothBody> cloths) {
+    std::vector<SheetTriangle> triangles;
+    std::uint32_t first_point = 0;
+    for (ClothBody& cloth : cloths) {
+        cloth.first_triangle = triangles.size();
+        for (std::size_t t = 0; t < cloth.clean.triangles.size(); ++t) {
+            const std::uint32_t source = cloth.clean.sources[t];
+            SheetTriangle& triangle = triangles.emplace_back();
+            for (std::size_t k = 0; k < 3; ++k) {
+                triangle.points[k] = first_point + cloth.clean.triangles[t][k];
+                triangle.rest[k] = cloth.rest[cloth.triangles[source][k]];
+            }
+            if (!cloth.warp_directions.empty()) triangle.warp = cloth.warp_directions[source];
+        }
+        first_point += static_cast<std::uint32_t>(cloth.positions.size());
+    }
+    std::vector<std::uint32_t> particle_of_point;
+    Sheets sheets = build_sheets(first_point, triangles, particle_of_point);
+    first_point = 0;
+    for (ClothBody& cloth : cloths) {
+        cloth.particles.clear();
+        for (const std::uint32_t point : cloth.welded)
+            cloth.particles.push_back(particle_of_point[first_point + point]);
+        first_point += static_cast<std::uint32_t>(cloth.positions.size());
+    }
+    return sheets;
+}
+
+/// Returns the number of particles, with the colliders'.
+std::size_t number_collider_points(World::Data& world, std::size_t count) {
+    for (ColliderBody& collider : world.colliders) {
+        collider.particles.assign(collider.positions.size(), no_index);
+        for (const Triangle& triangle : collider.clean.triangles) {
+            for (const std::uint32_t point : triangle) {
+                if (collider.particles[point] == no_index)
+                    collider.particles[point] = static_cast<std::uint32_t>(count++);
+            }
+        }
+        collider.lags = false;
+    }
+    return count;
+}
+
+void place_particles(World::Data& world) {
+    Particles& particles = world.engine->particles;
+    particles.cloth_count = world.engine->sheets.point_count;
+    const std::size_t count = number_collider_points(world, particles.cloth_count);
+    for (auto* records : {&particles.anchor, &particles.remainder, &particles.shift})
+        records->resize(count);
+    particles.velocity.resize(particles.cloth_count);
+    particles.acceleration.resize(particles.cloth_count);
+
+    Bounds bounds;
+    for (const ClothBody& cloth : world.cloths) {
+        for_particles(cloth, [&](std::uint32_t point, std::uint32_t /*particle*/) {
+            bounds.grow(cloth.positions[point]);
+        });
+    }
+    if (!bounds.empty()) particles.origin = bounds.center();
+    const Record falling = to_record(vector_cast<float>(world.def.gravity), 1);
+    for (const ClothBody& cloth : world.cloths) {
+        for_particles(cloth, [&](std::uint32_t point, std::uint32_t particle) {
+            particles.place(particle, cloth.positions[point] - particles.origin);
+            particles.velocity[particle] = to_record(vector_cast<float>(cloth.velocities[point]));
+            particles.acceleration[particle] = falling;
+        });
+    }
+    for (const ColliderBody& collider : world.colliders) {
+        for_particles(collider, [&](std::uint32_t point, std::uint32_t particle) {
+            particles.place(particle, collider.positions[point] - particles.origin);
+        });
+    }
+}
+
+/// The mean over a triangle's corners.
+ClothMaterial material_of(const ClothBody& cloth, std::size_t clean_triangle) {
+    ClothMaterial mean = cloth.materials[0];
+    if (cloth.materials.size() > 1) {
+        const auto [a, b, c] = cloth.triangles[cloth.clean.sources[clean_triangle]];
+        const std::array corners{&cloth.materials[a], &cloth.materials[b], &cloth.materials[c]};
+        for (double Fabric::* field : {&Fabric::density, &Fabric::warp, &Fabric::weft,
+                                       &Fabric::shear, &Fabric::poisson, &Fabric::bend}) {
+            mean.fabric.*field = (corners[0]->fabric.*field + corners[1]->fabric.*field +
+                                  corners[2]->fabric.*field) /
+                                 3;
+        }
+        for (double ClothMaterial::* field : {&ClothMaterial::damping, &ClothMaterial::pressure}) {
+            mean.*field = (corners[0]->*field + corners[1]->*field + corners[2]->*field) / 3;
+        }
+    }
+    mean.pressure *= cloth.outward[clean_triangle];
+    return mean;
+}
+
+/// Returns whether the set of pinned points has changed.
+bool apply_cloth_materials(World::Data& world) {
+    Engine& engine = *world.engine;
+    std::vector<bool> pinned(engine.sheets.point_count, false);
+    for (const ClothBody& cloth : world.cloths) {
+        for (const PinState& pin : cloth.pins) {
+            const std::uint32_t particle = cloth.particles[pin.point];
+            if (pin.weight == 1 && !cloth.pin_to && particle != no_index) pinned[particle] = true;
+        }
+    }
+    const auto material = [&](std::uint32_t triangle) {
+        const auto after =
+            std::ranges::upper_bound(world.cloths, triangle, {}, &ClothBody::first_triangle);
+        const ClothBody& cloth = *(after - 1);
+        return material_of(cloth, triangle - cloth.first_triangle);
+    };
+    set_materials(engine.sheets, material, pinned);
+    for (std::size_t particle = 0; particle < pinned.size(); ++particle) {
+        const float mass = engine.sheets.mass[particle];
+        engine.particles.shift[particle].w = pinned[particle] || mass == 0 ? 0 : 1 / mass;
+        if (pinned[particle]) engine.particles.acceleration[particle] = {};
+    }
+    return std::exchange(engine.pinned, pinned) != pinned;
+}
+
+void apply_skins(const World::Data& world, Surfaces& surfaces) {
+    std::uint32_t body = 0;
+    for (const ClothBody& cloth : world.cloths) {
+        for_particles(cloth, [&](std::uint32_t point, std::uint32_t particle) {
+            const ClothMaterial& material = cloth.materials[cloth.materials.size() > 1 ? point : 0];
+            Skin& skin = surfaces.skins[particle];
+            skin.radius = static_cast<float>(material.fabric.thickness / 2);
+            skin.thinning = min(skin.thinning, skin.radius);
+            skin.friction = static_cast<float>(material.friction);
+            skin.body = body;
+            skin.self_collides = cloth.self_collision;
+        });
+        for (const Stitch& stitch : cloth.stitches) {
+            for (const std::uint32_t point : stitch) {
+                if (cloth.particles[point] != no_index)
+                    surfaces.skins[cloth.particles[point]].sewn = true;
+            }
+        }
+        ++body;
+    }
+    for (const ColliderBody& collider : world.colliders) {
+        for_particles(collider, [&](std::uint32_t /*point*/, std::uint32_t particle) {
+            surfaces.skins[particle].friction = static_cast<float>(collider.friction);
+            surfaces.skins[particle].body = body;
+        });
+        ++body;
+    }
+}
+
+void build_collisions(World::Data& world) {
+    const bool alone =
+        world.colliders.empty() && world.cloths.size() == 1 && !world.cloths[0].self_collision;
+    if (alone || world.cloths.empty()) return;
+    std::vector<Triangle> triangles;
+    const auto add_triangles = [&](MeshBody& body) {
+        body.first_triangle = triangles.size();
+        for (const auto& [a, b, c] : body.clean.triangles) {
+            triangles.push_back({body.particles[a], body.particles[b], body.particles[c]});
+        }
+    };
+    std::ranges::for_each(world.cloths, add_triangles);
+    std::ranges::for_each(world.colliders, add_triangles);
+    Surfaces surfaces(world.engine->particles, std::move(triangles));
+    apply_skins(world, surfaces);
+    world.engine->collisions.emplace(std::move(surfaces)).inspect_start(drive(world, {}));
+    add_incidents(world, world.first_tangles);
+}
+
+void build_engine(World::Data& world) {
+    world.engine = std::make_unique<Engine>(lay_out_cloth(world.cloths));
+    place_particles(world);
+    apply_cloth_materials(world);
+    begin_pass(world.view());
+    remember_shape(world.view());
+    if (world.def.method == Method::newton) {
+        world.engine->method.emplace<Newton>(world.view());
+    } else {
+        world.engine->method.emplace<Xpbd>(world.view());
+    }
+    world.first_tangles.clear();
+    build_collisions(world);
+}
+
+void refresh_materials(World::Data& world) {
+    Engine& engine = *world.engine;
+    engine.materials_changed = false;
+    const bool pins_changed = apply_cloth_materials(world);
+    begin_pass(world.view());
+    remember_shape(world.view());
+    visit_method(engine, [&](auto& method) { method.invalidate(pins_changed); });
+    if (engine.collisions) apply_skins(world, engine.collisions->surfaces());
+}
+
+}  // namespace
+
+void ensure_engine(World::Data& world) {
+    if (!world.engine) world.workers.run([&] { build_engine(world); });
+    if (world.engine->materials_changed) world.workers.run([&] { refresh_materials(world); });
+}
+
+void drop_engine(World::Data& world) {
+    if (!world.engine) return;
+    for (ClothBody& cloth : world.cloths) {
+        for (std::uint32_t point = 0; point < cloth.positions.size(); ++point) {
+            cloth.positions[point] = position_of(world, cloth, point);
+            cloth.velocities[point] = velocity_of(world, cloth, point);
+        }
+    }
+    world.engine.reset();
+}
+
+}  // namespace rumple

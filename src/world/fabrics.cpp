@@ -1,0 +1,65 @@
+#include <rumple/cloth.h>
+
+#include <array>
+
+namespace rumple {
+
+// These are typical of each kind, and not measurements of one sample. Density and thickness are
+// those of common trade weights. Bending follows from the length c over which a strip droops in a
+// cantilever test, as B = density * g * c^3. A weave shears tens of times more easily than its
+// yarns stretch, which is what lets it drape; skins and films have no weave, so their shear is 0.
+std::span<const FabricPreset> fabric_presets() {
+    static constexpr std::array presets{
+        // A light plain weave of fine, stiff filaments that slide freely; c = 12 mm.
+        FabricPreset{"silk",
+                     {.density = 0.05,
+                      .warp = 1500,
+                      .weft = 1200,
+                      .shear = 15,
+                      .poisson = 0.2,
+                      .bend = 8.5e-7,
+                      .thickness = 5e-4}},
+        // Shirting or sheeting; c = 19 mm.
+        FabricPreset{"cotton", Fabric{}},
+        // A tight 12 oz twill, whose warp is much the stiffer; c = 30 mm.
+        FabricPreset{"denim",
+                     {.density = 0.4,
+                      .warp = 8000,
+                      .weft = 5000,
+                      .shear = 250,
+                      .poisson = 0.2,
+                      .bend = 1.1e-4,
+                      .thickness = 1.5e-3}},
+        // Suiting flannel: heavy, but its crimped fibres give easily; c = 17 mm.
+        FabricPreset{"wool",
+                     {.density = 0.3,
+                      .warp = 1000,
+                      .weft = 700,
+                      .shear = 35,
+                      .poisson = 0.25,
+                      .bend = 1.4e-5,
+                      .thickness = 2e-3}},
+        // Garment leather, 1 mm at 10 MPa. Its fibres slide, so it bends more easily than a solid;
+        // c = 35 mm.
+        FabricPreset{"leather",
+                     {.density = 0.8,
+                      .warp = 10000,
+                      .weft = 10000,
+                      .shear = 0,
+                      .poisson = 0.35,
+                      .bend = 3.4e-4,
+                      .thickness = 1.5e-3}},
+        // Latex, 0.5 mm at 1.2 MPa. A solid plate: B = E t^3 / (12 (1 - poisson^2)).
+        FabricPreset{"rubber",
+                     {.density = 0.47,
+                      .warp = 600,
+                      .weft = 600,
+                      .shear = 0,
+                      .poisson = 0.49,
+                      .bend = 1.6e-5,
+                      .thickness = 1e-3}},
+    };
+    return presets;
+}
+
+}  // namespace rumple

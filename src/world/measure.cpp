@@ -1,0 +1,54 @@
+#include "world/validation.h"
+#include "world/world_data.h"
+
+namespace rumple {
+namespace {
+
+void measure_motion(const World::Data& world, const ClothBody& cloth, BodyMeasures& measures) {
+    for_particles(cloth, [&](std::uint32_t point, std::uint32_t particle) {
+        const double mass = world.engine->sheets.mass[particle];
+        const Vec3 velocity = velocity_of(world, cloth, point);
+        ++measures.simulated_points;
+        measures.mass += mass;
+        measures.center += position_of(world, cloth, point) * mass;
+        measures.velocity += velocity * mass;
+        measures.kinetic += mass * length_squared(velocity) / 2;
+    });
+    measures.potential = 0 - dot(world.def.gravity, measures.center);
+    measures.center = measures.center / measures.mass;
+    measures.velocity = measures.velocity / measures.mass;
+}
+
+double enclosed_volume(const World::Data& world, const ClothBody& cloth, const Vec3& center) {
+    double volume = 0;
+    for (std::size_t t = 0; t < cloth.clean.triangles.size(); ++t) {
+        const auto corner = [&](int k) {
+            return position_of(world, cloth, cloth.clean.triangles[t][k]) - center;
+        };
+        volume += cloth.outward[t] * dot(corner(0), cross(corner(1), corner(2))) / 6;
+    }
+    return volume;
+}
+
+}  // namespace
+
+Result<BodyMeasures> measure(World& world, ClothId id) {
+    return attempt([&] {
+        World::Data& data = world.data();
+        const ClothBody& cloth = find_body(id, data.generation, data.cloths);
+        ensure_engine(data);
+        BodyMeasures measures;
+        measure_motion(data, cloth, measures);
+        if (cloth.closed) measures.volume = enclosed_volume(data, cloth, measures.center);
+        const Sheets& sheets = data.engine->sheets;
+        for (std::size_t slot = 0; slot < sheets.slot_count(); ++slot) {
+            if (sheets.triangle_of_slot[slot] - cloth.first_triangle >=
+                cloth.clean.triangles.size())
+                continue;
+            measures.elastic += elastic_energy(sheets, data.engine->particles, slot);
+        }
+        return measures;
+    });
+}
+
+}  // namespace rumple

@@ -1,0 +1,62 @@
+// Making a world, and its settings.
+#include <atomic>
+
+#include "core/instruction_set.h"
+#include "world/validation.h"
+#include "world/world_data.h"
+
+namespace rumple {
+
+World::World(std::unique_ptr<Data> data) : data_(std::move(data)) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+Result<World> World::create(const WorldDef& def) {
+    return attempt([&] {
+        check_range("world", "substeps", def.substeps, 0, 1e6);
+        check_range("world", "iterations", def.iterations, 0, 1e6);
+        check_range("world", "collision_passes", def.collision_passes, 0, 1e6);
+        check_range("world", "threads", def.threads, 0, 1024);
+        static std::atomic<std::uint32_t> worlds_made =
+            0;  // So that each can tell its own handles.
+        World world(std::make_unique<Data>(def, ++worlds_made));
+        set_gravity(world, def.gravity).value();
+        set_drag(world, def.drag).value();
+        return world;
+    });
+}
+
+Result<void> set_gravity(World& world, Vec3 gravity) {
+    return attempt([&] {
+        check_vector("world", "gravity", gravity, 1e30);
+        world.data().def.gravity = gravity;
+    });
+}
+
+Result<void> set_drag(World& world, double drag) {
+    return attempt([&] {
+        check_range("world", "drag", drag, 0, 1e9);
+        world.data().def.drag = drag;
+    });
+}
+
+Result<void> set_wind(World& world, const Wind& wind) {
+    return attempt([&] {
+        check_vector("wind", "velocity", wind.velocity);
+        check_range("wind", "gust", wind.gust, 0, 100);
+        check_range("wind", "turbulence", wind.turbulence, 0, 100);
+        check_range("wind", "density", wind.density, 0, 1e6);
+        world.data().wind = wind;
+    });
+}
+
+std::string device_name(const World& /*world*/) {
+    return "cpu (" + instruction_set_name() + ")";
+}
+
+int thread_count(const World& world) {
+    return world.data().workers.count();
+}
+
+}  // namespace rumple

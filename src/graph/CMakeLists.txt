@@ -1,0 +1,28 @@
+find_package(nlohmann_json REQUIRED GLOBAL)
+find_package(muparser REQUIRED GLOBAL)
+
+rumple_layer(graph PUBLIC rumple_world rumple_formats
+                   PRIVATE nlohmann_json::nlohmann_json muparser::muparser)
+
+# Each file in nodes/ is a type of node. The list names them all, so no linker can drop one.
+file(GLOB node_files CONFIGURE_DEPENDS nodes/*.cpp)
+set(node_declarations "")
+set(node_entries "")
+foreach(file IN LISTS node_files)
+    cmake_path(GET file STEM name)
+    string(APPEND node_declarations "NodeType ${name}_node();\n")
+    string(APPEND node_entries "        ${name}_node(),\n")
+endforeach()
+
+# Each file in examples/ goes into the program, so that it runs from anywhere.
+file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${example_files})
+set(example_entries "")
+foreach(file IN LISTS example_files)
+    cmake_path(GET file STEM name)
+    file(READ ${file} text)
+    string(APPEND example_entries "        {\"${name}\", R\"example(${text})example\"},\n")
+endforeach()
+
+configure_file(bundled.cpp.in bundled.cpp @ONLY)
+target_sources(rumple_graph PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/bundled.cpp)

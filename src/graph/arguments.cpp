@@ -1,0 +1,123 @@
+#include "graph/arguments.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "graph/names.h"
+#include "graph/parts.h"
+#include "graph/scene_files.h"
+
+namespace rumple::graph {
+
+Arguments::Arguments(const Scene& scene, const SceneNode& node)
+    : source_(scene.source), node_name_(node.name), line_(node.line) {
+    type_ = about("type", [&] { return &find_node_type(node.type); });
+    for (const Member& member : node.parameters) {
+        const Value& value = member.value;
+        const auto read = [&] {
+            const Parameter& parameter = type_->parameters[index_of(member.key)];
+            if (value.is_null()) return;
+            Argument argument = read_argument(parameter, value);
+            if (parameter.kind == Kind::path) {
+                argument = resolve_path(scene, std::get<std::string>(argument), value.line > 0);
+            }
+            given_.push_back({parameter.name, value.line, std::move(argument)});
+        };
+        within([&] { return place_on(value.line, member.key); }, read);
+    }
+    for (const Parameter& parameter : type_->parameters) {
+        if (!parameter.required || is_given(parameter.name)) continue;
+        fail("{}: this must be given. {}", place(parameter.name), parameter.help);
+    }
+    if (type_->inputs == Inputs::none && !node.inputs.empty()) {
+        fail("{}: a {} node takes no input; remove \"in\"", place("in"), node.type);
+    }
+    if (type_->inputs == Inputs::some && node.inputs.empty()) {
+        fail("{}: this node needs an input; add \"in\" with a node's name", place("in"));
+    }
+}
+
+std::string Arguments::place(std::string_view name) const {
+    const Given* value = given(name);
+    return place_on(value ? value->line : line_, name);
+}
+
+std::string Arguments::place_on(int line, std::string_view name) const {
+    return place_in(source_, line) + ": " + printable(node_name_) + (name.empty() ? "" : ".") +
+           printable(name);
+}
+
+const Arguments::Given* Arguments::given(std::string_view name) const {
+    const auto found = std::ranges::find(given_, name, &Given::name);
+    return found == given_.end() ? nullptr : &*found;
+}
+
+std::size_t Arguments::index_of(std::string_view name) const {
+    const auto& parameters = type_->parameters;
+    const auto found = std::ranges::find(parameters, name, &Parameter::name);
+    if (found != parameters.end()) return found - parameters.begin();
+    std::vector<std::string_view> known = names_of(parameters);
+    if (type_->inputs != Inputs::none) known.emplace_back("in");
+    fail_unknown(std::string(type_->name) + " parameter", name, known);
+}
+
+const Argument& Arguments::argument(std::string_view name) const {
+    const Given* value = given(name);
+    return value ? value->argument : default_arguments(*type_)[index_of(name)];
+}
+
+Vec3 Arguments::vector(std::string_view name, double time) const {
+    const auto& curve = std::get<Curve>(argument(name));
+    const Vec3 value = curve.at(time);
+    if (curve.formulas.empty()) return value;  // Keys were checked when they were read.
+    within([&] { return fmt::format("{} at {:g} s", place(name), time); },
+           [&] {
+               for (const double number : {value.x, value.y, value.z})
+                   check_range(type_->parameters[index_of(name)], number);
+           });
+    return value;
+}
+
+double Arguments::number(std::string_view name, double time) const {
+    return vector(name, time).x;
+}
+
+int Arguments::integer(std::string_view name) const {
+    return static_cast<int>(number(name));
+}
+
+bool Arguments::flag(std::string_view name) const {
+    return std::get<bool>(argument(name));
+}
+
+const std::string& Arguments::text(std::string_view name) const {
+    return std::get<std::string>(argument(name));
+}
+
+std::vector<double> Arguments::painted(std::string_view name, std::span<const Part> parts,
+                                       double missing) const {
+    const auto* paint = find<Painted>(name);
+    if (!paint) return {};
+    return about(name, [&] {
+        std::vector<double> values =
+            joined_attribute(parts, "attribute", paint->attribute, missing);
+        const Range& range = type_->parameters[index_of(name)].range;
+        for (std::size_t point = 0; point < values.size(); ++point) {
+            if (range.holds(values[point])) continue;
+            fail("the attribute {} is {} at point {}, which is out of range; give {}",
+                 quote(paint->attribute), values[point], point, describe_range(range));
+        }
+        return values;
+    });
+}
+
+bool Arguments::moves() const {
+    return std::ranges::any_of(given_, [](const Given& value) {
+        if (const auto* curve = std::get_if<Curve>(&value.argument)) return curve->moves();
+        const auto* formula = std::get_if<Formula>(&value.argument);
+        return formula && formula->uses_time();
+    });
+}
+
+}  // namespace rumple::graph

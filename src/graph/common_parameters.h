@@ -1,0 +1,24 @@
+// Parameters that several types of node have.
+#pragma once
+
+#include "graph/parameter.h"
+
+namespace rumple::graph {
+
+/// A keyed size in metres, or `size` of them.
+Parameter length_parameter(std::string_view name, int size, std::string_view initial,
+                           std::string_view help);
+
+/// A keyed place in metres.
+Parameter position_parameter(std::string_view name, std::string_view initial,
+                             std::string_view help);
+
+Parameter flag_parameter(std::string_view name, bool initial, std::string_view help);
+
+Parameter center_parameter();
+Parameter radius_parameter();
+Parameter segments_parameter();
+Parameter friction_parameter(bool painted = false);
+Parameter weld_parameter();
+
+}  // namespace rumple::graph

@@ -1,0 +1,275 @@
+#include "graph/graph.h"
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
+#include "graph/cook.h"
+#include "graph/simulation/simulation.h"
+#include "graph/wiring.h"
+
+namespace rumple::graph {
+namespace {
+
+/// Moving input is handed to a simulation at least this often, Hz, whatever the frame rate.
+constexpr double least_input_rate = 60;
+
+/// Once outputs hold this many points in all, those that only an edit would need are let go.
+constexpr std::size_t most_points_kept = 2'000'000;
+
+struct Cache {
+    std::optional<Stream> output;
+    double time = 0;  ///< s: when `output` is from.
+    bool moves = false;
+    bool feeds_moving = false;  ///< Whether a node that moves uses it.
+    std::unique_ptr<NodeState> state;
+    std::size_t cook_count = 0;
+
+    void forget() { *this = {.cook_count = cook_count}; }
+};
+
+bool same_definition(const SceneNode& a, const SceneNode& b) {
+    return a.type == b.type && a.inputs == b.inputs &&
+           std::ranges::is_permutation(a.parameters, b.parameters);
+}
+
+/// Sorts the objects of one output node into a frame.
+void add_to_frame(Frame& frame, const Stream& stream, const std::string& node_name) {
+    std::optional<std::size_t> plain;
+    for (Object& object : stream.objects()) {
+        if (!frame.view) frame.view = object.view;
+        if (object.is_ground()) {
+            frame.grounds.push_back(object.parts[0].exact->pose);
+        } else if (object.has_surface() && !object.name.empty()) {
+            frame.surfaces.push_back(std::move(object));
+        } else if (object.has_surface()) {
+            if (!plain) {
+                plain = frame.surfaces.size();
+                frame.surfaces.push_back({.name = node_name});
+            }
+            std::ranges::move(object.parts, std::back_inserter(frame.surfaces[*plain].parts));
+        }
+    }
+}
+
+}  // namespace
+
+class Graph::State {
+public:
+    Scene scene;
+    Wiring wiring;
+    std::vector<Cache> caches;
+    std::vector<std::size_t> simulations;
+    std::vector<std::string> warnings;
+    int threads = 0;
+
+    void update(Scene edited) {
+        Wiring rewired = wire(edited);
+        std::unordered_map<std::string_view, std::size_t> old_index;
+        for (std::size_t index = 0; index < wiring.nodes.size(); ++index) {
+            old_index[wiring.nodes[index].arguments->node_name()] = index;
+        }
+        std::vector<Cache> kept(rewired.nodes.size());
+        std::vector<bool> changed(rewired.nodes.size(), true);
+        const std::size_t old_simulation_count = std::exchange(simulations, {}).size();
+        for (std::size_t index = 0; index < kept.size(); ++index) {
+            const WiredNode& node = rewired.nodes[index];
+            if (const auto old = old_index.find(node.arguments->node_name());
+                old != old_index.end()) {
+                kept[index] = std::move(caches[old->second]);
+                changed[index] =
+                    !same_definition(scene.nodes[wiring.nodes[old->second].in_scene],
+                                     edited.nodes[node.in_scene]) ||
+                    edited.folder != scene.folder || edited.fps != scene.fps ||
+                    std::ranges::any_of(node.sources, [&](std::size_t s) { return changed[s]; });
+            }
+            if (changed[index]) kept[index].forget();
+            if (changed[index] && node.arguments->type().timing != Timing::any_time) frame_.reset();
+            if (node.is_simulation()) simulations.push_back(index);
+        }
+        if (simulations.size() != old_simulation_count) frame_.reset();
+        scene = std::move(edited);
+        wiring = std::move(rewired);
+        caches = std::move(kept);
+    }
+
+    Frame cook(int target) {
+        std::optional<int> reached = std::exchange(frame_, {});  // It stays unset if a node fails.
+        if (!reached || (!simulations.empty() && target < *reached)) {
+            start();
+            reached = 0;
+        }
+        for (int frame = *reached + 1; frame <= target && !simulations.empty(); ++frame) {
+            for (int step = 1; step <= steps_; ++step) {
+                cook_nodes(simulations, {scene.fps, frame, step, steps_});
+            }
+        }
+        const Clock clock{scene.fps, target, steps_, steps_};
+        std::vector<std::size_t> shown = wiring.outputs;
+        shown.insert(shown.end(), wiring.unwired.begin(), wiring.unwired.end());
+        cook_nodes(shown, clock);
+        frame_ = target;
+        return assemble(shown, clock);
+    }
+
+private:
+    /// Cooks frame 0 of every node that has to see it.
+    void start() {
+        std::vector<std::size_t> before, after;
+        for (std::size_t index = 0; index < wiring.nodes.size(); ++index) {
+            const WiredNode& node = wiring.nodes[index];
+            if (node.arguments->type().timing != Timing::any_time) {
+                (node.after_simulation ? after : before).push_back(index);
+            }
+            if (!node.is_simulation()) continue;
+            for (const std::size_t source : node.sources) {
+                if (!wiring.nodes[source].after_simulation) before.push_back(source);
+            }
+        }
+        // Whether a file moves is known only once it is read, and the count of steps turns on it.
+        cook_nodes(before, {scene.fps});
+        if (const int steps = steps_per_frame(); steps != std::exchange(steps_, steps)) {
+            for (std::size_t index = 0; index < caches.size(); ++index) {
+                if (wiring.nodes[index].after_simulation) caches[index].forget();
+            }
+        }
+        cook_nodes(after, {scene.fps, 0, steps_, steps_});
+    }
+
+    /// Enough to follow moving input, and a divisor of each `substeps` that the scene gives.
+    [[nodiscard]] int steps_per_frame() const {
+        bool input_moves = false;
+        int substeps = 0;
+        for (const std::size_t index : simulations) {
+            const WiredNode& node = wiring.nodes[index];
+            input_moves |= node.arguments->moves();
+            for (const std::size_t source : node.sources) {
+                input_moves |= caches[source].moves || wiring.nodes[source].after_simulation;
+            }
+            substeps = std::gcd(substeps, node.arguments->integer("substeps"));
+        }
+        if (!input_moves) return 1;
+        // The allowance lets 59.94 and 29.97 frames a second count as 60 and 30.
+        int steps = std::max(1, static_cast<int>(std::ceil(least_input_rate / scene.fps - 0.01)));
+        if (substeps > 0) steps = std::min(steps, substeps);
+        while (substeps % steps != 0) ++steps;
+        return steps;
+    }
+
+    /// Brings `wanted` up to the clock, cooking no more than that takes.
+    void cook_nodes(std::span<const std::size_t> wanted, const Clock& clock) {
+        std::vector<std::size_t> users(caches.size());  // Of each output, those still to come.
+        for (const std::size_t index : wanted) ++users[index];
+        std::vector<std::size_t> due;
+        std::size_t points_kept = 0;
+        for (std::size_t index = caches.size(); index-- > 0;) {
+            Cache& cache = caches[index];
+            const bool is_current = cache.output && (!cache.moves || cache.time == clock.time());
+            if (users[index] > 0 && !is_current) {
+                due.push_back(index);
+                cache.output.reset();
+                for (const std::size_t source : wiring.nodes[index].sources) ++users[source];
+            }
+            if (cache.output) points_kept += cache.output->point_count();
+        }
+        for (; !due.empty(); due.pop_back()) {
+            const std::size_t index = due.back();
+            cook_node(wiring.nodes[index], caches[index], clock);
+            points_kept += caches[index].output->point_count();
+            for (const std::size_t source : wiring.nodes[index].sources) {
+                Cache& used = caches[source];
+                used.feeds_moving |= caches[index].moves;
+                const bool must_stay =
+                    wiring.nodes[source].is_simulation() || (used.feeds_moving && !used.moves);
+                if (--users[source] > 0 || must_stay || points_kept <= most_points_kept) continue;
+                points_kept -= used.output->point_count();
+                used.output.reset();
+            }
+        }
+    }
+
+    void cook_node(const WiredNode& node, Cache& cache, const Clock& clock) {
+        Cook cook{.shared_arguments = node.arguments,
+                  .clock = clock,
+                  .threads = threads,
+                  .state = cache.state,
+                  .warnings = warnings,
+                  .moves = node.is_simulation() || node.arguments->moves()};
+        std::vector<Stream> inputs;
+        const std::size_t input_count = node.sources.size() - node.references.size();
+        for (std::size_t k = 0; k < node.sources.size(); ++k) {
+            const Cache& source = caches[node.sources[k]];
+            cook.moves |= source.moves;
+            if (k < input_count) {
+                inputs.push_back(*source.output);
+            } else {
+                cook.references.push_back({node.references[k - input_count], *source.output});
+            }
+        }
+        cache.output = node.arguments->about({}, [&] {
+            cook.input = Stream(std::span<const Stream>(inputs));
+            return node.arguments->type().cook(cook);
+        });
+        cache.time = clock.time();
+        cache.moves = cook.moves;
+        ++cache.cook_count;
+    }
+
+    [[nodiscard]] Frame assemble(std::span<const std::size_t> shown, const Clock& clock) const {
+        Frame frame{clock.frame, clock.time()};
+        for (const std::size_t index : shown) {
+            add_to_frame(frame, *caches[index].output, wiring.nodes[index].arguments->node_name());
+        }
+        std::vector<std::string*> names;
+        names.reserve(frame.surfaces.size());
+        for (Object& surface : frame.surfaces) names.push_back(&surface.name);
+        number_repeats(names);
+        return frame;
+    }
+
+    std::optional<int> frame_;  ///< The last that was cooked. Unset if the graph must start over.
+    int steps_ = 1;             ///< In each frame.
+};
+
+Graph::Graph(Scene scene, int threads) : state_(std::make_unique<State>()) {
+    state_->threads = threads;
+    state_->update(std::move(scene));
+}
+
+Graph::~Graph() = default;
+
+const Scene& Graph::scene() const {
+    return state_->scene;
+}
+
+void Graph::update(Scene scene) {
+    state_->update(std::move(scene));
+}
+
+Frame Graph::cook(int frame) {
+    if (frame < 0) fail("there is no frame {}; frames count from 0", frame);
+    return state_->cook(frame);
+}
+
+std::vector<Simulation*> Graph::simulations() const {
+    std::vector<Simulation*> simulations;
+    for (const std::size_t index : state_->simulations) {
+        auto* simulation = dynamic_cast<Simulation*>(state_->caches[index].state.get());
+        if (simulation) simulations.push_back(simulation);
+    }
+    return simulations;
+}
+
+std::vector<std::string> Graph::take_warnings() {
+    return std::exchange(state_->warnings, {});
+}
+
+std::size_t Graph::cook_count(std::string_view node) const {
+    for (std::size_t index = 0; index < state_->caches.size(); ++index) {
+        if (state_->wiring.nodes[index].arguments->node_name() != node) continue;
+        return state_->caches[index].cook_count;
+    }
+    return 0;
+}
+
+}  // namespace rumple::graph

@@ -1,0 +1,54 @@
+// Cooks a scene's nodes, frame by frame. A node is cooked again only if an edit reached it, or if
+// it changes in time. The graph owns the clock, so no node calls another and nothing recurses.
+#pragma once
+
+#include <memory>
+
+#include "graph/scene.h"
+#include "graph/stream.h"
+
+namespace rumple::graph {
+
+class Simulation;
+
+/// What the scene's output holds at one time.
+struct Frame {
+    int number = 0;
+    double time = 0;               ///< s.
+    std::vector<Object> surfaces;  ///< With distinct names. Plain geometry has its output node's.
+    std::vector<Pose> grounds;     ///< Each is the plane y = 0, moved by its pose.
+    std::optional<View> view;      ///< From a camera node.
+};
+
+class Graph {
+public:
+    /// Checks the whole scene, and cooks nothing yet. Zero threads means one for each core.
+    explicit Graph(Scene scene, int threads = 0);
+    ~Graph();
+    Graph(const Graph&) = delete;
+    Graph& operator=(const Graph&) = delete;
+
+    [[nodiscard]] const Scene& scene() const;
+
+    /// Takes an edited scene, and keeps all that the edit does not reach. If the scene has a
+    /// fault, this fails and changes nothing.
+    void update(Scene scene);
+
+    /// Any frame, in any order. To go back, a simulation starts again from frame 0.
+    Frame cook(int frame);
+
+    /// Those that lead to the output, as of the last cook.
+    [[nodiscard]] std::vector<Simulation*> simulations() const;
+
+    /// Those that have come up since the last call.
+    std::vector<std::string> take_warnings();
+
+    /// How often a node has been cooked.
+    [[nodiscard]] std::size_t cook_count(std::string_view node) const;
+
+private:
+    class State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace rumple::graph

@@ -1,0 +1,44 @@
+// A kind of node, declared once. The file nodes/NAME.cpp defines `NodeType NAME_node()`, and the
+// build lists it. Checks, `--set`, `rumple nodes` and docs/nodes.md all come from that.
+#pragma once
+
+#include "graph/parameter.h"
+
+namespace rumple::graph {
+
+class Cook;
+
+enum class Inputs : std::uint8_t {
+    none,
+    some,  ///< One or more, which it takes as if they were merged.
+};
+
+/// When a node must be cooked.
+enum class Timing : std::uint8_t {
+    any_time,    ///< Its output depends only on its inputs at the same time.
+    from_start,  ///< First at frame 0, whose input it remembers.
+    /// At frame 0 and then at every step: it is a simulation. It has the parameter `substeps`.
+    every_step,
+};
+
+struct NodeType {
+    std::string_view name;
+    std::string_view help;
+    Inputs inputs = Inputs::some;
+    Timing timing = Timing::any_time;
+    bool needs_no_wire = false;  ///< Whether it takes effect even if the output does not use it.
+    std::vector<Parameter> parameters;
+    /// Its objects, their parts and their faces are the same at every time; only values change.
+    Stream (*cook)(Cook&) = nullptr;
+};
+
+/// In order of name.
+std::span<const NodeType> node_types();
+
+/// Fails with the nearest name if there is none.
+const NodeType& find_node_type(std::string_view name);
+
+/// For each of the type's parameters, the value that it has unless one is given.
+std::span<const Argument> default_arguments(const NodeType& type);
+
+}  // namespace rumple::graph

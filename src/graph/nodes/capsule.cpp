@@ -1,0 +1,32 @@
+#include "geometry/primitives.h"
+#include "graph/common_parameters.h"
+#include "graph/cook.h"
+
+namespace rumple::graph {
+namespace {
+
+Stream cook_capsule(Cook& cook) {
+    const Shape shape{Shape::Kind::capsule, cook.number("radius"), cook.number("height")};
+    const Vec3 center = cook.vector("center");
+    const int segments = cook.arguments.integer("segments");
+    return stream_of(make_capsule(shape.radius, shape.height, center, segments),
+                     PlacedShape{shape, {center}});
+}
+
+}  // namespace
+
+NodeType capsule_node() {
+    return {
+        .name = "capsule",
+        .help =
+            "A cylinder along Y with a half sphere on each end. As a collider it is an exact "
+            "shape.",
+        .inputs = Inputs::none,
+        .parameters = {radius_parameter(),
+                       length_parameter("height", 1, "1", "Between the centres of its caps."),
+                       center_parameter(), segments_parameter()},
+        .cook = cook_capsule,
+    };
+}
+
+}  // namespace rumple::graph

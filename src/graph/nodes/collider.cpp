@@ -1,0 +1,28 @@
+#include "graph/common_parameters.h"
+#include "graph/cook.h"
+#include "graph/simulation/collider_role.h"
+
+namespace rumple::graph {
+namespace {
+
+Stream cook_collider(Cook& cook) {
+    std::vector<Object> objects = cook.input.objects();
+    gather_surfaces(objects, cook.arguments.node_name());
+    objects[0].role = collider_role(cook.number("friction"), cook.arguments.flag("weld"));
+    return Stream(std::move(objects));
+}
+
+}  // namespace
+
+NodeType collider_node() {
+    return {
+        .name = "collider",
+        .help =
+            "Makes its input a body that nothing pushes, still or moving. Exact shapes collide "
+            "exactly, and any other mesh by both sides of its faces.",
+        .parameters = {friction_parameter(), weld_parameter()},
+        .cook = cook_collider,
+    };
+}
+
+}  // namespace rumple::graph

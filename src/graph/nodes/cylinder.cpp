@@ -1,0 +1,29 @@
+#include "geometry/primitives.h"
+#include "graph/common_parameters.h"
+#include "graph/cook.h"
+
+namespace rumple::graph {
+namespace {
+
+Stream cook_cylinder(Cook& cook) {
+    const Shape shape{Shape::Kind::cylinder, cook.number("radius"), cook.number("height")};
+    const Vec3 center = cook.vector("center");
+    const int segments = cook.arguments.integer("segments");
+    return stream_of(make_cylinder(shape.radius, shape.height, center, segments),
+                     PlacedShape{shape, {center}});
+}
+
+}  // namespace
+
+NodeType cylinder_node() {
+    return {
+        .name = "cylinder",
+        .help = "A cylinder along Y, with flat ends. As a collider it is an exact shape.",
+        .inputs = Inputs::none,
+        .parameters = {radius_parameter(), length_parameter("height", 1, "1", "From end to end."),
+                       center_parameter(), segments_parameter()},
+        .cook = cook_cylinder,
+    };
+}
+
+}  // namespace rumple::graph

@@ -1,0 +1,104 @@
+#include "formats/mesh_source.h"
+#include "graph/common_parameters.h"
+#include "graph/cook.h"
+#include "graph/parts.h"
+
+namespace rumple::graph {
+namespace {
+
+struct Asset {
+    MeshSource source;
+    std::size_t clip = 0;
+};
+
+Asset load(const Cook& cook) {
+    const Arguments& arguments = cook.arguments;
+    const double fps = arguments.is_given("fps") ? arguments.number("fps") : cook.clock.fps;
+    Asset asset{arguments.about("path", [&] { return read_mesh(arguments.text("path"), fps); })};
+    for (const std::string& warning : asset.source.warnings) {
+        cook.warnings.push_back(arguments.place("path") + ": " + warning);
+    }
+    arguments.about("clip", [&] {
+        if (const auto* name = arguments.find<std::string>("clip")) {
+            asset.clip = asset.source.find_clip(*name);
+        } else if (arguments.is_given("clip") && arguments.integer("clip") > 0) {
+            asset.clip = asset.source.find_clip(std::to_string(arguments.integer("clip")));
+        }
+    });
+    return asset;
+}
+
+/// The clip waits at its start while the pose eases into it.
+Playback playback_at(const Cook& cook, std::size_t clip) {
+    const double ease = cook.number("ease");
+    const double part = cook.time() < ease ? cook.time() / ease : 1;
+    return {.clip = clip,
+            .time = max(cook.time() - ease, 0.0),
+            .loop = cook.arguments.flag("loop"),
+            .weight = part * part * (3 - 2 * part)};
+}
+
+Stream cook_file(Cook& cook) {
+    const Asset& asset = cook.remember([&] { return load(cook); });
+    Mesh mesh = asset.source.mesh;
+    if (!asset.source.clips.empty() && cook.arguments.flag("play")) {
+        cook.moves = true;
+        mesh.points = asset.source.points_at(playback_at(cook, asset.clip));
+    }
+    const double scale = cook.number("scale");
+    const bool z_is_up = cook.arguments.text("up") == "z";
+    for (Vec3& point : mesh.points) {
+        point = (z_is_up ? Vec3{point.x, point.z, -point.y} : point) * scale;
+    }
+    cook.arguments.about("scale", [&] { check_points(mesh.points, 0); });
+    return stream_of(std::move(mesh));
+}
+
+}  // namespace
+
+NodeType file_node() {
+    return {
+        .name = "file",
+        .help =
+            "A mesh from an OBJ, PLY, STL, glTF or GLB file. A file with animation gives moving "
+            "geometry.",
+        .inputs = Inputs::none,
+        .parameters =
+            {
+                {.name = "path",
+                 .kind = Kind::path,
+                 .required = true,
+                 .help = "The file, relative to the scene's. A run of # in its name reads a "
+                         "numbered sequence."},
+                {.name = "scale",
+                 .range = positive,
+                 .initial = "1",
+                 .keyed = true,
+                 .help = "Metres in one of the file's units: 0.01 for centimetres."},
+                {.name = "up",
+                 .kind = Kind::choice,
+                 .choices = {"y", "z"},
+                 .initial = R"("y")",
+                 .help = "The file's upward axis. z maps (x, y, z) to (x, z, -y)."},
+                {.name = "clip",
+                 .kind = Kind::name_or_index,
+                 .help = "The animation to play, by name or index. By default, the first."},
+                flag_parameter("loop", false, "Repeats the clip. Otherwise its last pose is held."),
+                flag_parameter("play", true, "If false, the mesh stays in its bind pose."),
+                {.name = "ease",
+                 .unit = "s",
+                 .range = not_negative,
+                 .initial = "0",
+                 .help = "The time taken to move from the bind pose into the clip, which then "
+                         "starts. A garment modelled on the bind pose needs it."},
+                {.name = "fps",
+                 .unit = "1/s",
+                 .range = {0.01, 1e6},
+                 .help =
+                     "Files a second in a numbered sequence. By default, the scene's frame rate."},
+            },
+        .cook = cook_file,
+    };
+}
+
+}  // namespace rumple::graph

@@ -1,0 +1,41 @@
+#include "geometry/primitives.h"
+#include "graph/common_parameters.h"
+#include "graph/cook.h"
+
+namespace rumple::graph {
+namespace {
+
+Stream cook_grid(Cook& cook) {
+    const Vec3 size = cook.vector("size");
+    const Vec3 points = cook.vector("points");
+    cook.arguments.about("points", [&] { check_point_count(points.x * points.y); });
+    const auto counts = vector_cast<std::uint32_t>(points);
+    return stream_of(make_grid({size.x, size.y}, {counts.x, counts.y}, cook.vector("center")));
+}
+
+}  // namespace
+
+NodeType grid_node() {
+    return {
+        .name = "grid",
+        .help =
+            "A flat sheet facing +Y. Point i + nx * k is the i-th along +X in the k-th row along "
+            "+Z. As cloth, its warp runs along its X.",
+        .inputs = Inputs::none,
+        .parameters =
+            {
+                length_parameter("size", 2, "[1, 1]", "Its extent along X and Z."),
+                {.name = "points",
+                 .kind = Kind::integer,
+                 .size = 2,
+                 .one_for_all = true,
+                 .range = {2, 1e6},
+                 .initial = "[32, 32]",
+                 .help = "How many points it has along X and Z."},
+                center_parameter(),
+            },
+        .cook = cook_grid,
+    };
+}
+
+}  // namespace rumple::graph

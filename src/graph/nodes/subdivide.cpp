@@ -1,0 +1,62 @@
+#include "geometry/subdivide.h"
+#include "graph/common_parameters.h"
+#include "graph/cook.h"
+#include "graph/parts.h"
+
+namespace rumple::graph {
+namespace {
+
+/// The weights for each part, worked out once.
+std::vector<Subdivision> plan(const Arguments& arguments, std::span<const Part> parts) {
+    const int levels = arguments.integer("levels");
+    // A level has about four times the points of the one before.
+    check_point_count(static_cast<double>(count_points(parts)) * std::pow(4, levels));
+    std::vector<Subdivision> subdivisions;
+    subdivisions.reserve(parts.size());
+    for (const Part& part : parts)
+        subdivisions.emplace_back(*part.mesh, levels, arguments.flag("smooth"));
+    return subdivisions;
+}
+
+Stream cook_subdivide(Cook& cook) {
+    const Arguments& arguments = cook.arguments;
+    if (arguments.integer("levels") == 0) return cook.input;
+    std::vector<Object> objects = cook.input.objects();
+    const auto& subdivisions = cook.remember([&] {
+        return arguments.about("levels", [&] { return plan(arguments, surface_parts(objects)); });
+    });
+    std::size_t next = 0;
+    edit_meshes(objects, [&](Part& part, Mesh& mesh, std::size_t) {
+        mesh = subdivisions[next++].apply(mesh);
+        // Cutting leaves a box a box, but the facets of a round shape are then its true surface.
+        const bool is_box = part.exact && part.exact->shape.kind == Shape::Kind::box;
+        if (arguments.flag("smooth") || !is_box) part.exact.reset();
+    });
+    return Stream(std::move(objects));
+}
+
+}  // namespace
+
+NodeType subdivide_node() {
+    return {
+        .name = "subdivide",
+        .help =
+            "Cuts each face into smaller ones: before a body for more detail, or after a "
+            "simulation for smoother folds. The original points come first.",
+        .timing = Timing::from_start,
+        .parameters =
+            {
+                {.name = "levels",
+                 .kind = Kind::integer,
+                 .range = {0, 10},
+                 .initial = "1",
+                 .help = "Each gives four times the faces."},
+                flag_parameter("smooth", true,
+                               "Rounds the surface, by Loop's scheme for triangles and Catmull and "
+                               "Clark's otherwise. If false, the faces are only cut."),
+            },
+        .cook = cook_subdivide,
+    };
+}
+
+}  // namespace rumple::graph

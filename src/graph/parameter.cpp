@@ -1,0 +1,202 @@
+#include "graph/parameter.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/error.h"
+#include "graph/names.h"
+
+namespace rumple::graph {
+namespace {
+
+std::string describe_numbers(const Parameter& parameter) {
+    if (parameter.kind == Kind::color) return R"([red, green, blue] from 0 to 1, or "#rrggbb")";
+    const std::string_view noun = parameter.kind == Kind::integer ? "whole number" : "number";
+    if (parameter.size == 1) return fmt::format("a {}", noun);
+    return fmt::format("{}a list of {} {}s", parameter.one_for_all ? "one number or " : "",
+                       parameter.size, noun);
+}
+
+std::optional<Vec3> read_hex_color(std::string_view text) {
+    unsigned code = 0;
+    const char* const end = text.data() + text.size();
+    if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], end, code, 16).ptr != end) {
+        return {};
+    }
+    return vector_cast<double>(Vector3<unsigned>{code >> 16, (code >> 8) & 255, code & 255}) / 255;
+}
+
+Vec3 read_numbers(const Parameter& parameter, const Value& value) {
+    const auto refuse = [&] {
+        fail("expected {}, not {}", describe_numbers(parameter), abridged(value));
+    };
+    const auto read_one = [&](const Value& item) {
+        const auto* number = item.as<double>();
+        if (!number || (parameter.kind == Kind::integer && *number != std::floor(*number)))
+            refuse();
+        check_range(parameter, *number);
+        return *number;
+    };
+    if (const auto* text = value.as<std::string>(); text && parameter.kind == Kind::color) {
+        if (const auto color = read_hex_color(*text)) return *color;
+    }
+    const auto* list = value.as<Value::List>();
+    if (parameter.size == 1 || (parameter.one_for_all && !list)) {
+        const double number = read_one(value);
+        return {number, number, number};
+    }
+    if (!list || std::ssize(*list) != parameter.size) refuse();
+    return {read_one((*list)[0]), read_one((*list)[1]), read_one(list->back())};
+}
+
+Curve read_keys(const Parameter& parameter, const Value& value) {
+    const auto* list = value.as<Value::List>();
+    if (!list || list->empty()) {
+        fail("\"keys\" takes a list of [seconds, value] pairs, not {}", abridged(value));
+    }
+    Curve curve;
+    for (const Value& key : *list) {
+        const auto* pair = key.as<Value::List>();
+        const auto* time = pair && pair->size() == 2 ? pair->front().as<double>() : nullptr;
+        if (!time || !any_amount.holds(*time)) {
+            fail("a key is [seconds, value], not {}", abridged(key));
+        }
+        if (!curve.keys.empty() && *time <= curve.keys.back().time) {
+            fail("the key at {} s follows one at {} s; each must be later than the one before",
+                 *time, curve.keys.back().time);
+        }
+        curve.keys.push_back({*time, read_numbers(parameter, pair->back())});
+    }
+    return curve;
+}
+
+const std::string& read_text(const Value& value, std::string_view expected) {
+    const auto* text = value.as<std::string>();
+    if (!text || text->empty()) fail("expected {} in quotes, not {}", expected, abridged(value));
+    return *text;
+}
+
+Formula read_formula(const Value& value) {
+    return Formula(value.as<double>() ? to_json(value) : read_text(value, "a formula"));
+}
+
+Curve read_formulas(const Parameter& parameter, const Value& value) {
+    const auto* list = value.as<Value::List>();
+    if (list ? std::ssize(*list) != parameter.size : parameter.size > 1 && !parameter.one_for_all) {
+        fail("expected a formula for each of its {} numbers, not {}", parameter.size,
+             abridged(value));
+    }
+    Curve curve;
+    for (const Value& item : list ? std::span(*list) : std::span(&value, 1)) {
+        if (curve.formulas.emplace_back(read_formula(item)).uses_point()) {
+            fail("the formula {} gives one value for all points, so it may use only t",
+                 abridged(item));
+        }
+    }
+    return curve;
+}
+
+Argument read_numeric(const Parameter& parameter, const Value& value) {
+    const auto* members = value.as<Value::Members>();
+    if (!members || members->size() != 1) return Curve{{{0, read_numbers(parameter, value)}}};
+    const auto& [form, content] = members->front();
+    if (form == "keys" || form == "formula") {
+        if (!parameter.keyed) fail("it cannot be keyed; give {}", describe_numbers(parameter));
+        return form == "keys" ? read_keys(parameter, content) : read_formulas(parameter, content);
+    }
+    if (form == "attribute") {
+        if (!parameter.painted) fail("it cannot be painted; give {}", describe_numbers(parameter));
+        return Painted{read_text(content, "an attribute's name")};
+    }
+    fail_unknown("form of value", form,
+                 std::array<std::string_view, 3>{"keys", "formula", "attribute"});
+}
+
+Seams read_seams(const Value& value) {
+    const auto is_seam = [](const Value& item) {
+        const auto* seam = item.as<Value::List>();
+        return seam &&
+               (seam->size() == 2 || (seam->size() == 3 && seam->back() == Value{"reverse"}));
+    };
+    const auto* list = value.as<Value::List>();
+    if (!list || !std::ranges::all_of(*list, is_seam)) {
+        fail("expected a list of seams, [[selection, selection], ...], not {}", abridged(value));
+    }
+    Seams seams;
+    for (const Value& item : *list) {
+        const auto& pair = *item.as<Value::List>();
+        seams.push_back({Selection(pair[0]), Selection(pair[1]), pair.size() == 3});
+    }
+    return seams;
+}
+
+}  // namespace
+
+Vec3 Curve::at(double time) const {
+    if (!formulas.empty()) {
+        const auto value = [&](std::size_t k) {
+            return formulas[std::min(k, formulas.size() - 1)].at(time);
+        };
+        return {value(0), value(1), value(2)};
+    }
+    const auto next = std::ranges::upper_bound(keys, time, {}, &Key::time);
+    if (next == keys.begin()) return next->value;
+    const Key& last = *std::prev(next);
+    if (next == keys.end()) return last.value;
+    return lerp(last.value, next->value, (time - last.time) / (next->time - last.time));
+}
+
+bool Curve::moves() const {
+    return std::ranges::any_of(formulas, &Formula::uses_time) ||
+           std::ranges::any_of(keys, [&](const Key& key) { return key.value != keys[0].value; });
+}
+
+Argument read_argument(const Parameter& parameter, const Value& value) {
+    switch (parameter.kind) {
+        case Kind::number:
+        case Kind::integer:
+        case Kind::color:
+            return read_numeric(parameter, value);
+        case Kind::flag:
+            if (!value.as<bool>()) fail("expected true or false, not {}", abridged(value));
+            return *value.as<bool>();
+        case Kind::text:
+            return read_text(value, "a name");
+        case Kind::path:
+            return read_text(value, "a path");
+        case Kind::node:
+            return read_text(value, "the name of a node");
+        case Kind::choice: {
+            const std::string& choice = read_text(value, "a word");
+            if (std::ranges::count(parameter.choices, choice) == 0) {
+                fail_unknown(parameter.name, choice, parameter.choices);
+            }
+            return choice;
+        }
+        case Kind::name_or_index:
+            if (!value.as<double>()) return read_text(value, "an index, or a name");
+            return read_numeric({.kind = Kind::integer, .range = not_negative}, value);
+        case Kind::formula:
+            return read_formula(value);
+        case Kind::selection:
+            return Selection(value);
+        case Kind::seams:
+            return read_seams(value);
+    }
+    return {};
+}
+
+void check_range(const Parameter& parameter, double number) {
+    if (parameter.range.holds(number)) return;
+    fail("{} is out of range; give {}{}{}", std::isnan(number) ? "NaN" : fmt::to_string(number),
+         describe_range(parameter.range), parameter.unit.empty() ? "" : " ", parameter.unit);
+}
+
+std::string describe_range(const Range& range) {
+    return fmt::format(fmt::runtime(range.above_low ? "above {:g}, up to {:g}" : "{:g} to {:g}"),
+                       range.low, range.high);
+}
+
+}  // namespace rumple::graph

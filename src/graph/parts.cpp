@@ -1,0 +1,114 @@
+#include "graph/parts.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.h"
+#include "geometry/merge.h"
+#include "graph/names.h"
+
+namespace rumple::graph {
+
+std::vector<Part> surface_parts(std::span<const Object> objects) {
+    std::vector<Part> parts;
+    for (const Object& object : objects) {
+        if (!object.has_surface()) continue;
+        parts.insert(parts.end(), object.parts.begin(), object.parts.end());
+    }
+    return parts;
+}
+
+std::size_t count_points(std::span<const Part> parts) {
+    std::size_t count = 0;
+    for (const Part& part : parts) count += part.mesh->points.size();
+    return count;
+}
+
+std::vector<Vec3> joined_points(std::span<const Part> parts) {
+    std::vector<Vec3> points;
+    points.reserve(count_points(parts));
+    for (const Part& part : parts) {
+        points.insert(points.end(), part.mesh->points.begin(), part.mesh->points.end());
+    }
+    return points;
+}
+
+Mesh joined_mesh(std::span<const Part> parts) {
+    if (parts.size() == 1) return *parts[0].mesh;
+    std::vector<Mesh> meshes;
+    meshes.reserve(parts.size());
+    for (const Part& part : parts) meshes.push_back(*part.mesh);
+    return merge_meshes(meshes);
+}
+
+JoinedTriangles joined_triangles(std::span<const Part> parts) {
+    JoinedTriangles joined;
+    std::uint32_t first = 0;
+    for (std::uint32_t group = 0; group < parts.size(); ++group) {
+        const Mesh& mesh = *parts[group].mesh;
+        for (const auto& [a, b, c] : mesh.faces->triangles) {
+            joined.triangles.push_back({first + a, first + b, first + c});
+        }
+        first += static_cast<std::uint32_t>(mesh.points.size());
+        if (parts.size() > 1) joined.weld_groups.resize(first, group);
+    }
+    return joined;
+}
+
+std::vector<double> joined_attribute(std::span<const Part> parts, std::string_view what,
+                                     std::string_view name, double missing) {
+    std::vector<double> values;
+    std::set<std::string_view> known;
+    for (const Part& part : parts) {
+        const Mesh& mesh = *part.mesh;
+        for (const auto& attribute : mesh.attributes) known.insert(attribute.first);
+        if (const auto found = mesh.attributes.find(name); found != mesh.attributes.end()) {
+            values.insert(values.end(), found->second->begin(), found->second->end());
+        } else {
+            values.resize(values.size() + mesh.points.size(), missing);
+        }
+    }
+    if (known.empty()) {
+        fail("the input has no {0} called \"{1}\"; make it earlier, with a node of type {0}", what,
+             printable(name));
+    }
+    if (!known.contains(name)) fail_unknown(what, name, std::vector(known.begin(), known.end()));
+    return values;
+}
+
+bool same_meshes(std::span<const Part> a, std::span<const Part> b) {
+    return std::ranges::equal(a, b, {}, &Part::mesh, &Part::mesh);
+}
+
+void edit_meshes(std::span<Object> objects,
+                 const std::function<void(Part&, Mesh&, std::size_t)>& edit) {
+    std::size_t first_point = 0;
+    for (Object& object : objects) {
+        if (!object.has_surface()) continue;
+        for (Part& part : object.parts) {
+            auto mesh = std::make_shared<Mesh>(*part.mesh);
+            edit(part, *mesh, first_point);
+            first_point += part.mesh->points.size();
+            part.mesh = std::move(mesh);
+        }
+    }
+}
+
+void set_attribute(std::span<Object> objects, const std::string& name,
+                   std::span<const double> values) {
+    edit_meshes(objects, [&](Part&, Mesh& mesh, std::size_t first_point) {
+        const auto own = values.subspan(first_point, mesh.points.size());
+        mesh.attributes[name] = std::make_shared<std::vector<double>>(own.begin(), own.end());
+    });
+}
+
+void check_points(std::span<const Vec3> points, std::size_t first_point) {
+    for (std::size_t index = 0; index < points.size(); ++index) {
+        const auto& [x, y, z] = points[index];
+        if (abs(x) <= max_distance && abs(y) <= max_distance && abs(z) <= max_distance) continue;
+        fail("point {} would be at ({:g}, {:g}, {:g}); keep points within {:g} m of the origin",
+             first_point + index, x, y, z, max_distance);
+    }
+}
+
+}  // namespace rumple::graph

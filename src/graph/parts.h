@@ -1,0 +1,45 @@
+// Several parts read and written as if they were one mesh, with points numbered through them all.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "graph/stream.h"
+
+namespace rumple::graph {
+
+/// The parts of every object that has a surface.
+std::vector<Part> surface_parts(std::span<const Object> objects);
+
+std::size_t count_points(std::span<const Part> parts);
+std::vector<Vec3> joined_points(std::span<const Part> parts);
+Mesh joined_mesh(std::span<const Part> parts);
+
+struct JoinedTriangles {
+    std::vector<Triangle> triangles;
+    std::vector<std::uint32_t> weld_groups;  ///< Each point's part. Empty if there is only one.
+};
+
+JoinedTriangles joined_triangles(std::span<const Part> parts);
+
+/// Each point's value, which is `missing` in a part without the attribute. Fails, with the nearest
+/// name, if no part has it. `what` is what the user took it for: "attribute" or "group".
+std::vector<double> joined_attribute(std::span<const Part> parts, std::string_view what,
+                                     std::string_view name, double missing);
+
+/// Whether no point can have moved, nor any attribute changed, from `a` to `b`.
+bool same_meshes(std::span<const Part> a, std::span<const Part> b);
+
+/// Gives each part that has a surface a changed copy of its mesh. `first_point` is the index of
+/// the mesh's first point among all of them.
+void edit_meshes(std::span<Object> objects,
+                 const std::function<void(Part& part, Mesh& mesh, std::size_t first_point)>& edit);
+
+/// Takes one value for each point of the surfaces.
+void set_attribute(std::span<Object> objects, const std::string& name,
+                   std::span<const double> values);
+
+/// Fails, naming the point, if one is farther out than max_distance.
+void check_points(std::span<const Vec3> points, std::size_t first_point);
+
+}  // namespace rumple::graph

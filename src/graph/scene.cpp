@@ -1,0 +1,165 @@
+#include "graph/scene.h"
+
+#include <algorithm>
+
+#include "graph/names.h"
+#include "graph/parameter.h"
+#include "graph/place.h"
+
+namespace rumple::graph {
+namespace {
+
+double read_number(const Value& value, const Parameter& parameter) {
+    return std::get<Curve>(read_argument(parameter, value)).at(0).x;
+}
+
+std::vector<std::string> read_names(const Value& value) {
+    const auto* list = value.as<Value::List>();
+    std::vector<std::string> names;
+    for (const Value& item : list ? std::span(*list) : std::span(&value, 1)) {
+        if (!item.as<std::string>()) {
+            fail("expected a node's name in quotes, or a list of them, not {}", abridged(item));
+        }
+        names.push_back(*item.as<std::string>());
+    }
+    return names;
+}
+
+void check_version(const Value& value) {
+    const auto* version = value.as<double>();
+    if (version && *version > scene_version) {
+        fail("this scene is of version {}, but this Rumple reads version {}; use a newer Rumple",
+             *version, scene_version);
+    }
+    if (!version || *version != scene_version) {
+        fail("expected the format's version, {}, not {}", scene_version, abridged(value));
+    }
+}
+
+SceneNode read_node(Member& entry, const std::string& source) {
+    SceneNode node{.name = entry.key, .line = entry.value.line};
+    const auto place = [&](int line) {
+        return place_in(source, line) + ": " + printable(node.name);
+    };
+    auto* members = std::get_if<Value::Members>(&entry.value.data);
+    if (node.name.empty()) fail("the node on line {} needs a name", node.line);
+    if (!members || std::ranges::count(*members, "type", &Member::key) == 0) {
+        throw PlacedFailure(
+            {ErrorKind::input,
+             place(node.line) + R"(: a node needs a type, as in {"type": "grid"})"});
+    }
+    for (Member& member : *members) {
+        if (member.key == "type" || member.key == "in") {
+            within([&] { return place(member.value.line) + "." + member.key; },
+                   [&] { node.set(member.key, member.value); });
+        } else {
+            node.parameters.push_back(std::move(member));
+        }
+    }
+    return node;
+}
+
+void read_nodes(Scene& scene, Value& value) {
+    auto* entries = std::get_if<Value::Members>(&value.data);
+    if (!entries) fail(R"(expected {{"NAME": {{"type": ...}}, ...}}, not {})", abridged(value));
+    if (entries->size() > max_nodes) {
+        fail("there are {} nodes, and the limit is {}", entries->size(), max_nodes);
+    }
+    scene.nodes.reserve(entries->size());
+    for (Member& entry : *entries) scene.nodes.push_back(read_node(entry, scene.source));
+}
+
+/// Text that opens like JSON must be JSON: a slip in a list is not a word.
+Value read_json_or_word(std::string_view text) {
+    if (text.find_first_of("[{\"") == 0) return parse_json(text);
+    Result<Value> parsed = attempt([&] { return parse_json(text); });
+    return parsed ? std::move(parsed).value() : Value{std::string(text)};
+}
+
+}  // namespace
+
+void SceneNode::set(const std::string& key, Value value) {
+    if (key == "type") {
+        type = std::get<std::string>(read_argument({.kind = Kind::text}, value));
+    } else if (key == "in") {
+        inputs = read_names(value);
+    } else {
+        std::erase_if(parameters, [&](const Member& member) { return member.key == key; });
+        parameters.push_back({key, std::move(value)});
+    }
+}
+
+void Scene::set(std::string_view key, const Value& value) {
+    if (key == "fps") {
+        fps = read_number(value, {.range = {0.01, 1e6}});
+    } else if (key == "frames") {
+        const Parameter count{.kind = Kind::integer, .range = {0, max_frames}};
+        frames = static_cast<int>(read_number(value, count));
+    } else if (key == "output") {
+        output = read_names(value);
+    } else if (key == "description") {
+        if (!value.as<std::string>()) fail("expected text in quotes, not {}", abridged(value));
+        description = *value.as<std::string>();
+    } else if (key == "rumple") {
+        check_version(value);
+    } else {
+        constexpr std::array<std::string_view, 6> keys{"rumple", "description", "fps",
+                                                       "frames", "nodes",       "output"};
+        fail_unknown("top-level key", key, keys);
+    }
+}
+
+SceneNode& Scene::node(std::string_view name) {
+    const auto found = std::ranges::find(nodes, name, &SceneNode::name);
+    if (found == nodes.end()) fail_unknown("node", name, names_of(nodes));
+    return *found;
+}
+
+void Scene::assign(std::string_view assignment) {
+    // A node's name may hold dots and equals signs, so look for the longest that fits.
+    std::size_t name_size = 0;
+    for (const SceneNode& candidate : nodes) {
+        if (assignment.starts_with(candidate.name + ".")) {
+            name_size = std::max(name_size, candidate.name.size());
+        }
+    }
+    const std::size_t equals = assignment.find('=', name_size);
+    if (equals == std::string_view::npos) fail("expected NODE.PARAMETER=VALUE");
+    const std::string_view target = assignment.substr(0, equals);
+    Value value = read_json_or_word(assignment.substr(equals + 1));
+    const std::size_t dot = target.rfind('.');
+    if (dot != std::string_view::npos) {
+        node(target.substr(0, dot)).set(std::string(target.substr(dot + 1)), std::move(value));
+    } else if (target == "fps" || target == "frames" || target == "output") {
+        set(target, value);
+    } else {
+        fail("expected NODE.PARAMETER=VALUE, with a dot between the node and its parameter");
+    }
+}
+
+Scene parse_scene(std::string_view text, std::string source, std::string folder) {
+    Scene scene{.source = std::move(source), .folder = std::move(folder)};
+    Value root = parse_json(text, scene.source);
+    auto* members = std::get_if<Value::Members>(&root.data);
+    if (!members) {
+        fail(R"({}: a scene is a JSON object, {{"rumple": 1, "nodes": {{...}}}})", scene.source);
+    }
+    // The version comes first, as it explains any key that this release does not know.
+    std::ranges::stable_partition(*members, [](const Member& one) { return one.key == "rumple"; });
+    for (Member& member : *members) {
+        const auto place = [&] {
+            return place_in(scene.source, member.value.line) + ": " + printable(member.key);
+        };
+        within(place, [&] {
+            if (member.key == "nodes") return read_nodes(scene, member.value);
+            scene.set(member.key, member.value);
+        });
+    }
+    if (scene.nodes.empty()) {
+        fail("{}: the scene has no \"nodes\"; `rumple examples drape` prints one to start from",
+             scene.source);
+    }
+    return scene;
+}
+
+}  // namespace rumple::graph

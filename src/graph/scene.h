@@ -1,0 +1,44 @@
+// A scene as its file has it: the document that editors change. The format: docs/scenes.md.
+#pragma once
+
+#include "graph/value.h"
+
+namespace rumple::graph {
+
+inline constexpr int scene_version = 1;
+inline constexpr int max_frames = 1'000'000;
+inline constexpr std::size_t max_nodes = 1'000'000;
+
+struct SceneNode {
+    std::string name, type;
+    std::vector<std::string> inputs;
+    Value::Members parameters;  ///< Only those that were given.
+    int line = 0;
+
+    /// Sets "type", "in" or a parameter. Null takes a parameter back to its default.
+    void set(const std::string& key, Value value);
+};
+
+/// Only its form is checked here. A Graph checks its types, parameters and wires.
+struct Scene {
+    std::string source;  ///< What messages call it.
+    std::string folder;  ///< Where its paths start, in UTF-8.
+    std::string description;
+    double fps = 60;
+    int frames = 120;
+    std::vector<SceneNode> nodes;
+    std::vector<std::string> output;  ///< If empty, every node that no other uses.
+
+    /// Sets "fps", "frames", "output" or "description".
+    void set(std::string_view key, const Value& value);
+
+    /// Fails with the nearest name if there is no such node.
+    SceneNode& node(std::string_view name);
+
+    /// Takes "NODE.PARAMETER=VALUE" or "KEY=VALUE", where VALUE is JSON or a bare word.
+    void assign(std::string_view assignment);
+};
+
+Scene parse_scene(std::string_view text, std::string source, std::string folder = {});
+
+}  // namespace rumple::graph

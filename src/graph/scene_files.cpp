@@ -1,0 +1,71 @@
+#include "graph/scene_files.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "formats/input_file.h"
+#include "formats/paths.h"
+#include "graph/arguments.h"
+#include "graph/names.h"
+
+namespace rumple::graph {
+namespace {
+
+/// A path that cannot be looked at counts as present, so that reading it gives the reason.
+bool is_missing(const std::filesystem::path& path) {
+    std::error_code error;
+    if (std::filesystem::exists(path, error) || error) return false;
+    const auto files =
+        attempt([&] { return is_numbered(path) ? find_numbered_files(path).size() : 0; });
+    return !files || files.value() == 0;
+}
+
+}  // namespace
+
+const Example& find_example(std::string_view name) {
+    const auto all = examples();
+    const auto found = std::ranges::find(all, name, &Example::name);
+    if (found == all.end()) fail_unknown("example", name, names_of(all));
+    return *found;
+}
+
+Scene load_scene(const std::string& path_or_example) {
+    const std::filesystem::path path(path_or_example);
+    const bool is_bare_word = !path.has_parent_path() && !path.has_extension();
+    const bool is_example = std::ranges::count(examples(), path_or_example, &Example::name) > 0;
+    std::error_code ignored;
+    // `run drape -o drape/####.obj` makes a folder, which must not hide the example next time.
+    if ((is_bare_word && is_missing(path)) ||
+        (is_example && std::filesystem::is_directory(path, ignored))) {
+        const auto place = [&] { return printable(path_or_example) + " is not a file"; };
+        return within(place, [&] {
+            return parse_scene(find_example(path_or_example).text, path_or_example);
+        });
+    }
+    constexpr std::array meshes{".obj", ".ply", ".stl", ".gltf", ".glb"};
+    if (std::ranges::count(meshes, extension_of(path)) > 0) {
+        fail("{}: this is a mesh, not a scene; read it with a `file` node in a scene",
+             printable(path_or_example));
+    }
+    return parse_scene(read_text(path), printable(path_or_example), path.parent_path().string());
+}
+
+std::string resolve_path(const Scene& scene, const std::string& path, bool written_in_scene) {
+    const std::filesystem::path beside_scene = std::filesystem::path(scene.folder) / path;
+    if (!written_in_scene && is_missing(beside_scene) && !is_missing(path)) return path;
+    return beside_scene.string();
+}
+
+std::vector<std::string> files_read_by(const Scene& scene) {
+    std::vector<std::string> paths;
+    for (const SceneNode& node : scene.nodes) {
+        for (const Parameter& parameter : find_node_type(node.type).parameters) {
+            if (parameter.kind != Kind::path) continue;
+            const Arguments arguments(scene, node);
+            if (arguments.is_given(parameter.name)) paths.push_back(arguments.text(parameter.name));
+        }
+    }
+    return paths;
+}
+
+}  // namespace rumple::graph

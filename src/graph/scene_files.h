@@ -1,0 +1,30 @@
+// Where scenes, and the files that they name, are found. Paths are UTF-8.
+#pragma once
+
+#include <span>
+
+#include "graph/scene.h"
+
+namespace rumple::graph {
+
+struct Example {
+    std::string_view name, text;
+};
+
+/// The files of examples/, which the build puts into the program.
+std::span<const Example> examples();
+
+/// Fails with the nearest name if there is none.
+const Example& find_example(std::string_view name);
+
+/// Reads a scene file, or else the bundled example of that name.
+Scene load_scene(const std::string& path_or_example);
+
+/// A path starts at the scene's folder. One that was not `written_in_scene`, but typed on the
+/// command line, may start at the working folder instead.
+std::string resolve_path(const Scene& scene, const std::string& path, bool written_in_scene);
+
+/// The files that the nodes name, resolved.
+std::vector<std::string> files_read_by(const Scene& scene);
+
+}  // namespace rumple::graph

@@ -1,0 +1,60 @@
+// How a kind of body takes part in a simulation. A body node gives its object a Role, and
+// `simulate` turns each Role into an Actor, so it knows nothing of cloth or colliders itself.
+#pragma once
+
+#include <rumple/cloth.h>
+#include <rumple/world.h>
+
+#include "graph/stream.h"
+
+namespace rumple::graph {
+
+struct Stage;
+
+/// One object's presence in a world.
+class Actor {
+public:
+    virtual ~Actor() = default;
+
+    /// Tells the world what the object's input will be at the end of the next step.
+    virtual void aim(Stage& stage, const Object& input) = 0;
+
+    /// The object as the simulation leaves it, if it is still of any use.
+    [[nodiscard]] virtual std::optional<Object> result(const World&, const Object&) const {
+        return {};
+    }
+
+    /// Nothing, unless it is a moving body.
+    virtual std::optional<BodyMeasures> measures(World&) const { return {}; }
+};
+
+class Role {
+public:
+    virtual ~Role() = default;
+
+    /// Adds the object, as it is at frame 0, to the stage's world.
+    virtual std::unique_ptr<Actor> enter(Stage& stage, const Object& input) const = 0;
+
+    /// Roles of lower rank enter first, so that one body can be tied to another.
+    [[nodiscard]] virtual int rank() const { return 0; }
+};
+
+struct Player {
+    Object input;                  ///< At the stage's time. Its name is unique in the simulation.
+    std::unique_ptr<Actor> actor;  ///< Null for a camera, and for one that has yet to enter.
+};
+
+struct Stage {
+    World world;
+    std::vector<Player> players;  ///< In the order of the simulation's inputs.
+    double time = 0;              ///< s: the end of the next step, or 0 while actors enter.
+
+    [[nodiscard]] const Player* find(std::string_view name) const {
+        for (const Player& player : players) {
+            if (player.input.name == name) return &player;
+        }
+        return nullptr;
+    }
+};
+
+}  // namespace rumple::graph

@@ -1,0 +1,51 @@
+#include "graph/simulation/cloth_material.h"
+
+#include <algorithm>
+
+namespace rumple::graph {
+namespace {
+
+struct Field {
+    std::string_view parameter;
+    int component = 0;
+    double* value = nullptr;
+};
+
+auto fields_of(ClothMaterial& material) {
+    Fabric& fabric = material.fabric;
+    return std::array{
+        Field{"density", 0, &fabric.density},     Field{"stretch", 0, &fabric.warp},
+        Field{"stretch", 1, &fabric.weft},        Field{"shear", 0, &fabric.shear},
+        Field{"poisson", 0, &fabric.poisson},     Field{"bend", 0, &fabric.bend},
+        Field{"thickness", 0, &fabric.thickness}, Field{"damping", 0, &material.damping},
+        Field{"friction", 0, &material.friction}, Field{"pressure", 0, &material.pressure},
+    };
+}
+
+}  // namespace
+
+std::vector<ClothMaterial> cloth_materials(const Arguments& arguments, std::span<const Part> parts,
+                                           double time) {
+    const auto presets = fabric_presets();
+    ClothMaterial whole{
+        std::ranges::find(presets, arguments.text("fabric"), &FabricPreset::name)->fabric};
+    // A preset's shear goes with its own weave, not with a stiffness that replaces it.
+    if (arguments.is_given("stretch")) whole.fabric.shear = 0;
+    const auto fields = fields_of(whole);
+    for (const Field& field : fields) {
+        if (arguments.find<Curve>(field.parameter)) {
+            *field.value = component(arguments.vector(field.parameter, time), field.component);
+        }
+    }
+    std::vector<ClothMaterial> materials{whole};
+    for (std::size_t k = 0; k < fields.size(); ++k) {
+        const auto values = arguments.painted(fields[k].parameter, parts, *fields[k].value);
+        if (!values.empty()) materials.resize(values.size(), whole);
+        for (std::size_t point = 0; point < values.size(); ++point) {
+            *fields_of(materials[point])[k].value = values[point];
+        }
+    }
+    return materials;
+}
+
+}  // namespace rumple::graph

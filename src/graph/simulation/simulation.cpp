@@ -1,0 +1,137 @@
+#include "graph/simulation/simulation.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <chrono>
+#include <map>
+
+#include "graph/names.h"
+
+namespace rumple::graph {
+namespace {
+
+/// The engine's own refusal counts triangles, so the graph asks it to repair, and refuses itself.
+WorldDef repairing(WorldDef def) {
+    def.on_tangle = OnTangle::repair;
+    return def;
+}
+
+}  // namespace
+
+Simulation::Simulation(const WorldDef& def, Cook& cook)
+    : arguments_(cook.shared_arguments), stage_{World::create(repairing(def)).value()} {
+    cast(cook.input.objects());
+    std::vector<Player*> entering;
+    for (Player& player : stage_.players) {
+        if (player.input.role) entering.push_back(&player);
+    }
+    std::ranges::stable_sort(entering, {},
+                             [](const Player* one) { return one->input.role->rank(); });
+    for (Player* player : entering)
+        player->actor = player->input.role->enter(stage_, player->input);
+
+    std::vector<std::string> tangles;
+    for (const Incident& incident : prepare(stage_.world).value()) {
+        tangles.push_back(describe_starting_tangle(incident, stage_));
+    }
+    if (def.on_tangle == OnTangle::stop && !tangles.empty()) {
+        fail("{}; move them apart, or set \"on_tangle\" to \"repair\"", fmt::join(tangles, "; "));
+    }
+    for (const std::string& tangle : tangles) {
+        cook.warnings.push_back(fmt::format("{}: frame 0: {}; they will be drawn apart",
+                                            printable(arguments_->node_name()), tangle));
+    }
+}
+
+void Simulation::cast(std::vector<Object> objects) {
+    std::multimap<std::string, std::size_t> players_named;
+    for (std::size_t index = 0; index < objects.size(); ++index) {
+        Object& object = objects[index];
+        if (object.has_surface() && !object.role) {
+            fail(
+                "{}: an input is plain geometry, not a body; pass it through a cloth or a "
+                "collider node first",
+                arguments_->place("in"));
+        }
+        // One that arrives along two wires, unchanged, is still one body.
+        const auto [first, last] = players_named.equal_range(object.name);
+        const auto is_same = [&](const auto& named) {
+            return stage_.players[named.second].input == object;
+        };
+        if (std::any_of(first, last, is_same)) continue;
+        players_named.emplace(object.name, stage_.players.size());
+        stage_.players.push_back({std::move(object)});
+        input_of_player_.push_back(index);
+    }
+    std::vector<std::string*> names;
+    names.reserve(stage_.players.size());
+    for (Player& player : stage_.players) names.push_back(&player.input.name);
+    number_repeats(names);
+}
+
+void Simulation::advance(const Cook& cook) {
+    std::vector<Object> objects = cook.input.objects();
+    for (std::size_t index = 0; index < stage_.players.size(); ++index) {
+        Object& input = stage_.players[index].input;
+        Object& now = objects[input_of_player_[index]];
+        now.name = std::move(input.name);
+        input = std::move(now);
+    }
+    stage_.time = cook.time();
+    for (Player& player : stage_.players) {
+        if (player.actor) player.actor->aim(stage_, player.input);
+    }
+
+    const auto start = std::chrono::steady_clock::now();
+    const Result<StepReport> result = step(stage_.world, cook.clock.step_seconds());
+    const std::chrono::duration<double, std::milli> spent =
+        std::chrono::steady_clock::now() - start;
+    if (!result)
+        fail(result.error().kind, "frame {}: {}", cook.clock.frame, result.error().message);
+
+    const StepReport& report = result.value();
+    for (const Incident& incident : report.incidents) incidents_.add(cook.clock.frame, incident);
+    if (cook.clock.step == 1) figures_ = {};
+    figures_.solver.contacts = figures_.solver.violated_before = figures_.solver.violated_after = 0;
+    figures_.add({spent.count(), report});
+}
+
+Stream Simulation::output() const {
+    std::vector<Object> objects;
+    for (const Player& player : stage_.players) {
+        auto object =
+            player.actor ? player.actor->result(stage_.world, player.input) : player.input;
+        if (object) objects.push_back(std::move(*object));
+    }
+    return Stream(std::move(objects));
+}
+
+std::vector<MeasuredBody> Simulation::measure_bodies() {
+    std::vector<MeasuredBody> bodies;
+    for (const Player& player : stage_.players) {
+        const auto measures = player.actor ? player.actor->measures(stage_.world) : std::nullopt;
+        if (measures) bodies.push_back({player.input.name, *measures});
+    }
+    return bodies;
+}
+
+std::vector<std::string> Simulation::take_warnings() {
+    std::vector<std::string> warnings = std::exchange(incidents_, {}).warnings();
+    for (std::string& warning : warnings)
+        warning.insert(0, printable(arguments_->node_name()) + ": ");
+    return warnings;
+}
+
+void FrameFigures::add(const FrameFigures& other) {
+    solve_ms += other.solve_ms;
+    solver.substeps += other.solver.substeps;
+    solver.iterations += other.solver.iterations;
+    solver.contacts += other.solver.contacts;
+    solver.violated_before += other.solver.violated_before;
+    solver.violated_after += other.solver.violated_after;
+    solver.residual = max(solver.residual, other.solver.residual);
+    solver.deepest_violation = max(solver.deepest_violation, other.solver.deepest_violation);
+}
+
+}  // namespace rumple::graph

@@ -1,0 +1,127 @@
+#include "graph/stream.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.h"
+
+namespace rumple::graph {
+
+void check_point_count(double count) {
+    if (count > static_cast<double>(max_points)) {
+        fail("this would make {:.0f} points, and the limit is {}; ask for fewer", count,
+             max_points);
+    }
+}
+
+bool Object::is_ground() const {
+    return parts.size() == 1 && parts[0].exact && parts[0].exact->shape.kind == Shape::Kind::ground;
+}
+
+/// Holds either objects or other ropes.
+struct Stream::Rope {
+    std::vector<Object> objects;
+    std::vector<std::shared_ptr<Rope>> strands;
+    std::size_t points = 0, parts = 0;
+
+    /// Frees a long chain link by link, where the default would recurse through all of it.
+    ~Rope() {
+        while (!strands.empty()) {
+            const std::shared_ptr<Rope> last = std::move(strands.back());
+            strands.pop_back();
+            if (last.use_count() > 1) continue;
+            for (auto& strand : last->strands) strands.push_back(std::move(strand));
+            last->strands.clear();
+        }
+    }
+
+    void check_size() const {
+        check_point_count(static_cast<double>(points));
+        if (parts > max_parts) fail("this would join more than {} meshes; use fewer", max_parts);
+    }
+};
+
+Stream::Stream(std::vector<Object> objects) : rope_(std::make_shared<Rope>()) {
+    for (const Object& object : objects) {
+        rope_->parts += std::max<std::size_t>(object.parts.size(), 1);
+        for (const Part& part : object.parts) rope_->points += part.mesh->points.size();
+    }
+    rope_->objects = std::move(objects);
+    rope_->check_size();
+}
+
+Stream::Stream(std::span<const Stream> joined) {
+    if (joined.size() == 1) {
+        rope_ = joined[0].rope_;
+        return;
+    }
+    rope_ = std::make_shared<Rope>();
+    for (const Stream& stream : joined) {
+        if (!stream.rope_ || stream.rope_->parts == 0) continue;
+        rope_->strands.push_back(stream.rope_);
+        rope_->points += stream.rope_->points;
+        rope_->parts += stream.rope_->parts;
+    }
+    rope_->check_size();
+}
+
+std::vector<Object> Stream::objects() const {
+    std::vector<Object> objects;
+    std::vector<const Rope*> waiting;
+    if (rope_) waiting.push_back(rope_.get());
+    while (!waiting.empty()) {
+        const Rope& rope = *waiting.back();
+        waiting.pop_back();
+        objects.insert(objects.end(), rope.objects.begin(), rope.objects.end());
+        for (std::size_t k = rope.strands.size(); k-- > 0;)
+            waiting.push_back(rope.strands[k].get());
+    }
+    return objects;
+}
+
+std::size_t Stream::point_count() const {
+    return rope_ ? rope_->points : 0;
+}
+
+Stream stream_of(Object object) {
+    std::vector<Object> objects;
+    objects.push_back(std::move(object));
+    return Stream(std::move(objects));
+}
+
+Stream stream_of(Mesh mesh, std::optional<PlacedShape> exact) {
+    return stream_of(Object{.parts = {{std::make_shared<Mesh>(std::move(mesh)), exact}}});
+}
+
+void gather_surfaces(std::vector<Object>& objects, const std::string& name) {
+    std::vector<Object> gathered{{.name = name}};
+    for (Object& object : objects) {
+        if (object.has_surface()) {
+            std::ranges::move(object.parts, std::back_inserter(gathered[0].parts));
+        } else {
+            gathered.push_back(std::move(object));
+        }
+    }
+    if (gathered[0].parts.empty()) {
+        fail("its input has no geometry; give it a mesh, such as a grid, a sphere or a file");
+    }
+    objects = std::move(gathered);
+}
+
+void number_repeats(std::span<std::string*> names) {
+    std::map<std::string, std::vector<std::string*>> holders;
+    for (std::string* name : names) holders[*name].push_back(name);
+    for (const auto& [name, repeats] : holders) {
+        if (repeats.size() == 1) continue;
+        int number = 0;
+        for (std::string* repeat : repeats) {
+            do {
+                *repeat = fmt::format("{}.{}", name, number++);
+            } while (holders.contains(*repeat));
+        }
+    }
+}
+
+}  // namespace rumple::graph

@@ -1,0 +1,98 @@
+// What flows along a wire: a list of objects, each made of meshes that are never welded together.
+#pragma once
+
+#include <rumple/shape.h>
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "geometry/mesh.h"
+
+namespace rumple::graph {
+
+/// The most points, and the most meshes, that one node may give.
+inline constexpr std::size_t max_points = 20'000'000;
+inline constexpr std::size_t max_parts = 1'000'000;
+
+/// The farthest that a point may be from the origin along an axis, m.
+inline constexpr double max_distance = 1e9;
+
+/// Fails if a node would give this many points. Call it before taking the memory.
+void check_point_count(double count);
+
+/// What is left unset, whoever draws the surface chooses.
+struct Look {
+    std::optional<Vec3> color, back_color;  ///< sRGB, each from 0 to 1.
+    std::optional<double> opacity, roughness;
+    bool wireframe = false;
+    bool cloth = false;
+    bool operator==(const Look&) const = default;
+};
+
+struct PlacedShape {
+    Shape shape;
+    Pose pose;
+    bool operator==(const PlacedShape&) const = default;
+};
+
+/// One input of a merge. Copies share the mesh.
+struct Part {
+    std::shared_ptr<const Mesh> mesh;
+    std::optional<PlacedShape> exact;  ///< The solid that the mesh stands for, while it does.
+    Look look;
+    bool operator==(const Part&) const = default;
+};
+
+struct View {
+    Vec3 eye, target, up;
+    double field_of_view = 0;  ///< Vertical, in degrees.
+    bool operator==(const View&) const = default;
+};
+
+class Role;
+
+/// A body, plain geometry, or something without a surface: the ground, a wind or a camera.
+/// Its points are numbered through its parts, in order.
+struct Object {
+    std::string name;  ///< Of the body's node. Plain geometry has none.
+    std::vector<Part> parts;
+    std::shared_ptr<const Role> role;  ///< What it does in a simulation, if anything.
+    std::optional<View> view;          ///< A camera's.
+
+    /// The ground is one part, with an exact shape and no points.
+    [[nodiscard]] bool is_ground() const;
+    [[nodiscard]] bool has_surface() const { return !parts.empty() && !is_ground(); }
+    bool operator==(const Object&) const = default;
+};
+
+/// A list of objects that never changes. Copying one costs nothing, and joining several does not
+/// depend on their lengths, so a long chain of merges is not quadratic.
+class Stream {
+public:
+    Stream() = default;
+    explicit Stream(std::vector<Object> objects);
+    explicit Stream(std::span<const Stream> joined);
+
+    [[nodiscard]] std::vector<Object> objects() const;
+    [[nodiscard]] std::size_t point_count() const;
+
+private:
+    struct Rope;
+    std::shared_ptr<Rope> rope_;
+};
+
+Stream stream_of(Object object);
+
+/// Plain geometry of one part.
+Stream stream_of(Mesh mesh, std::optional<PlacedShape> exact = {});
+
+/// Moves the surfaces of `objects` into one object called `name`, which ends up first.
+void gather_surfaces(std::vector<Object>& objects, const std::string& name);
+
+/// Turns names that occur several times into NAME.0, NAME.1...
+void number_repeats(std::span<std::string*> names);
+
+}  // namespace rumple::graph

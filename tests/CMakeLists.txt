@@ -17,3 +17,9 @@ foreach(layer IN LISTS layers)
         gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST)
     endif()
 endforeach()
+
+if(TARGET test_cli)
+    add_dependencies(test_cli rumple)
+    target_compile_definitions(test_cli PRIVATE RUMPLE_PROGRAM="$<TARGET_FILE:rumple>"
+                                                RUMPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+endif()

@@ -1,0 +1,48 @@
+// What `rumple run` writes. Each output checks that it can be written when it is opened, and
+// leaves no partial file if it is destroyed before finish().
+#pragma once
+
+#include <filesystem>
+
+#include "cli/progress.h"
+#include "graph/graph.h"
+#include "render/image.h"
+
+namespace rumple::cli {
+
+class Output {
+public:
+    virtual ~Output() = default;
+
+    /// Every frame comes, in order, while the graph is still at it.
+    virtual void add(const graph::Frame& frame) = 0;
+    virtual void finish(Progress&) {}
+};
+
+/// A file that holds one frame: with a run of # in its name, each frame; without, the last.
+class FramePath {
+public:
+    /// Creates the folders. Fails if the file cannot be written.
+    FramePath(std::filesystem::path pattern, int last_frame);
+
+    /// Nothing for a frame that is not written.
+    [[nodiscard]] std::optional<std::filesystem::path> of(int frame) const;
+
+private:
+    std::filesystem::path pattern_;
+    int last_frame_;
+};
+
+/// OBJ or PLY.
+std::unique_ptr<Output> open_meshes(const std::filesystem::path& path, int last_frame);
+
+/// PNG, GIF and MP4, all from one renderer.
+std::unique_ptr<Output> open_pictures(std::span<const std::filesystem::path> paths,
+                                      render::ImageSize size, const graph::Scene& scene);
+
+/// `warnings` is read at the end.
+std::unique_ptr<Output> open_report(const std::filesystem::path& path, const graph::Graph& graph,
+                                    const std::string& device, int threads,
+                                    const std::vector<std::string>& warnings);
+
+}  // namespace rumple::cli

@@ -1,0 +1,73 @@
+// The camera and the floor depend on the whole shot, so pictures are drawn once it is simulated.
+#include <algorithm>
+
+#include "cli/output.h"
+#include "cli/spool.h"
+#include "cli/staging.h"
+#include "formats/paths.h"
+#include "render/picture_files.h"
+#include "render/renderer.h"
+
+namespace rumple::cli {
+namespace {
+
+class Pictures final : public Output {
+public:
+    Pictures(std::span<const std::filesystem::path> paths, render::ImageSize size,
+             const graph::Scene& scene)
+        : size_(size) {
+        for (const std::filesystem::path& path : paths) {
+            const std::string extension = extension_of(path);
+            if (extension == ".png") {
+                stills_.emplace_back(path, scene.frames);
+            } else {
+                const auto open = extension == ".gif" ? render::open_gif : render::open_mp4;
+                movies_.push_back(open(path, size, scene.fps));
+            }
+        }
+        renderer_.emplace(
+            size);  // Now, so that no simulation is wasted on a machine that cannot draw.
+    }
+
+    void add(const graph::Frame& frame) override {
+        shot_.grow(frame);
+        if (std::ranges::any_of(
+                stills_, [&](const auto& still) { return still.of(frame.number).has_value(); }) ||
+            std::ranges::any_of(movies_,
+                                [&](const auto& movie) { return movie->shows(frame.number); })) {
+            spool_.write(frame);
+        }
+    }
+
+    void finish(Progress& progress) override {
+        progress.begin("Drawing", spool_.size());
+        for (int drawn = 0; drawn < spool_.size(); ++drawn) {
+            progress.reach(drawn);
+            const graph::Frame& frame = spool_.read();
+            const render::Image image =
+                renderer_->render(stage_frame(frame, shot_, size_.aspect()));
+            for (const FramePath& still : stills_) {
+                if (const auto path = still.of(frame.number)) render::write_png(*path, image);
+            }
+            for (const auto& movie : movies_) movie->add(frame.number, image);
+        }
+        for (const auto& movie : movies_) movie->finish();
+    }
+
+private:
+    render::ImageSize size_;
+    std::vector<FramePath> stills_;
+    std::vector<std::unique_ptr<render::MovieWriter>> movies_;
+    std::optional<render::Renderer> renderer_;
+    ShotBounds shot_;
+    Spool spool_;
+};
+
+}  // namespace
+
+std::unique_ptr<Output> open_pictures(std::span<const std::filesystem::path> paths,
+                                      render::ImageSize size, const graph::Scene& scene) {
+    return std::make_unique<Pictures>(paths, size, scene);
+}
+
+}  // namespace rumple::cli

@@ -1,0 +1,186 @@
+#include "cli/program.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "cli/commands.h"
+#include "cli/platform.h"
+#include "formats/text.h"
+#include "graph/names.h"
+#include "graph/reference.h"
+#include "graph/scene_files.h"
+
+namespace rumple::cli {
+namespace {
+
+enum ExitStatus : std::uint8_t {
+    done = 0,
+    other_failure = 1,
+    bad_input = 2,
+    simulation_failed = 3,
+    signal_base = 128,  ///< Plus the signal's number, as shells have it.
+};
+
+struct Request {
+    RunOptions run;
+    std::optional<std::string> name;  ///< Of a mesh, a node type or an example.
+    bool json = false, markdown = false;
+};
+
+/// CLI11 would read "010" as octal.
+CLI::Validator whole_number(int low, int high) {
+    const auto check = [=](std::string& text) {
+        const auto number = parse_integer(text);
+        if (!number || *number < low || *number > high) {
+            return fmt::format("expected a whole number from {} to {}, not {}", low, high,
+                               graph::quote(text));
+        }
+        text = std::to_string(*number);
+        return std::string();
+    };
+    return {check, ""};
+}
+
+void declare_run(CLI::App& command, RunOptions& options) {
+    command.add_option("SCENE", options.scene, "A scene file, or the name of an example")
+        ->required()
+        ->type_name("");
+    command
+        .add_option(
+            "-o,--output", options.outputs,
+            "Write .obj, .ply or .png (the last frame, or every frame if the name has a run of #), "
+            "or .gif or .mp4. May be repeated")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
+    command.add_option("--report", options.report, "Write each frame's measurements as JSON")
+        ->type_name("FILE");
+    command.add_option("--frames", options.frames, "Simulate N frames, giving frames 0 to N")
+        ->transform(whole_number(0, graph::max_frames))
+        ->type_name("N")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    command
+        .add_option("--set", options.assignments,
+                    "Override a parameter with JSON or a bare word. May be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NODE.PARAM=VALUE");
+    command.add_option("--device", options.device, "Where to simulate")
+        ->check(CLI::IsMember({"auto", "cpu", "gpu"}))
+        ->type_name("DEVICE");
+    command
+        .add_option("--threads", options.threads,
+                    "By default, one for each core. The results do not depend on it")
+        ->transform(whole_number(1, 1024))
+        ->type_name("N")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    command.add_option("--size", options.size, "The size of pictures, in pixels")->type_name("WxH");
+    command.add_flag("-q,--quiet", options.quiet, "Show no progress bar");
+}
+
+void show_nodes(const Request& request, std::ostream& out) {
+    auto types = graph::node_types();
+    if (request.name) types = {&graph::find_node_type(*request.name), 1};
+    if (request.markdown) {
+        out << graph::node_reference_page();
+    } else if (request.json) {
+        graph::Value::Members all;
+        for (const auto& type : types)
+            all.push_back({std::string(type.name), node_type_value(type)});
+        out << graph::to_json({std::move(all)}) << '\n';
+    } else {
+        out << (request.name ? describe_node_type(types[0]) : graph::list_node_types());
+    }
+}
+
+void show_examples(const Request& request, std::ostream& out) {
+    if (request.name) {
+        out << graph::find_example(*request.name).text;
+        return;
+    }
+    for (const auto& [name, text] : graph::examples()) {
+        out << fmt::format("{:<10}{}\n", name,
+                           graph::parse_scene(text, std::string(name)).description);
+    }
+}
+
+void declare_commands(CLI::App& app, Request& request, const Console& console) {
+    auto& run =
+        *app.add_subcommand("run", "Simulate a scene, and write frames, pictures or a report");
+    declare_run(run, request.run);
+    run.callback([&] { run_scene(request.run, console); });
+
+    auto& inspect =
+        *app.add_subcommand("inspect", "Show a mesh's size, pieces, seams, faults and clips");
+    inspect.add_option("MESH", request.name, "An OBJ, PLY, STL, glTF or GLB file")
+        ->required()
+        ->type_name("");
+    inspect.add_flag("--json", request.json, "As JSON");
+    inspect.callback([&] { inspect_mesh(request.name.value_or(""), request.json, console); });
+
+    auto& nodes = *app.add_subcommand("nodes", "List the types of node, or one type's parameters");
+    auto* type = nodes.add_option("TYPE", request.name, "A type of node")->type_name("");
+    auto* json = nodes.add_flag("--json", request.json, "As JSON, with every parameter");
+    nodes.add_flag("--markdown", request.markdown, "As the manual's reference page")
+        ->excludes(type, json);
+    nodes.callback([&] { show_nodes(request, console.out); });
+
+    auto& examples =
+        *app.add_subcommand("examples", "List the bundled examples, or print one's scene file");
+    examples.add_option("NAME", request.name, "An example")->type_name("");
+    examples.callback([&] { show_examples(request, console.out); });
+}
+
+int dispatch(std::vector<std::string> arguments, const Console& console) {
+    CLI::App app("Rumple simulates cloth from a graph of nodes.", "rumple");
+    app.set_version_flag("--version", "rumple " RUMPLE_VERSION);
+    Request request;
+    declare_commands(app, request, console);
+    app.require_subcommand(1);
+    app.footer("To begin: rumple run drape -o drape.gif");
+    if (arguments.empty()) {
+        console.messages << app.help();
+        return bad_input;
+    }
+    std::vector<std::string_view> commands;
+    for (const CLI::App* command : app.get_subcommands({}))
+        commands.emplace_back(command->get_name());
+    const bool is_command = std::ranges::count(commands, arguments[0]) > 0;
+    if (!is_command && !arguments[0].starts_with('-'))
+        graph::fail_unknown("command", arguments[0], commands);
+    const std::string help = is_command ? "rumple " + arguments[0] + " --help" : "rumple --help";
+    try {
+        std::ranges::reverse(arguments);  // CLI11 takes them from the back.
+        app.parse(arguments);
+    } catch (const CLI::Success& success) {
+        app.exit(success, console.out, console.messages);
+    } catch (const CLI::ParseError& error) {
+        fail("{}; see `{}`", error.what(), help);
+    }
+    if (!console.out.flush()) fail(ErrorKind::system, "cannot write to standard output");
+    return done;
+}
+
+}  // namespace
+
+int run_program(std::vector<std::string> arguments, const Console& console) {
+    const auto refuse = [&](int status, std::string_view message) {
+        console.messages << "error: " << message << '\n';
+        return status;
+    };
+    try {
+        return dispatch(std::move(arguments), console);
+    } catch (const Interrupted& interruption) {
+        console.messages << "Interrupted. Files that were finished are kept.\n";
+        return signal_base + interruption.signal;
+    } catch (const Failure& failure) {
+        if (failure.kind() == ErrorKind::input) return refuse(bad_input, failure.what());
+        return refuse(failure.kind() == ErrorKind::simulation ? simulation_failed : other_failure,
+                      failure.what());
+    } catch (const std::bad_alloc&) {
+        return refuse(other_failure, "out of memory; use fewer points, or a smaller picture");
+    } catch (const std::exception& error) {
+        return refuse(other_failure, error.what());
+    }
+}
+
+}  // namespace rumple::cli

@@ -1,0 +1,202 @@
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "formats/paths.h"
+#include "formats/text.h"
+#include "graph/names.h"
+#include "graph/parts.h"
+#include "graph/scene_files.h"
+#include "graph/simulation/simulation.h"
+
+namespace rumple::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using graph::printable;
+
+render::ImageSize read_size(const std::string& text) {
+    const std::size_t cross = text.find_first_of("xX");
+    const auto width = parse_integer(std::string_view(text).substr(0, cross));
+    const auto height =
+        cross == std::string::npos ? std::nullopt : parse_integer(text.substr(cross + 1));
+    if (!width || !height || std::min(*width, *height) < 1 ||
+        std::max(*width, *height) > render::max_image_side) {
+        fail("--size {}: expected WIDTHxHEIGHT, such as 1280x720, with each from 1 to {}",
+             printable(text), render::max_image_side);
+    }
+    return {static_cast<int>(*width), static_cast<int>(*height)};
+}
+
+struct Targets {
+    std::vector<fs::path> meshes, pictures;
+};
+
+Targets sort_outputs(std::span<const std::string> outputs) {
+    Targets targets;
+    for (const std::string& output : outputs) {
+        const std::string extension = extension_of(output);
+        if (extension == ".obj" || extension == ".ply") {
+            targets.meshes.emplace_back(output);
+        } else if (extension == ".png" || extension == ".gif" || extension == ".mp4") {
+            targets.pictures.emplace_back(output);
+        } else {
+            fail(
+                "-o {}: cannot write this kind of file; end the name in .obj, .ply, .png, .gif or "
+                ".mp4{}",
+                printable(output), extension == ".json" ? ", or use --report" : "");
+        }
+    }
+    return targets;
+}
+
+/// No file may be written over another of the same run, or over one that the run reads.
+void check_targets_are_distinct(const RunOptions& options, const graph::Scene& scene) {
+    const auto identity = [](const std::string& path) {
+        std::error_code ignored;
+        return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    };
+    std::set<fs::path> read{identity(options.scene)}, written;
+    for (const std::string& path : graph::files_read_by(scene)) read.insert(identity(path));
+    std::vector<std::string> targets = options.outputs;
+    if (options.report) targets.push_back(*options.report);
+    for (const std::string& target : targets) {
+        const fs::path file = identity(target);
+        if (file.empty()) continue;  // Opening it will say what is wrong with it.
+        if (read.contains(file)) {
+            fail("{}: this run reads that file, and would write over it; choose another name",
+                 printable(target));
+        }
+        if (!written.insert(file).second)
+            fail("{}: two outputs have this name; change one", printable(target));
+    }
+}
+
+graph::Scene edited_scene(const RunOptions& options) {
+    graph::Scene scene = graph::load_scene(options.scene);
+    for (const std::string& assignment : options.assignments) {
+        graph::within([&] { return "--set " + printable(assignment); },
+                      [&] { scene.assign(assignment); });
+    }
+    if (options.frames) scene.frames = *options.frames;
+    return scene;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+class Run {
+public:
+    Run(const RunOptions& options, const Console& console)
+        : options_(options),
+          targets_(sort_outputs(options.outputs)),
+          size_(options.size ? read_size(*options.size) : render::ImageSize{}),
+          graph_(edited_scene(options), options.threads),
+          progress_(console, options.quiet) {
+        check_targets_are_distinct(options, graph_.scene());
+        const World probe = World::create({.threads = options.threads}).value();
+        device_ = device_name(probe);
+        threads_ = thread_count(probe);
+    }
+
+    void perform() {
+        try {
+            simulate();
+            warn_of_incidents();
+            for (const auto& output : outputs_) output->finish(progress_);
+        } catch (...) {
+            warn_of_incidents();          // They may explain the failure.
+            progress_.check_interrupt();  // Ctrl-C also ends ffmpeg, which is then no fault.
+            throw;
+        }
+        summarize();
+    }
+
+private:
+    void simulate() {
+        const int last_frame = graph_.scene().frames;
+        progress_.begin("Simulating", last_frame);
+        for (int number = 0; number <= last_frame; ++number) {
+            const graph::Frame frame = graph_.cook(number);
+            warn(graph_.take_warnings());
+            if (number == 0) open_outputs(frame);
+            for (const graph::Simulation* simulation : graph_.simulations()) {
+                solve_ms_ += simulation->figures().solve_ms;
+            }
+            for (const auto& output : outputs_) output->add(frame);
+            progress_.reach(number);
+        }
+    }
+
+    /// After frame 0, so that a faulty scene makes no folders, and before anything is simulated.
+    void open_outputs(const graph::Frame& first) {
+        const graph::Scene& scene = graph_.scene();
+        point_count_ = graph::count_points(graph::surface_parts(first.surfaces));
+        if (point_count_ == 0) warn({scene.source + ": the output has no geometry"});
+        if (options_.report) {
+            outputs_.push_back(open_report(*options_.report, graph_, device_, threads_, warnings_));
+        }
+        for (const fs::path& path : targets_.meshes)
+            outputs_.push_back(open_meshes(path, scene.frames));
+        if (!targets_.pictures.empty())
+            outputs_.push_back(open_pictures(targets_.pictures, size_, scene));
+    }
+
+    void warn(const std::vector<std::string>& warnings) {
+        for (const std::string& warning : warnings) {
+            progress_.say("warning: " + warning);
+            warnings_.push_back(warning);
+        }
+    }
+
+    void warn_of_incidents() {
+        warn(graph_.take_warnings());
+        for (graph::Simulation* simulation : graph_.simulations())
+            warn(simulation->take_warnings());
+    }
+
+    void summarize() {
+        const graph::Scene& scene = graph_.scene();
+        const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - started_;
+        std::string summary =
+            fmt::format("{}: {} of {} in {}", scene.source, counted(scene.frames, "frame"),
+                        counted(point_count_, "point"), describe_duration(spent.count()));
+        if (scene.frames > 0 && !graph_.simulations().empty()) {
+            summary += fmt::format("; solver {:.1f} ms a frame on {}, {}", solve_ms_ / scene.frames,
+                                   device_, counted(threads_, "thread"));
+        }
+        if (!warnings_.empty()) summary += "; " + counted(warnings_.size(), "warning");
+        progress_.say(summary);
+        for (const std::string& output : options_.outputs)
+            progress_.say("wrote " + printable(output));
+        if (options_.report) progress_.say("wrote " + printable(*options_.report));
+    }
+
+    std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+    const RunOptions& options_;
+    Targets targets_;
+    render::ImageSize size_;
+    graph::Graph graph_;
+    Progress progress_;
+    std::string device_;
+    int threads_ = 0;
+    std::vector<std::string> warnings_;
+    std::vector<std::unique_ptr<Output>> outputs_;
+    std::size_t point_count_ = 0;
+    double solve_ms_ = 0;
+};
+
+}  // namespace
+
+void run_scene(const RunOptions& options, const Console& console) {
+    if (options.device == "gpu") {
+        fail("--device gpu: the solvers run on the CPU; use --device cpu, or leave it out");
+    }
+    Run(options, console).perform();
+}
+
+}  // namespace rumple::cli

@@ -1,0 +1,19 @@
+// Fills in what a scene leaves unsaid about its pictures: colours, the floor and the camera.
+#pragma once
+
+#include "graph/graph.h"
+#include "render/scene.h"
+
+namespace rumple::cli {
+
+/// The room that a whole shot takes.
+struct ShotBounds {
+    Bounds all;
+    Bounds props;  ///< Of all but cloth.
+
+    void grow(const graph::Frame& frame);
+};
+
+render::Scene stage_frame(const graph::Frame& frame, const ShotBounds& shot, double aspect);
+
+}  // namespace rumple::cli

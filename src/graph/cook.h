@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/arguments.h"
+#include "graph/unit_meshes.h"
 
 namespace rumple::graph {
 
@@ -38,6 +39,7 @@ public:
     int threads = 0;
     std::unique_ptr<NodeState>& state;
     std::vector<std::string>& warnings;
+    UnitMeshes& unit_meshes;
     bool moves = false;  ///< A node sets this if it changes in time though its arguments do not.
 
     [[nodiscard]] double time() const { return clock.time(); }

@@ -91,6 +91,7 @@ public:
         scene = std::move(edited);
         wiring = std::move(rewired);
         caches = std::move(kept);
+        unit_meshes_ = {};
     }
 
     Frame cook(int target) {
@@ -194,6 +195,7 @@ private:
                   .threads = threads,
                   .state = cache.state,
                   .warnings = warnings,
+                  .unit_meshes = unit_meshes_,
                   .moves = node.is_simulation() || node.arguments->moves()};
         std::vector<Stream> inputs;
         const std::size_t input_count = node.sources.size() - node.references.size();
@@ -227,6 +229,7 @@ private:
         return frame;
     }
 
+    UnitMeshes unit_meshes_;
     std::optional<int> frame_;  ///< The last that was cooked. Unset if the graph must start over.
     int steps_ = 1;             ///< In each frame.
 };

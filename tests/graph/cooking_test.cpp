@@ -174,6 +174,16 @@ TEST(Nodes, PrimitivesHaveTheirCounts) {
     EXPECT_EQ(frame.surfaces[2].name, "d");
 }
 
+TEST(Nodes, LikePrimitivesShareTheirFaces) {
+    const Frame frame = frame_of(R"("a": {"type": "sphere"}, "c": {"type": "sphere", "segments": 8},
+        "b": {"type": "sphere", "radius": 2, "center": [9, 0, 0]})");
+    const auto faces = [&](std::size_t k) { return frame.surfaces.at(k).parts[0].mesh->faces; };
+    EXPECT_EQ(faces(0), faces(2));
+    EXPECT_NE(faces(0), faces(1));
+    for (const Vec3& point : points_of(frame, 2))
+        EXPECT_NEAR(length(point - Vec3{9, 0, 0}), 2, 1e-12);
+}
+
 TEST(Nodes, MaterialsChangeOnlyWhatTheyAreGiven) {
     const Frame frame = frame_of(
         R"("a": {"type": "box"}, "red": {"type": "material", "in": "a", "color": "#FF0033"},

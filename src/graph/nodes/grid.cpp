@@ -9,8 +9,11 @@ Stream cook_grid(Cook& cook) {
     const Vec3 size = cook.vector("size");
     const Vec3 points = cook.vector("points");
     cook.arguments.about("points", [&] { check_point_count(points.x * points.y); });
-    const auto counts = vector_cast<std::uint32_t>(points);
-    return stream_of(make_grid({size.x, size.y}, {counts.x, counts.y}, cook.vector("center")));
+    const std::array counts{static_cast<std::uint32_t>(points.x),
+                            static_cast<std::uint32_t>(points.y)};
+    const auto make = [&] { return make_grid({1, 1}, counts); };
+    return stream_of(
+        cook.unit_meshes.place({"grid", counts}, make, {size.x, 1, size.y}, cook.vector("center")));
 }
 
 }  // namespace

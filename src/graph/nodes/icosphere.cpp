@@ -6,8 +6,11 @@ namespace rumple::graph {
 namespace {
 
 Stream cook_icosphere(Cook& cook) {
-    return stream_of(make_icosphere(cook.number("radius"), cook.arguments.integer("subdivisions"),
-                                    cook.vector("center")));
+    const std::uint32_t level = cook.arguments.integer("subdivisions");
+    const auto make = [&] { return make_icosphere(1, level); };
+    const Vec3 scale = Vec3{1, 1, 1} * cook.number("radius");
+    return stream_of(
+        cook.unit_meshes.place({"icosphere", {level}}, make, scale, cook.vector("center")));
 }
 
 }  // namespace

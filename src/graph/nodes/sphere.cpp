@@ -6,10 +6,13 @@ namespace rumple::graph {
 namespace {
 
 Stream cook_sphere(Cook& cook) {
-    const Shape shape{Shape::Kind::sphere, cook.number("radius")};
+    const double radius = cook.number("radius");
     const Vec3 center = cook.vector("center");
-    return stream_of(make_sphere(shape.radius, center, cook.arguments.integer("segments")),
-                     PlacedShape{shape, {center}});
+    const std::uint32_t segments = cook.arguments.integer("segments");
+    const auto make = [&] { return make_sphere(1, {}, segments); };
+    return stream_of(
+        cook.unit_meshes.place({"sphere", {segments}}, make, Vec3{1, 1, 1} * radius, center),
+        PlacedShape{{Shape::Kind::sphere, radius}, {center}});
 }
 
 }  // namespace

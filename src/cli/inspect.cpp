@@ -26,6 +26,7 @@ Value survey_value(const MeshSource& source, const Survey& survey) {
         clips.push_back({Value::Members{{"name", {clip.name}}, {"duration", {clip.duration}}}});
     }
     std::vector<std::string> attributes;
+    attributes.reserve(source.mesh.attributes.size());
     for (const auto& attribute : source.mesh.attributes) attributes.push_back(attribute.first);
     const Bounds& bounds = survey.bounds;
     return {Value::Members{

@@ -15,8 +15,7 @@ const float recovery_speed = tune("RECOVER", 0.25F);
 constexpr float recovery_rate = 0.5F;
 /// s: how long cloth that started with no room takes to reach its full thickness.
 constexpr float regrowth_time = 0.5F;
-/// A contact counts as violated beyond this part of its offset.
-constexpr float violation = 0.1F;
+
 const bool verbose = tune("VERBOSE", 0) > 0;
 
 }  // namespace
@@ -46,25 +45,24 @@ void Collisions::gather_touches(const Stage& stage, float duration, bool refit_c
     search_.begin(scene(stage), duration, refit_colliders);
     const Forecast forecast = search_.forecast(stage.particles);
     stage.workers.for_each_uneven(ContactSearch::bucket_count, [&](std::size_t index) {
-        ContactSearch::Bucket& bucket = search_.buckets()[index];
-        bucket.pair_touches.clear();
+        const ContactSearch::Bucket& bucket = search_.buckets()[index];
+        const auto keep = [&](const std::optional<Touch>& touch) {
+            if (touch) found_[index][touch->with_cloth ? 0 : 1].push_back(*touch);
+        };
+        for (std::vector<Touch>& touches : found_[index]) touches.clear();
         for (const NearPair& pair : bucket.pairs) {
-            const auto touch =
-                touch_pair(surfaces_, forecast, pair, touching_distance(search_.rounding()));
-            if (touch) bucket.pair_touches.push_back(*touch);
+            keep(touch_pair(surfaces_, forecast, pair, touching_distance(search_.rounding())));
+        }
+        for (const ShapePair& pair : bucket.shape_pairs) {
+            keep(stage.shapes[pair.shape].touch(pair, surfaces_, forecast));
         }
     });
     // Gauss-Seidel favours what comes last, and the colliders matter most.
     touches_.clear();
-    for (const bool with_cloth : {true, false}) {
-        for (ContactSearch::Bucket& bucket : search_.buckets()) {
-            for (Touch& touch : bucket.pair_touches) {
-                if (touch.with_cloth == with_cloth) touches_.push_back(&touch);
-            }
+    for (const std::size_t kind : {0, 1}) {
+        for (auto& bucket : found_) {
+            for (Touch& touch : bucket[kind]) touches_.push_back(&touch);
         }
-    }
-    for (ContactSearch::Bucket& bucket : search_.buckets()) {
-        for (Touch& touch : bucket.shape_touches) touches_.push_back(&touch);
     }
 }
 
@@ -108,15 +106,19 @@ Contact Collisions::complete(const Touch& touch, const Stage& stage) const {
     } else {
         room += touch.give;
     }
-    const float recovery = std::clamp(-room * recovery_rate, 0.0F, recovery_speed * stage.duration);
-    contact.gap = max(room, 0.0F);
+    contact.gap = max(room, -tolerated_overlap * contact.offset);
+    const float recovery =
+        min((contact.gap - room) * recovery_rate, recovery_speed * stage.duration);
     contact.link.drive += to_record(contact.normal * recovery);
     contact.memory = memories_[memory_slot(contact.key)].memory;
     return contact;
 }
 
-void Collisions::note_pinches() {
+void Collisions::note_pinches(std::size_t cloth_count) {
+    for (Skin& skin : std::span(surfaces_.skins).first(cloth_count)) skin.pinched = false;
     for (const Touch* touch : touches_) {
+        for (const std::uint32_t point : touch->contact.link.used())
+            surfaces_.skins[point].pinched |= touch->give > 0;
         float depth = touch->give;
         for (const std::uint32_t point : touch->collider.used()) {
             if (touch->distance < 2 * touch->contact.offset)
@@ -145,7 +147,7 @@ std::span<Contact> Collisions::find_contacts(const Stage& stage) {
     if (stage.shapes.size() > 1 || !surfaces_.colliders.points.empty()) {
         pinches_.relieve(touches_, forecast, stage.particles,
                          stage.meshes_move || stage.shapes_move);
-        note_pinches();
+        note_pinches(stage.particles.cloth_count);
     }
     contacts_.resize(touches_.size());
     stage.workers.for_ranges(touches_.size(), patch_size, [&](Range range) {
@@ -155,7 +157,7 @@ std::span<Contact> Collisions::find_contacts(const Stage& stage) {
     counts_ = {.made = static_cast<int>(contacts_.size())};
     for (const Contact& contact : contacts_) {
         const float gap = contact.gap_after(contact.link.motion(forecast.motion.data(), 1));
-        counts_.violated_before += gap < -violation * contact.offset ? 1 : 0;
+        counts_.violated_before += gap < -2 * tolerated_overlap * contact.offset ? 1 : 0;
     }
     if (tangled_)
         untangler_.push_apart(surfaces_, stage.particles, recovery_speed * stage.duration,
@@ -169,7 +171,7 @@ void Collisions::settle(const Stage& stage) {
     for (const Contact& contact : contacts_) {
         const float depth =
             -contact.gap_after(contact.link.motion(stage.particles.shift.data(), 1));
-        counts_.violated_after += depth > violation * contact.offset ? 1 : 0;
+        counts_.violated_after += depth > 2 * tolerated_overlap * contact.offset ? 1 : 0;
         counts_.deepest = max(counts_.deepest, depth);
         pushing += contact.memory.push > 0 ? 1 : 0;
     }
@@ -180,7 +182,8 @@ void Collisions::settle(const Stage& stage) {
     }
     std::size_t pairs = 0;
     for (auto& bucket : search_.buckets()) pairs += bucket.pairs.size();
-    const auto outcome = repair_.run(search_, scene(stage), stage.particles, stage.duration);
+    const auto outcome =
+        repair_.run(search_, scene(stage), touches_, stage.particles, stage.duration);
     if (verbose)
         std::fprintf(stderr,
                      "pass: pairs %zu contacts %d pushing %zu after %d deepest %.2g rounds %d "

@@ -66,13 +66,15 @@ private:
     void gather_touches(const Stage& stage, float duration, bool refit_colliders);
     [[nodiscard]] Contact complete(const Touch& touch, const Stage& stage) const;
     [[nodiscard]] std::size_t memory_slot(std::uint64_t key) const;
-    void note_pinches();
+    void note_pinches(std::size_t cloth_count);
 
     Surfaces surfaces_;
     ContactSearch search_;
     PinchRelief pinches_;
     Untangler untangler_;
     Repair repair_;
+    /// For each bucket: those between cloth and cloth, and those with colliders.
+    std::array<std::array<std::vector<Touch>, 2>, ContactSearch::bucket_count> found_;
     std::vector<Touch*> touches_;
     std::vector<Contact> contacts_;
     std::vector<Remembered> memories_;  ///< A hash table with open addressing.

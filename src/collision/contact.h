@@ -61,11 +61,14 @@ struct ContactMemory {
     bool speeding = false;  ///< Whether it slipped further than in the substep before.
 };
 
+/// The part of its offset by which a contact may overlap, under load, without being undone.
+inline constexpr float tolerated_overlap = 0.15F;
+
 /// Asks that gap + normal . motion >= 0 throughout the pass, with Coulomb friction.
 struct Contact {
     Link link;
     Vec3f normal;
-    float gap = 0;          ///< m: the room that there is at the start. Never negative.
+    float gap = 0;          ///< m: the room at the start; no less than minus the tolerated overlap.
     float friction = 0;     ///< The pair's coefficient.
     float offset = 0;       ///< m: how far apart the two surfaces are meant to stay.
     std::uint64_t key = 0;  ///< Names the two features.

@@ -23,7 +23,7 @@ constexpr float given_mass = 1e4F;
 }  // namespace
 
 void Repair::certify(const NearPair& pair, const ContactSearch::Scene& scene, float rounding,
-                     Found& found) const {
+                     Found& found) {
     const Particles& particles = scene.particles;
     const auto& points = pair.points;
     const float radii =
@@ -69,9 +69,19 @@ void Repair::certify(const NearPair& pair, const ContactSearch::Scene& scene, fl
     found.pushes.push_back(push);
 }
 
+void Repair::certify(const ShapePair& pair, const ContactSearch::Scene& scene, Found& found) {
+    const Skin& skin = scene.surfaces.skins[pair.points[0]];
+    const float gap = max(impact_offset * (skin.radius - skin.thinning), least_gap);
+    const std::optional<Touch> touch =
+        scene.shapes[pair.shape].impact(pair, scene.surfaces, scene.particles, gap);
+    const auto pinched = [&](std::uint32_t point) { return scene.surfaces.skins[point].pinched; };
+    if (!touch || std::ranges::any_of(pair.used(), pinched)) return;
+    const float room = touch->distance > -gap ? touch->distance - 2 * gap : 0;
+    found.pushes.push_back({touch->contact.link, touch->contact.normal, room});
+}
+
 std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scene& scene,
                                 bool zoned) {
-    const Record* shifts = scene.particles.shift.data();
     scene.workers.for_each_uneven(found_.size(), [&](std::size_t index) {
         Found& found = found_[index];
         found.pushes.clear();
@@ -85,17 +95,8 @@ std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scen
             certify(pair, scene, search.rounding(), found);
         }
         if (zoned) return;
-        // What starts inside a shape is left to the solver, which eases it out.
-        for (const Touch& touch : search.buckets()[index].shape_touches) {
-            const Contact& contact = touch.contact;
-            const float end = touch.distance + dot(contact.normal, contact.link.motion(shifts, 1));
-            const float start = touch.distance - touch.give;
-            if (end >=
-                min(0.4F * contact.offset, start - 0.05F * contact.offset) - search.rounding())
-                continue;
-            found.pushes.push_back(
-                {contact.link, contact.normal, touch.distance - min(0.7F * contact.offset, start)});
-        }
+        for (const ShapePair& pair : search.buckets()[index].shape_pairs)
+            certify(pair, scene, found);
     });
     const std::size_t first_new = pushes_.size();
     for (Found& found : found_) {
@@ -130,7 +131,8 @@ void Repair::project(Particles& particles, bool colliders_yield) {
     }
 }
 
-void Repair::move_zones(ContactSearch& search, Particles& particles, std::size_t first_new) {
+void Repair::move_zones(std::span<Touch* const> touches, Particles& particles,
+                        std::size_t first_new) {
     for (const Push& push : std::span(pushes_).subspan(first_new)) {
         for (const std::uint32_t point : push.link.used()) {
             zones_.join(push.link.points[0], point);
@@ -150,24 +152,21 @@ void Repair::move_zones(ContactSearch& search, Particles& particles, std::size_t
             zone_sums_[point] = zone_sums_[point] * (1 / zone_sums_[point].w);
     }
     // A zone is lifted out of any shape that one of its points would enter.
-    for (const ContactSearch::Bucket& bucket : search.buckets()) {
-        for (const Touch& touch : bucket.shape_touches) {
-            const Contact& contact = touch.contact;
-            const std::uint32_t zone = zone_of_[contact.link.points[0]];
-            if (zone == no_index) continue;
-            const float closing =
-                -dot(contact.normal, (zone_sums_[zone] - contact.link.drive).xyz());
-            const float depth =
-                closing - touch.give - max(touch.distance - 0.7F * contact.offset, 0.0F);
-            if (depth > 0) zone_sums_[zone] += to_record(contact.normal * depth);
-        }
+    for (const Touch* touch : touches) {
+        const Contact& contact = touch->contact;
+        const std::uint32_t zone = zone_of_[contact.link.points[0]];
+        if (zone == no_index || touch->with_cloth || touch->collider.count > 0) continue;
+        const float closing = -dot(contact.normal, (zone_sums_[zone] - contact.link.drive).xyz());
+        const float depth =
+            closing - touch->give - max(touch->distance - 0.7F * contact.offset, 0.0F);
+        if (depth > 0) zone_sums_[zone] += to_record(contact.normal * depth);
     }
     for (const std::uint32_t point : zoned_)
         particles.shift[point].set(zone_sums_[zone_of_[point]].xyz());
 }
 
 Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& scene,
-                            Particles& particles, float duration) {
+                            std::span<Touch* const> touches, Particles& particles, float duration) {
     pushes_.clear();
     zoned_.clear();
     met_touching_ = false;
@@ -184,7 +183,7 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
         if (first_new == pushes_.size()) break;
         if (outcome.rounds == 0) solved_ = particles.shift;
         if (zoned) {
-            move_zones(search, particles, first_new);
+            move_zones(touches, particles, first_new);
         } else {
             project(particles, outcome.rounds >= rounds_before_colliders_yield);
         }

@@ -18,8 +18,8 @@ public:
     };
 
     /// Changes the shifts, and adds the change over `duration` (s) to the cloth's velocities.
-    Outcome run(ContactSearch& search, const ContactSearch::Scene& scene, Particles& particles,
-                float duration);
+    Outcome run(ContactSearch& search, const ContactSearch::Scene& scene,
+                std::span<Touch* const> touches, Particles& particles, float duration);
 
     /// Whether the last run met a pair that was too close at its start to be certified.
     [[nodiscard]] bool met_touching() const { return met_touching_; }
@@ -37,10 +37,11 @@ private:
     };
 
     std::size_t find_pushes(ContactSearch& search, const ContactSearch::Scene& scene, bool zoned);
-    void certify(const NearPair& pair, const ContactSearch::Scene& scene, float rounding,
-                 Found& found) const;
+    static void certify(const NearPair& pair, const ContactSearch::Scene& scene, float rounding,
+                        Found& found);
+    static void certify(const ShapePair& pair, const ContactSearch::Scene& scene, Found& found);
     void project(Particles& particles, bool colliders_yield);
-    void move_zones(ContactSearch& search, Particles& particles, std::size_t first_new);
+    void move_zones(std::span<Touch* const> touches, Particles& particles, std::size_t first_new);
 
     std::array<Found, ContactSearch::bucket_count> found_;
     std::vector<Push> pushes_;

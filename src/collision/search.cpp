@@ -51,7 +51,7 @@ void ContactSearch::begin(const Scene& scene, float duration, bool colliders_mov
     });
     for (Bucket& bucket : buckets_) {
         bucket.pairs.clear();
-        bucket.shape_touches.clear();
+        bucket.shape_pairs.clear();
     }
     search(scene, forecast(particles), refit_colliders);
 }
@@ -81,8 +81,8 @@ void ContactSearch::follow(const Scene& scene) {
     scene.workers.for_each_uneven(bucket_count, [&](std::size_t index) {
         std::erase_if(buckets_[index].pairs,
                       [&](const NearPair& pair) { return any_stray(pair.points); });
-        std::erase_if(buckets_[index].shape_touches,
-                      [&](const Touch& touch) { return any_stray(touch.contact.link.used()); });
+        std::erase_if(buckets_[index].shape_pairs,
+                      [&](const ShapePair& pair) { return any_stray(pair.used()); });
     });
     // Refitting is also what clears the marks that the last search left.
     const MotionTree& meshes = scene.surfaces.colliders.points;
@@ -159,9 +159,9 @@ void ContactSearch::search_shapes(const Scene& scene, const Forecast& forecast,
             find_primitives(tree, chunk, shape.box(), found.listed);
         }
         for (const std::uint32_t id : found.listed) {
-            const auto touch =
-                shape.touch(surfaces, forecast, std::span(primitives[id]).first(tree.arity), id);
-            if (touch) found.shape_touches.push_back(*touch);
+            ShapePair pair{primitives[id], static_cast<std::uint32_t>(tree.arity), id,
+                           static_cast<std::uint32_t>(&shape - scene.shapes.data())};
+            if (shape.is_near(pair, forecast)) found.shape_pairs.push_back(pair);
         }
     };
     for (const MovingShape& shape : scene.shapes) {

@@ -6,7 +6,7 @@
 // ever dropped.
 #pragma once
 
-#include "collision/touches.h"
+#include "collision/moving_shape.h"
 
 namespace rumple {
 
@@ -15,8 +15,7 @@ public:
     /// What one parallel task has found. There are always as many, whatever the threads.
     struct Bucket {
         std::vector<NearPair> pairs;
-        std::vector<Touch> shape_touches;
-        std::vector<Touch> pair_touches;    ///< Left to the caller.
+        std::vector<ShapePair> shape_pairs;
         std::vector<IndexPair> boxes_meet;  ///< Scratch.
         std::vector<std::uint32_t> listed;  ///< Scratch.
     };

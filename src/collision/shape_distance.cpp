@@ -39,30 +39,36 @@ bool is_round(const Shape& shape) {
     return shape.kind == Shape::Kind::sphere || shape.kind == Shape::Kind::capsule;
 }
 
-std::optional<ShapeDistance> edge_distance(const Shape& shape, const Vec3& a, const Vec3& b) {
-    const Vec3 edge = b - a;
-    double along = 0;
+/// The weight of an edge's second end at its nearest point.
+double nearest_along(const Shape& shape, const Vec3& a, const Vec3& b) {
     if (is_round(shape)) {
         const Vec3 end{0, core_extent(shape), 0};
-        along = edge_edge_proximity<double>({a, b, -end, end}).s;
-        if (along == 0 || along == 1) return std::nullopt;
-    } else {
-        // The distance is convex along the edge, so bisect on the sign of its slope.
-        const auto slope = [&](double at) {
-            return dot(distance_to(shape, a + edge * at).normal, edge);
-        };
-        const double level = 1e-6 * length(edge);
-        if (slope(0) > -level || slope(1) < level) return std::nullopt;
-        along = 0.5;
-        for (int halving = 2; halving < 20; ++halving) {
-            along += std::ldexp(slope(along) < 0 ? 1 : -1, -halving);
-        }
+        return edge_edge_proximity<double>({a, b, -end, end}).s;
     }
+    // The distance is convex along the edge, so bisect on the sign of its slope.
+    const Vec3 edge = b - a;
+    const auto slope = [&](double at) {
+        return dot(distance_to(shape, a + edge * at).normal, edge);
+    };
+    const double level = 1e-6 * length(edge);
+    if (slope(0) > -level) return 0;
+    if (slope(1) < level) return 1;
+    double along = 0.5;
+    double step = 0.25;
+    for (int halving = 0; halving < 18; ++halving, step /= 2)
+        along += slope(along) < 0 ? step : -step;
+    return along;
+}
+
+ShapeDistance edge_distance(const Shape& shape, const Vec3& a, const Vec3& b) {
+    const double along = nearest_along(shape, a, b);
+    const Vec3 edge = b - a;
     ShapeDistance nearest = distance_to(shape, a + edge * along);
-    const Vec3 across = nearest.normal - edge * (dot(nearest.normal, edge) / length_squared(edge));
-    if (length_squared(across) < 0.1) return std::nullopt;
-    nearest.normal = normalized(across);
     nearest.weights = {1 - along, along, 0};
+    const Vec3 across =
+        nearest.normal - edge * (dot(nearest.normal, edge) / (length_squared(edge) + 1e-300));
+    nearest.at_end = along == 0 || along == 1 || length_squared(across) < 0.1;
+    if (!nearest.at_end) nearest.normal = normalized(across);
     return nearest;
 }
 
@@ -98,6 +104,7 @@ std::optional<ShapeDistance> distance_to(const Shape& shape, std::span<const Vec
 }
 
 Vec3 support(const Shape& shape, const Vec3& direction) {
+    if (shape.kind == Shape::Kind::ground) return {};
     if (is_round(shape)) {
         return direction * shape.radius +
                Vec3{0, std::copysign(core_extent(shape), direction.y), 0};

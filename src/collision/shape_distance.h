@@ -14,15 +14,15 @@ struct ShapeDistance {
     double distance = 0;                     ///< m; negative inside.
     Vec3 normal;                             ///< Outward.
     std::array<double, 3> weights{1, 0, 0};  ///< Of the nearest point, among the given corners.
+    bool at_end = false;                     ///< It is an edge's end, and so that point's business.
 };
 
 ShapeDistance distance_to(const Shape& shape, const Vec3& point);
 
-/// For a point, an edge or a triangle. The last two give nothing if their nearest point is on
-/// their border, since that belongs to a smaller primitive.
+/// For a point, an edge or a triangle. A triangle gives nothing if its border is nearest.
 std::optional<ShapeDistance> distance_to(const Shape& shape, std::span<const Vec3> corners);
 
-/// The shape's furthest point along a unit direction. Not for the ground.
+/// The shape's furthest point along a unit direction. For the ground, that must be up.
 Vec3 support(const Shape& shape, const Vec3& direction);
 
 }  // namespace rumple

@@ -43,6 +43,8 @@ Surfaces::Surfaces(const Particles& particles, std::vector<Triangle> all_triangl
     const std::vector<Edge> found = find_edges(triangles);
     neighbours = find_neighbours(particles.size(), found);
     for (const Edge& edge : found) {
+        for (const std::uint32_t point : edge.points)
+            skins[point].on_border |= edge.side_count == 1;
         edges.push_back({edge.points[0], edge.points[1], edge.points[1]});
         edge_triangles.push_back(
             {edge.sides[0] / 3, edge.side_count > 1 ? edge.sides[1] / 3 : no_index});

@@ -19,6 +19,8 @@ struct Skin {
     std::uint32_t body = 0;  ///< An index that the world gives meaning to.
     std::uint32_t piece = 0;
     bool self_collides = true;
+    bool on_border = false;
+    bool pinched = false;  ///< Exact shapes let it sink into them in this pass.
     bool sewn = false;  ///< It is on a seam that is closing, and must be let touch the other side.
     std::uint8_t loose = 0;  ///< Loose bits: what it may pass through while a tangle is undone.
 };

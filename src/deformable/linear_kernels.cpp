@@ -143,6 +143,19 @@ HWY_FLATTEN void redirect(LinearData& data, float step, float keep, const Record
     }
 }
 
+HWY_FLATTEN float follow(LinearData& data, const Record* motion, Range points) {
+    Wide sum = 0.0F;
+    for (std::size_t point = points.begin; point < points.end; point += width) {
+        const std::size_t block = point / block_size;
+        const std::size_t lane = point % block_size;
+        const Wide3 direction = (load(motion + point).xyz + load(data.solution[block], lane)) *
+                                load(data.matrix.moves[block], lane);
+        store(direction, 0.0F, &data.direction[point]);
+        sum += dot(direction, load(data.residual[block], lane));
+    }
+    return sum_of(sum);
+}
+
 HWY_FLATTEN float measure(const LinearData& data, const Record* forces, Range points) {
     Wide sum = 0.0F;
     for (std::size_t point = points.begin; point < points.end; point += width) {
@@ -153,7 +166,7 @@ HWY_FLATTEN float measure(const LinearData& data, const Record* forces, Range po
 }
 
 LinearKernels kernels() {
-    return {assemble, factor, multiply, descend, redirect, measure};
+    return {assemble, factor, multiply, descend, redirect, follow, measure};
 }
 
 }  // namespace

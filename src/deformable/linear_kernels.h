@@ -38,6 +38,9 @@ struct LinearKernels {
     /// solution += step * direction, and then direction = z + keep * direction.
     void (*redirect)(LinearData& data, float step, float keep, const Record* quads, Range points);
 
+    /// direction = motion + solution. Returns direction . residual.
+    float (*follow)(LinearData& data, const Record* motion, Range points);
+
     /// The sum of force . inverse force.
     float (*measure)(const LinearData& data, const Record* forces, Range points);
 };

@@ -83,7 +83,14 @@ double LinearSolver::sum_over_patches(const Workers& workers, FunctionRef<float(
     return std::accumulate(partial_sums_.begin(), partial_sums_.end(), 0.0);
 }
 
-void LinearSolver::apply_couplings() {
+double LinearSolver::descend(const Workers& workers, float step) {
+    const double finest = sum_over_patches(workers, [&](Range points) {
+        return kernels_.descend(data_, step, aggregates_.quads(), points);
+    });
+    return finest + aggregates_.solve();
+}
+
+double LinearSolver::multiply(const Workers& workers) {
     const Record* direction = data_.direction.data();
     Record* linked = data_.linked.data();
     for (const Coupling& coupling : couplings_) {
@@ -96,9 +103,13 @@ void LinearSolver::apply_couplings() {
         linked[c] += force * wc;
         linked[d] += force * wd;
     }
+    return sum_over_patches(workers, [&](Range points) {
+        return kernels_.multiply(data_, !couplings_.empty(), points);
+    });
 }
 
 LinearSolver::Progress LinearSolver::solve(const SheetView& surface, std::span<const Record> forces,
+                                           std::span<const Record> motion,
                                            FunctionRef<bool(const Progress&)> done,
                                            std::span<Record> change) {
     const Workers& workers = surface.workers;
@@ -109,10 +120,7 @@ LinearSolver::Progress LinearSolver::solve(const SheetView& surface, std::span<c
     Progress progress;
     float step = 0;
     for (;; ++progress.iterations) {
-        double error = sum_over_patches(workers, [&](Range points) {
-            return kernels_.descend(data_, step, aggregates_.quads(), points);
-        });
-        error += aggregates_.solve();
+        const double error = descend(workers, step);
         const float keep =
             progress.iterations == 0 ? 0 : static_cast<float>(error / progress.error);
         if (progress.iterations == 0) progress.first_error = error;
@@ -122,25 +130,35 @@ LinearSolver::Progress LinearSolver::solve(const SheetView& surface, std::span<c
         });
         if (!(error > 0) || done(progress)) break;
 
-        apply_couplings();
-        const double curvature = sum_over_patches(workers, [&](Range points) {
-            return kernels_.multiply(data_, !couplings_.empty(), points);
-        });
+        const double curvature = multiply(workers);
         if (!(curvature > 0)) break;
         step = static_cast<float>(error / curvature);
     }
 
-    // However early that stopped, no piece is left with a net force, so momentum is kept.
-    workers.for_ranges(forces.size(), patch_size, [&](Range points) {
+    balance(workers, motion, change);
+    return progress;
+}
+
+// However early the iterations stopped, two more steps keep the balances that an exact solve would.
+// One along the substep's whole motion leaves the error no net work; without it, cloth that should
+// come to rest flutters on what the error feeds it. A translation of each piece leaves no net
+// force.
+void LinearSolver::balance(const Workers& workers, std::span<const Record> motion,
+                           std::span<Record> change) {
+    const double work = sum_over_patches(
+        workers, [&](Range points) { return kernels_.follow(data_, motion.data(), points); });
+    const double curvature = multiply(workers);
+    const float step = curvature > 0 ? static_cast<float>(work / curvature) : 0;
+    descend(workers, step);
+    workers.for_ranges(change.size(), patch_size, [&](Range points) {
         for (std::size_t point = points.begin; point < points.end; ++point) {
             const std::size_t block = point / block_size;
             const std::size_t lane = point % block_size;
             change[point] =
-                to_record(data_.solution[block].get(lane)) +
+                to_record(data_.solution[block].get(lane)) + data_.direction[point] * step +
                 aggregates_.translation(piece_of_slice_[block]) * data_.matrix.moves[block][lane];
         }
     });
-    return progress;
 }
 
 double LinearSolver::measure(const Workers& workers, std::span<const Record> forces) {

@@ -32,9 +32,11 @@ public:
         double first_error = 0, error = 0;
     };
 
-    /// Iterates until `done` says so, and writes the change of each point (m).
+    /// Iterates until `done` says so, and writes the change of each point (m). `motion` is how far
+    /// each has moved in the substep so far; it may be the same array as `change`.
     Progress solve(const SheetView& surface, std::span<const Record> forces,
-                   FunctionRef<bool(const Progress&)> done, std::span<Record> change);
+                   std::span<const Record> motion, FunctionRef<bool(const Progress&)> done,
+                   std::span<Record> change);
 
     /// The error that these forces stand for, by the finest level of the last preconditioner.
     double measure(const Workers& workers, std::span<const Record> forces);
@@ -47,7 +49,11 @@ private:
     };
 
     double sum_over_patches(const Workers& workers, FunctionRef<float(Range)> part);
-    void apply_couplings();
+    /// Steps along the direction, applies the preconditioner, and returns the error.
+    double descend(const Workers& workers, float step);
+    /// Returns the curvature along the direction.
+    double multiply(const Workers& workers);
+    void balance(const Workers& workers, std::span<const Record> motion, std::span<Record> change);
 
     LinearKernels kernels_ = linear_kernels();
     LinearData data_;

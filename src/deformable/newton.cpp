@@ -13,8 +13,8 @@ namespace {
 
 // Residuals are in units of Earth's gravity: sqrt(error / unit_error).
 const double enough_residual = tune("ENOUGH", 0.5F);  ///< A solve may stop here...
-const double least_reduction = tune("LEAST", 0.3F);   ///< ...if it has come down this much.
-const double quiet_residual = tune("QUIET", 0.003F);  ///< It always stops here...
+const double least_reduction = tune("LEAST", 0.1F);   ///< ...if it has come down this much.
+const double quiet_residual = tune("QUIET", 0.001F);  ///< It always stops here...
 const double most_reduction = tune("MOST", 0.01F);    ///< ...or when it has come down this much.
 const int most_linear_iterations = static_cast<int>(tune("CAP", 200));
 
@@ -93,6 +93,7 @@ void Newton::find_forces(const SheetView& surface, EdgeBlocks* hessian) {
     surface.workers.for_ranges(forces_.size(), patch_size, [&](Range points) {
         for (std::size_t point = points.begin; point < points.end; ++point) {
             forces_[point] = inertia_[point] - solved_[point] * inertia_[point].w;
+            if (hessian != nullptr) change_[point] = guess_[point] + solved_[point];
         }
     });
     add_all_forces(surface, 1 / substep_, forces_.data(), hessian);
@@ -114,7 +115,8 @@ void Newton::solve_substep(const SheetView& surface, const Pass& pass, PassResul
         find_forces(surface, &solver_.fresh_edges(surface.workers));
         solver_.assemble(surface, inertia_);
         springs_.linearise(pass, particles, solver_, forces_);
-        const LinearSolver::Progress progress = solver_.solve(surface, forces_, done, change_);
+        const LinearSolver::Progress progress =
+            solver_.solve(surface, forces_, change_, done, change_);
         result.iterations += progress.iterations;
         if (step == 0) first_error = progress.first_error;
 

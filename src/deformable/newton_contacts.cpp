@@ -12,9 +12,9 @@ const float lone_ratio = tune("LONE", 100);
 const float linked_ratio = tune("LINKED", 20);
 constexpr float rigid_tie_ratio = 50;
 
-/// A pushing contact stays closed while its gap is under this part of its offset. Otherwise the
-/// guess, which carries on the last substep's motion, would open it whenever it had just closed.
-constexpr float closed_gap = 0.1F;
+/// Over this part of its offset, a contact's stiffness grows from zero. Cloth at rest lies on that
+/// toe. With a sharp corner there, contacts would open and close by turns, and never be still.
+const float toe = tune("TOE", 0.3F);
 
 }  // namespace
 
@@ -39,26 +39,35 @@ void ContactSprings::linearise(const Pass& pass, const Particles& particles, Lin
         const ContactMemory& memory = contact.memory;
         const Vec3f motion = contact.link.motion(shifts, fraction_);
         // Overlap is undone over several substeps: in one, it would throw the cloth off.
-        const float gap =
-            contact.gap_after(motion) - 0.5F * min(contact.gap_after(contact_starts_[k]), 0.0F);
-        if (gap >= (memory.push > 0 ? closed_gap * contact.offset : 0)) {
+        const float excess =
+            -contact.gap_after(contact_starts_[k]) - tolerated_overlap * contact.offset;
+        const float depth = -contact.gap_after(motion) - 0.5F * max(excess, 0.0F);
+        if (depth <= 0) {
             contact.memory = {};
             continue;
         }
         const float ratio = contact.link.count == 1 ? lone_ratio : linked_ratio;
-        const float stiffness = ratio / solver.compliance(contact.link, contact.normal);
+        const float compliance = solver.compliance(contact.link, contact.normal);
+        const float stiffness = ratio / compliance;
+        const float onset = min(1.0F, depth / (toe * contact.offset + 1e-6F));
+        const float push =
+            stiffness * onset * (depth - min(depth, toe * contact.offset + 1e-6F) / 2);
         const Vec3f trial =
             contact.in_plane(memory.grip - (motion - contact_starts_[k]) * stiffness);
-        const float held = held_fraction(trial, contact.friction * memory.push);
+        // Friction answers to the last normal force. A contact that closes gently has an estimate
+        // of its first one, so that cloth that is laid on a slope does not start by slipping.
+        const float first_push = onset < 1 ? depth / compliance : 0;
+        const float limit = contact.friction * (memory.push > 0 ? memory.push : first_push);
+        const float held = held_fraction(trial, limit);
 
         // A slipping contact's force has no stiffness along the slip. But one that is slowing keeps
         // the secant's, which brings it to rest instead of letting it overshoot and chatter.
         Symmetric<float> plane = scaled_identity(1.0F) - outer(contact.normal);
         if (held < 1 && memory.speeding) plane = plane - outer(normalized(trial));
-        const float grip = contact.friction * memory.push > 0 ? held : 0;
+        const float grip = limit > 0 ? held : 0;
         springs_.push_back({&contact.link, &contact,
-                            (outer(contact.normal) + plane * grip) * stiffness,
-                            trial * grip - contact.normal * (gap * stiffness)});
+                            (outer(contact.normal) * onset + plane * grip) * stiffness,
+                            trial * grip + contact.normal * push});
     }
     for (std::size_t k = 0; k < pass.ties.size(); ++k) {
         const Tie& tie = pass.ties[k];

@@ -19,65 +19,85 @@ constexpr float near_offset = 0.7F;
 constexpr float cloth_slope = 0.25F;
 constexpr float collider_slope = 0.1F;
 
-/// Whether the surface around a place on a point or an edge falls away from the other side, which
-/// lies along `toward`. If not, a neighbour is nearer and makes the true contact; this pair's
-/// slanted plane would only trip cloth that slides over the inner edges of a flat mesh.
-class NearestTest {
+/// Sine: a collider's point or edge must stand out by this much to touch cloth by itself.
+constexpr float least_ridge = 2e-3F;
+
+/// How the surface around a point or an edge slopes toward the other side of a pair.
+class Slopes {
 public:
-    NearestTest(const Surfaces& surfaces, const Particles& particles, const Vec3f& toward)
+    Slopes(const Surfaces& surfaces, const Particles& particles, const Vec3f& toward)
         : surfaces_(surfaces), particles_(particles), toward_(toward) {}
 
-    [[nodiscard]] bool at_point(std::uint32_t point) const {
-        return std::ranges::none_of(surfaces_.neighbours[point], [&](std::uint32_t other) {
-            return rises(point, (particles_.anchor[other] - particles_.anchor[point]).xyz());
-        });
+    /// Whether the surface falls away all round. If not, a neighbour is nearer and makes the true
+    /// contact, and this pair's slanted plane would only trip cloth that slides over a mesh.
+    /// With `ridge`, a place inside a flat region does not count either.
+    bool fall_from_point(std::uint32_t point, bool ridge) {
+        for (const std::uint32_t other : surfaces_.neighbours[point]) {
+            if (rises(point, (particles_.anchor[other] - particles_.anchor[point]).xyz()))
+                return false;
+        }
+        return !ridge || surfaces_.skins[point].on_border || stands_out();
     }
 
-    [[nodiscard]] bool at_edge(std::uint32_t edge) const {
+    bool fall_from_edge(std::uint32_t edge, bool ridge) {
         const Primitive& ends = surfaces_.edges[edge];
         const Record start = particles_.anchor[ends[0]];
         const Vec3f along = (particles_.anchor[ends[1]] - start).xyz();
-        return std::ranges::none_of(surfaces_.edge_triangles[edge], [&](std::uint32_t triangle) {
-            if (triangle == no_index) return false;
+        for (const std::uint32_t triangle : surfaces_.edge_triangles[edge]) {
+            if (triangle == no_index) return true;
             const Vec3f wing = (particles_.anchor[surfaces_.wing(triangle, edge)] - start).xyz();
-            return rises(ends[0], wing * dot(along, along) - along * dot(wing, along));
-        });
+            if (rises(ends[0], wing * dot(along, along) - along * dot(wing, along))) return false;
+        }
+        return !ridge || stands_out();
     }
 
-    [[nodiscard]] bool at_triangle(std::uint32_t triangle,
-                                   std::span<const float, 3> weights) const {
+    bool fall_from_triangle(std::uint32_t triangle, std::span<const float, 3> weights) {
         const auto absent = [&](std::size_t k) { return abs(weights[k % 3]) < 1e-6F; };
         for (std::size_t k = 0; k < 3; ++k) {
-            if (absent(k + 1) && absent(k + 2)) return at_point(surfaces_.triangles[triangle][k]);
+            if (absent(k + 1) && absent(k + 2))
+                return fall_from_point(surfaces_.triangles[triangle][k], false);
         }
         for (std::size_t k = 0; k < 3; ++k) {
-            if (absent(k)) return at_edge(surfaces_.triangle_edges[triangle][k]);
+            if (absent(k)) return fall_from_edge(surfaces_.triangle_edges[triangle][k], false);
         }
         return true;
     }
 
 private:
-    [[nodiscard]] bool rises(std::uint32_t from, const Vec3f& step) const {
-        const float slope = from < particles_.cloth_count ? cloth_slope : collider_slope;
+    bool rises(std::uint32_t from, const Vec3f& step) {
         const float height = dot(toward_, step);
-        return height * abs(height) > square(slope) * length_squared(step);
+        const float signed_square = height * abs(height) / (length_squared(step) + 1e-36F);
+        lowest_ = min(lowest_, signed_square);
+        highest_ = max(highest_, signed_square);
+        return signed_square > square(from < particles_.cloth_count ? cloth_slope : collider_slope);
+    }
+
+    [[nodiscard]] bool stands_out() const {
+        const auto sine = [](float signed_square) {
+            return std::copysign(sqrt(abs(signed_square)), signed_square);
+        };
+        return sine(lowest_) + sine(highest_) < -least_ridge;
     }
 
     const Surfaces& surfaces_;
     const Particles& particles_;
     Vec3f toward_;
+    float lowest_ = 1, highest_ = -1;  ///< Of sine * |sine|.
 };
 
 bool is_nearest(const Surfaces& surfaces, const Particles& particles, const NearPair& pair,
                 const std::array<float, 4>& weights) {
-    const NearestTest first(surfaces, particles, -pair.normal);
-    const NearestTest second(surfaces, particles, pair.normal);
+    Slopes first(surfaces, particles, -pair.normal);
+    Slopes second(surfaces, particles, pair.normal);
+    const bool collider_first = pair.points[0] >= particles.cloth_count;
+    const bool collider_second = pair.points[3] >= particles.cloth_count;
     if (pair.kind == PairKind::edge_edge) {
-        return first.at_edge(pair.primitives[0]) && second.at_edge(pair.primitives[1]);
+        return second.fall_from_edge(pair.primitives[1], collider_second) &&
+               first.fall_from_edge(pair.primitives[0], false);
     }
     // A collider's face trips nothing, so it stops every point of cloth that is on its way.
-    return second.at_triangle(pair.primitives[1], std::span(weights).last<3>()) &&
-           (pair.points[3] >= particles.cloth_count || first.at_point(pair.points[0]));
+    return second.fall_from_triangle(pair.primitives[1], std::span(weights).last<3>()) &&
+           (collider_second || first.fall_from_point(pair.points[0], collider_first));
 }
 
 /// The side that a point should take of a triangle that it lies in: the front of a collider, and

@@ -1,0 +1,184 @@
+#include "collision/moving_shape.h"
+#include "core/rotation.h"
+
+namespace rumple {
+
+MovingShape::Frame::Frame(const State& state)
+    : shape(state.shape),
+      position(state.pose.position),
+      axes{rotate(state.pose.orientation, {1, 0, 0}), rotate(state.pose.orientation, {0, 1, 0}),
+           rotate(state.pose.orientation, {0, 0, 1})} {}
+
+Vec3 MovingShape::Frame::to_local(const Vec3& point) const {
+    const Vec3 away = point - position;
+    return {dot(axes[0], away), dot(axes[1], away), dot(axes[2], away)};
+}
+
+Vec3 MovingShape::Frame::turn(const Vec3& local) const {
+    return axes[0] * local.x + axes[1] * local.y + axes[2] * local.z;
+}
+
+Bounds MovingShape::Frame::bounds() const {
+    constexpr double far = 1e30;
+    if (shape.kind == Shape::Kind::ground) {
+        return {{-far, -far, -far}, {far, axes[1] == Vec3{0, 1, 0} ? position.y : far, far}};
+    }
+    const auto extent = [&](const Vec3& direction) {
+        return dot(direction, support(shape, direction));
+    };
+    const Vec3 half{extent({axes[0].x, axes[1].x, axes[2].x}),
+                    extent({axes[0].y, axes[1].y, axes[2].y}),
+                    extent({axes[0].z, axes[1].z, axes[2].z})};
+    return {position - half, position + half};
+}
+
+MovingShape::MovingShape(const State& start, const State& end, float friction, std::uint32_t body)
+    : start_(start),
+      end_(end),
+      still_(start.shape == end.shape && start.pose == end.pose),
+      friction_(friction),
+      body_(body) {
+    const Quat turn = end.pose.orientation * inverse(start.pose.orientation);
+    const Vec3 axis = Vec3{turn.x, turn.y, turn.z} * std::copysign(1.0, turn.w);
+    turn_ = normalized(axis) * (2 * std::atan2(length(axis), abs(turn.w)));
+    const Bounds first = start_.bounds();
+    const Bounds last = end_.bounds();
+    box_ = {vector_cast<float>(first.low), vector_cast<float>(first.high),
+            vector_cast<float>(last.low), vector_cast<float>(last.high)};
+}
+
+/// Friction carries cloth along the chord of a surface point's path. But the chord of a spinning
+/// ball dips inside it, so the push along the normal comes from the point's velocity instead.
+Vec3 MovingShape::surface_motion(const Vec3& surface, const Vec3& normal) const {
+    const Vec3 arm = start_.turn(surface);
+    const Vec3 chord = end_.turn(surface) - arm;
+    const double growth = -distance_to(end_.shape, surface).distance;
+    return end_.position - start_.position + chord +
+           normal * (dot(normal, cross(turn_, arm) - chord) + growth);
+}
+
+MovingShape::Path MovingShape::path_of(const ShapePair& pair, const Particles& particles,
+                                       std::span<const Record> motion) const {
+    Path path{.count = pair.count};
+    for (std::size_t k = 0; k < pair.count; ++k) {
+        const Vec3 start = particles.start(pair.points[k]);
+        const Record& moved = motion[pair.points[k]];
+        path.from[k] = start_.to_local(start);
+        path.by[k] = end_.to_local(start + vector_cast<double>(moved.xyz())) - path.from[k];
+        path.reach = max(path.reach, double{moved.w});
+    }
+    return path;
+}
+
+/// A shape that changes size counts with the size that it ends with.
+std::optional<ShapeDistance> MovingShape::nearest_at(const Path& path, double time) const {
+    std::array<Vec3, 3> corners;
+    for (std::size_t k = 0; k < path.count; ++k) corners[k] = path.from[k] + path.by[k] * time;
+    return distance_to(end_.shape, std::span(corners).first(path.count));
+}
+
+/// The least distance of any corner, at either end of the pass, beyond the shape's tangent plane.
+double MovingShape::clearance(const Path& path, const Vec3& normal) const {
+    double least = HUGE_VAL;
+    for (std::size_t k = 0; k < path.count; ++k) {
+        least = min(least, dot(normal, path.from[k]) + min(dot(normal, path.by[k]), 0.0));
+    }
+    return least - dot(normal, support(end_.shape, normal));
+}
+
+/// When the primitive first comes within about `gap`, by conservative advancement as in sweep.cpp.
+std::optional<MovingShape::Approach> MovingShape::approach(const Path& path, double gap) const {
+    constexpr int most_jumps = 16;
+    double time = 0;
+    for (int jump = 1;; ++jump) {
+        const std::optional<ShapeDistance> nearest = nearest_at(path, time);
+        if (!nearest) return std::nullopt;
+        if (nearest->distance < gap || jump == most_jumps) return Approach{*nearest, time};
+        const double plane = dot(nearest->normal, support(end_.shape, nearest->normal)) + 0.9 * gap;
+        double safe = HUGE_VAL;
+        for (std::size_t k = 0; k < path.count; ++k) {
+            const double closing = -dot(nearest->normal, path.by[k]);
+            const double room = dot(nearest->normal, path.from[k] + path.by[k] * time) - plane;
+            if (closing > 0) safe = min(safe, max(room, 0.0) / closing);
+        }
+        time += safe;
+        if (time >= 1) return std::nullopt;
+    }
+}
+
+std::optional<Touch> MovingShape::make_touch(const ShapePair& pair, const Path& path,
+                                             const Approach& approach, const Surfaces& surfaces,
+                                             const Particles& particles) const {
+    const ShapeDistance& nearest = approach.nearest;
+    Touch touch;
+    Contact& contact = touch.contact;
+    Vec3 start;
+    Vec3 surface = nearest.normal * -nearest.distance;
+    float friction = 0;
+    for (std::size_t k = 0; k < pair.count; ++k) {
+        const Skin& skin = surfaces.skins[pair.points[k]];
+        const auto weight = static_cast<float>(nearest.weights[k]);
+        add_point(touch, particles, pair.points[k], weight);
+        contact.offset += weight * (skin.radius - skin.thinning);
+        friction += weight * skin.friction;
+        start += path.from[k] * nearest.weights[k];
+        surface += (path.from[k] + path.by[k] * approach.time) * nearest.weights[k];
+    }
+    if (!can_yield(contact.link, particles)) return std::nullopt;
+    const Vec3 normal = start_.turn(nearest.normal);
+    if (!still_) {
+        surface -= nearest.normal * distance_to(start_.shape, surface).distance;
+        contact.link.drive = to_record(vector_cast<float>(surface_motion(surface, normal)));
+    }
+    contact.normal = vector_cast<float>(normal);
+    contact.friction = pair_friction(friction, friction_);
+    contact.key = contact_key(1 + pair.count, pair.primitive, body_);
+    touch.distance = static_cast<float>(dot(nearest.normal, start - surface));
+    touch.other_body = body_;
+    touch.with_ground = is_ground();
+    return touch;
+}
+
+bool MovingShape::is_near(ShapePair& pair, const Forecast& forecast) const {
+    const Path path = path_of(pair, forecast.particles, forecast.motion);
+    const Vec3 middle = (path.from[0] + path.from[1] + path.from[2]) * (1.0 / pair.count);
+    pair.normal = distance_to(end_.shape, middle).normal;
+    return clearance(path, pair.normal) < path.reach;
+}
+
+// The normal is taken where the primitive first comes within reach. Taken at the start, its plane
+// would stop cloth that is only flying past a corner.
+std::optional<Touch> MovingShape::touch(const ShapePair& pair, const Surfaces& surfaces,
+                                        const Forecast& forecast) const {
+    const Path path = path_of(pair, forecast.particles, forecast.motion);
+    const std::optional<Approach> first = approach(path, path.reach);
+    if (!first || first->nearest.at_end) return std::nullopt;
+    return make_touch(pair, path, *first, surfaces, forecast.particles);
+}
+
+std::optional<Touch> MovingShape::impact(const ShapePair& pair, const Surfaces& surfaces,
+                                         const Particles& particles, double gap) const {
+    const Path path = path_of(pair, particles, particles.shift);
+    if (clearance(path, pair.normal) > gap) return std::nullopt;
+    const std::optional<ShapeDistance> start = nearest_at(path, 0);
+    std::optional<Approach> hit;
+    if (start && start->distance <= 1e-9) {
+        // It may not sink much deeper, though.
+        const std::optional<ShapeDistance> end = nearest_at(path, 1);
+        if (end && end->distance < start->distance - gap / 2) hit = {*start, 0};
+    } else {
+        if (start) gap = min(gap, start->distance / 2);
+        hit = approach(path, gap);
+        // A corner can slide in under a triangle from its border, and is only seen there at the
+        // end.
+        if (!hit && pair.count == 3) {
+            const std::optional<ShapeDistance> end = nearest_at(path, 1);
+            const double travel =
+                std::max({length(path.by[0]), length(path.by[1]), length(path.by[2])});
+            if (end && end->distance < gap && end->distance > -travel) hit = {*end, 1};
+        }
+    }
+    return hit ? make_touch(pair, path, *hit, surfaces, particles) : std::nullopt;
+}
+
+}  // namespace rumple

@@ -1,0 +1,88 @@
+// An exact shape's path through one pass, and how a point, an edge or a triangle of cloth meets it.
+#pragma once
+
+#include "collision/shape_distance.h"
+#include "collision/touches.h"
+
+namespace rumple {
+
+/// A primitive that may come within reach of a shape.
+struct ShapePair {
+    Primitive points{};
+    std::uint32_t count = 0;      ///< Of points.
+    std::uint32_t primitive = 0;  ///< Its index among those of its size.
+    std::uint32_t shape = 0;      ///< The caller's index for the shape.
+    Vec3 normal;                  ///< In the shape's own coordinates: of a plane between the two.
+
+    [[nodiscard]] std::span<const std::uint32_t> used() const { return {points.data(), count}; }
+};
+
+class MovingShape {
+public:
+    /// Positions are from the particles' origin.
+    struct State {
+        Shape shape;
+        Pose pose;
+    };
+
+    MovingShape(const State& start, const State& end, float friction, std::uint32_t body);
+
+    [[nodiscard]] bool is_ground() const { return start_.shape.kind == Shape::Kind::ground; }
+    [[nodiscard]] const MovingBox<float>& box() const { return box_; }
+
+    /// Sets the pair's normal, and returns whether that fails to keep it out of reach.
+    bool is_near(ShapePair& pair, const Forecast& forecast) const;
+
+    /// The contact that the solver needs for a near pair, if any.
+    [[nodiscard]] std::optional<Touch> touch(const ShapePair& pair, const Surfaces& surfaces,
+                                             const Forecast& forecast) const;
+
+    /// The contact that the particles' shifts have broken, if they bring the pair within `gap` (m)
+    /// or half as near as it starts. What starts inside is left to the solver, which eases it out.
+    [[nodiscard]] std::optional<Touch> impact(const ShapePair& pair, const Surfaces& surfaces,
+                                              const Particles& particles, double gap) const;
+
+private:
+    struct Frame {
+        Shape shape;
+        Vec3 position;
+        std::array<Vec3, 3> axes;
+
+        explicit Frame(const State& state);
+        [[nodiscard]] Vec3 to_local(const Vec3& point) const;
+        [[nodiscard]] Vec3 turn(const Vec3& local) const;
+        [[nodiscard]] Bounds bounds() const;
+    };
+
+    /// A primitive's motion, as the shape sees it.
+    struct Path {
+        std::array<Vec3, 3> from, by;
+        std::size_t count = 0;
+        double reach = 0;
+    };
+
+    struct Approach {
+        ShapeDistance nearest;
+        double time = 0;
+    };
+
+    [[nodiscard]] Path path_of(const ShapePair& pair, const Particles& particles,
+                               std::span<const Record> motion) const;
+    [[nodiscard]] std::optional<ShapeDistance> nearest_at(const Path& path, double time) const;
+    [[nodiscard]] double clearance(const Path& path, const Vec3& normal) const;
+    [[nodiscard]] std::optional<Approach> approach(const Path& path, double gap) const;
+    [[nodiscard]] Vec3 surface_motion(const Vec3& surface, const Vec3& normal) const;
+    [[nodiscard]] std::optional<Touch> make_touch(const ShapePair& pair, const Path& path,
+                                                  const Approach& approach,
+                                                  const Surfaces& surfaces,
+                                                  const Particles& particles) const;
+
+    Frame start_, end_;
+    Vec3 turn_;  ///< The axis of its rotation in the pass, times the angle.
+    bool still_;
+    MovingBox<float> box_;
+    float friction_;
+    std::uint32_t body_;
+};
+
+}  // namespace rumple

@@ -1,10 +1,12 @@
 // A world, and the meshes in it, for tests that watch cloth move.
 #pragma once
 
+#include <gtest/gtest.h>
 #include <rumple/rumple.h>
 
 #include <deque>
 #include <functional>
+#include <optional>
 
 #include "geometry/mesh.h"
 
@@ -24,6 +26,22 @@ Mesh turned(const Mesh& mesh, const Vec3& axis, double degrees);
 
 std::vector<Pin> pins_where(const Mesh& mesh, const std::function<bool(const Vec3&)>& chosen);
 
+/// Every point, with one weight.
+std::vector<Pin> all_pins(const Mesh& mesh, double weight = 1);
+
+Mesh moved(const Mesh& mesh, const Vec3& offset);
+Shape sphere_shape(double radius);
+Shape box_shape(const Vec3& size);
+
+/// The worst of all the frames that were watched.
+struct Worst {
+    int crossed_frames = 0;       ///< With any crossing.
+    int self_crossed_frames = 0;  ///< With a crossing of cloth and cloth.
+    int pinched_frames = 0;       ///< With a pinch in the report.
+    double speed = 0;             ///< m/s, of any point of cloth.
+    double stretch = 0;           ///< The greatest mean_stretch.
+};
+
 class Shot {
 public:
     struct Body {
@@ -32,15 +50,17 @@ public:
         ColliderId collider;
         Shape shape;
         std::vector<Pin> pins;
+        std::optional<Pose> pose;  ///< Of an exact shape.
     };
 
-    explicit Shot(const WorldDef& def = {});
+    /// Runs on one thread unless told otherwise, as the tests themselves run side by side.
+    explicit Shot(WorldDef def = {});
 
     /// Fills in the definition's positions and triangles.
     Body& add_cloth(const Mesh& mesh, ClothDef def = {});
     Body& add_mesh(const Mesh& mesh, double friction = 0.5);
     Body& add_shape(const Shape& shape, const Pose& pose, double friction = 0.5);
-    void add_ground(double friction = 0.5);
+    Body& add_ground(double friction = 0.5);
 
     /// Sends a mesh collider, or a cloth's pins, to where the map takes their first places.
     void move(Body& body, const PointMap& map);
@@ -49,9 +69,17 @@ public:
     StepReport step(double seconds = frame_time);
     void run(double seconds);
 
+    /// Runs, and judges every frame. `animate` takes the time at which the next step ends.
+    Worst watch(double seconds, const std::function<void(double)>& animate = {});
+
+    /// Runs until no point has gone faster than 1 mm/s for 0.2 s. Returns whether that came in
+    /// time.
+    bool settle(double most_seconds);
+
     /// Edges through triangles, by the independent check. Those among colliders are left out.
     [[nodiscard]] std::size_t crossings(bool with_colliders = true) const;
     [[nodiscard]] double top_speed(const Body& body) const;
+    [[nodiscard]] double top_speed() const;
     [[nodiscard]] BodyMeasures measure(const Body& body);
 
     World world;
@@ -61,5 +89,26 @@ public:
 
 /// The mean of |length / first length - 1| over the edges.
 double mean_stretch(const Shot::Body& body);
+
+/// m: the least distance from points along a cloth's edges to another body.
+double clearance(const Shot::Body& cloth, const Shot::Body& other);
+
+/// m: the furthest that any point is from its counterpart.
+double greatest_difference(const Mesh& a, const Mesh& b);
+
+/// For what must hold in both quality tiers. Its tests are named Method/NAME.TEST/newton and xpbd.
+class EachMethod : public ::testing::TestWithParam<Method> {
+protected:
+    [[nodiscard]] static WorldDef with_method(WorldDef def = {}) {
+        def.method = GetParam();
+        return def;
+    }
+};
+
+#define RUMPLE_FOR_EACH_METHOD(suite)                                   \
+    using suite = EachMethod; /* NOLINT(bugprone-macro-parentheses) */  \
+    INSTANTIATE_TEST_SUITE_P(                                           \
+        Method, suite, ::testing::Values(Method::newton, Method::xpbd), \
+        [](const auto& test) { return test.param == Method::newton ? "newton" : "xpbd"; })
 
 }  // namespace rumple::testing

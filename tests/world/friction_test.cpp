@@ -1,0 +1,148 @@
+// Coulomb's law: no creep below the limit, and the right acceleration above it.
+#include <numbers>
+
+#include "core/rotation.h"
+#include "geometry/primitives.h"
+#include "support/assertions.h"
+#include "support/environment.h"
+#include "world/shot.h"
+
+namespace rumple::testing {
+namespace {
+
+enum class Floor : std::uint8_t { box, triangles };
+
+/// A floor that falls toward -X, with a patch that lies on it.
+struct Slope {
+    Slope(const WorldDef& def, Floor floor, double degrees, double friction = 0.5)
+        : shot(def), angle(degrees), radians(degrees * std::numbers::pi / 180) {
+        lay(make_grid({0.3, 0.3}, {9, 9}, {0.007, 0.0005, 0.011}));
+        const Quat tilt = rotation_about({0, 0, 1}, radians);
+        if (floor == Floor::box) {
+            shot.add_shape(box_shape({4, 1, 4}), {rotate(tilt, {0, -0.5, 0}), tilt}, friction);
+        } else {
+            shot.add_mesh(turned(make_grid({4, 1}, {41, 11}), {0, 0, 1}, degrees), friction);
+        }
+    }
+
+    Shot::Body& lay(const Mesh& level) {
+        return shot.add_cloth(turned(level, {0, 0, 1}, angle), {.material = plain_cloth()});
+    }
+
+    /// m/s^2, down the slope.
+    double acceleration() {
+        shot.run(0.25);
+        const Vec3 before = shot.measure(shot.bodies[0]).velocity;
+        shot.run(1);
+        return dot(before - shot.measure(shot.bodies[0]).velocity,
+                   {std::cos(radians), std::sin(radians), 0});
+    }
+
+    [[nodiscard]] double coulomb(double friction) const {
+        return gravity * (std::sin(radians) - friction * std::cos(radians));
+    }
+
+    Shot shot;
+    double angle, radians;
+};
+
+/// Points may slip 0.1 mm in 60 s. A shorter run carries the rate of its second half on to then.
+void expect_no_creep(Shot& shot) {
+    const auto slip = [&] {
+        double greatest = 0;
+        for (const Shot::Body& body : shot.bodies) {
+            if (body.cloth) greatest = max(greatest, greatest_difference(body.mesh, body.first));
+        }
+        return greatest;
+    };
+    const double half = full_size() ? 30 : 3;
+    shot.run(half);
+    const double halfway = slip();
+    shot.run(half);
+    EXPECT_LT(slip() + max(slip() - halfway, 0.0) * (60 - 2 * half) / half, 1e-4)
+        << halfway << " m by " << half << " s, and " << slip() << " m by " << 2 * half << " s";
+}
+
+RUMPLE_FOR_EACH_METHOD(Friction);
+
+void expect_two_patches_to_hold(const WorldDef& def, Floor floor) {
+    Slope slope(def, floor, 20);
+    slope.lay(turned(make_grid({0.15, 0.15}, {6, 6}, {0.003, 0.0015, 0.002}), {0, 1, 0}, 20));
+    expect_no_creep(slope.shot);
+}
+
+TEST_P(Friction, HoldsTwoPatchesOnABoxAt20Degrees) {
+    expect_two_patches_to_hold(with_method(), Floor::box);
+}
+
+TEST_P(Friction, HoldsTwoPatchesOnTrianglesAt20Degrees) {
+    expect_two_patches_to_hold(with_method(), Floor::triangles);
+}
+
+TEST_P(Friction, HoldsClothThatIsPressedOnAWall) {
+    ClothMaterial material = plain_cloth();
+    material.pressure = -100;  // 2 N on 0.039 N of cloth.
+    Shot shot(with_method());
+    shot.add_cloth(turned(make_grid({0.1, 0.2}, {5, 9}, {0, 0.0005, 0}), {1, 0, 0}, 90),
+                   {.material = material});
+    shot.add_shape(box_shape({1, 1, 1}), {{0, 0, -0.5}});
+    expect_no_creep(shot);
+}
+
+TEST_P(Friction, LetsAPatchSlideDownABoxAt30Degrees) {
+    Slope slope(with_method(), Floor::box, 30);
+    EXPECT_NEAR(slope.acceleration(), slope.coulomb(0.5), 0.02 * slope.coulomb(0.5));
+}
+
+TEST_P(Friction, LetsAPatchSlideDownTrianglesAt30Degrees) {
+    Slope slope(with_method(), Floor::triangles, 30);
+    EXPECT_NEAR(slope.acceleration(), slope.coulomb(0.5), 0.02 * slope.coulomb(0.5));
+}
+
+TEST_P(Friction, OfAPairIsTheGeometricMean) {
+    for (const double friction : {0.0, 0.02}) {
+        Slope slope(with_method(), Floor::box, 10, friction);
+        const double expected = slope.coulomb(sqrt(0.5 * friction));
+        EXPECT_NEAR(slope.acceleration(), expected, 0.02 * expected) << friction;
+    }
+}
+
+TEST_P(Friction, StopsAThrownPatchAtTheSameDistanceInAnyDirection) {
+    for (const Vec3& heading : {Vec3{1, 0, 0}, Vec3{0.6, 0, -0.8}}) {
+        Shot shot(with_method());
+        const auto& patch = shot.add_cloth(make_grid({0.3, 0.3}, {9, 9}, {0, 0.0005, 0}),
+                                           {.material = plain_cloth(), .velocity = heading * 2});
+        shot.add_ground();
+        shot.run(0.75);
+        const double distance = square(2.0) / (2 * 0.5 * gravity);
+        EXPECT_TRUE(near(shot.measure(patch).center, heading * distance, 0.02 * distance));
+    }
+}
+
+TEST_P(Friction, CarriesAPatchOnAFloorThatMovesAndTurns) {
+    // The floor accelerates by under 3 m/s^2, and friction can give 4.9.
+    const auto pose_at = [](double time) {
+        const double swing = 1 - std::cos(2 * time);
+        return Pose{{0.4 * swing, 0.05 * swing, 0}, rotation_about({0, 1, 0}, 0.5 * swing)};
+    };
+    for (const Floor kind : {Floor::box, Floor::triangles}) {
+        SCOPED_TRACE(kind == Floor::box ? "box" : "triangles");
+        Shot shot(with_method());
+        const auto& patch = shot.add_cloth(make_grid({0.3, 0.3}, {9, 9}, {0.01, 0.1005, 0.02}),
+                                           {.material = plain_cloth()});
+        auto& floor = kind == Floor::box ? shot.add_shape(box_shape({1, 0.2, 1}), {})
+                                         : shot.add_mesh(make_box({1, 0.2, 1}, {6, 2, 6}));
+        const PointMap carried = [&](const Vec3& p) { return to_world(pose_at(shot.time), p); };
+        shot.watch(2, [&](double time) {
+            if (kind == Floor::box) {
+                shot.move(floor, pose_at(time));
+            } else {
+                shot.move(floor, [&](const Vec3& p) { return to_world(pose_at(time), p); });
+            }
+        });
+        EXPECT_LT(greatest_difference(patch.mesh, mapped(patch.first, carried)), 1e-3);
+    }
+}
+
+}  // namespace
+}  // namespace rumple::testing

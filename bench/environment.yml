@@ -1,6 +1,7 @@
-# The peer that bench/run builds against. It is kept apart so that nothing in Rumple can use it.
+# What bench/run needs beyond Rumple's own environment, kept apart so that Rumple cannot use it.
 name: jolt
 channels:
   - conda-forge
 dependencies:
   - jolt-physics=5.5.0
+  - time=1.9  # GNU time, for peak memory

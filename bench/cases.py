@@ -1,0 +1,109 @@
+"""What is run, and what it must reach. A new scene or peer is a few more lines in all_cases."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from bench import engines, scenes
+from bench.scenes import Parameters, Scene
+
+Settings = dict[str, dict[str, Parameters]]  # By scene, then by type of node.
+
+# Settings choose stiffness and how to solve. Anything else would make it another scene.
+TUNABLE = {
+    "cloth": ["stretch"],
+    "simulate": ["quality", "method", "substeps", "iterations", "collision_passes"],
+}
+
+
+@dataclass(frozen=True)
+class Case:
+    scene_name: str
+    name: str
+    scene: Callable[[], Scene]
+    engine: engines.Engine
+    peer: str | None = None  # Which peer this is, if it is not Rumple.
+    baseline: "Case | None" = None  # What the table's ratio is against.
+    speedups: tuple[tuple[float, "Case"], ...] = ()  # At least so many times as fast as each.
+    limits: dict[str, float] = field(default_factory=dict)  # The most that a figure may be.
+
+    @property
+    def title(self) -> str:
+        return f"{self.scene_name} {self.name}"
+
+
+def read_settings(path: Path) -> Settings:
+    def members(value: Any, place: str) -> dict[str, Any]:
+        if not isinstance(value, dict):
+            raise ValueError(f"{place} must be a JSON object")
+        return value
+
+    settings = members(json.loads(path.read_text()), "the whole")
+    for scene, nodes in settings.items():
+        for node, parameters in members(nodes, scene).items():
+            for name in members(parameters, f"{scene}.{node}"):
+                if name not in TUNABLE.get(node, ()):
+                    raise ValueError(f"{scene}.{node}.{name} is not a setting; those are {TUNABLE}")
+    return settings
+
+
+def all_cases(settings: Settings) -> list[Case]:
+    """In the order of running, with each baseline before the cases that are held against it."""
+
+    def tuned(scene: str, threads: int = 1) -> engines.Engine:
+        return partial(engines.rumple, settings=settings.get(scene, {}), threads=threads)
+
+    def untuned(scene: str) -> engines.Engine:
+        cloth = settings.get(scene, {}).get("cloth", {})
+        return partial(engines.rumple, settings={"cloth": cloth}, threads=1)
+
+    c1 = partial(Case, "C1", scene=scenes.hang)
+    swings = {"mean_stretch": 1, "motion_error": 0.1}
+    jolt = c1("Jolt", engine=partial(engines.jolt, substeps=90, compliance=1e-3), peer="jolt")
+    c1 = partial(c1, baseline=jolt)
+    alone = c1(
+        "Rumple", engine=tuned("C1"), speedups=((5, jolt),), limits=swings | {"megabytes": 40}
+    )
+    paired = c1(
+        "Rumple, 2 threads",
+        engine=tuned("C1", threads=2),
+        speedups=((8, jolt), (1.6, alone)),
+        limits=swings,
+    )
+    final = c1("Rumple, final", engine=untuned("C1"))
+
+    c2 = partial(Case, "C2", scene=partial(scenes.drape, 64))
+    drapes: dict[str, float] = {"mean_stretch": 1, "crossings": 0, "depth": 0}
+    blender = c2("Blender", engine=engines.blender, peer="blender")
+    c2 = partial(c2, baseline=blender, limits=drapes)
+    return [
+        *(jolt, alone, paired, final, blender),
+        c2("Rumple", engine=tuned("C2"), speedups=((30, blender),)),
+        c2("Rumple, defaults", engine=untuned("C2"), speedups=((10, blender),)),
+        Case(
+            "C2-128",
+            "Rumple",
+            partial(scenes.drape, 128),
+            tuned("C2-128"),
+            baseline=blender,
+            speedups=((4, blender),),
+            limits=drapes | {"megabytes": 150},
+        ),
+        Case(
+            "jacket",
+            "Rumple, defaults",
+            scenes.jacket,
+            partial(engines.rumple, settings={}, threads=1),
+            limits={"mean_stretch": 2, "crossings": 0},
+        ),
+    ]
+
+
+def chosen_cases(cases: list[Case], scene_names: list[str]) -> list[Case]:
+    """The cases of those scenes, and their baselines."""
+    chosen = [case for case in cases if case.scene_name in scene_names]
+    baselines = [case.baseline for case in chosen]
+    return [case for case in cases if case in chosen or case in baselines]

@@ -1,0 +1,139 @@
+"""Runs a scene through Rumple, Jolt or Blender, each as a process of its own."""
+
+import json
+import shutil
+import subprocess
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bench.meshes import Points, read_ply_points, shuffled, write_obj
+from bench.scenes import (
+    DENSITY,
+    FPS,
+    FRAMES,
+    FRICTION,
+    THICKNESS,
+    Parameters,
+    Scene,
+    UnavailableError,
+)
+
+ROOT = Path(__file__).resolve().parents[1]
+RUMPLE = ROOT / "build/rumple"
+
+
+class ProgramError(Exception):
+    """A program did not finish. The message is the last thing that it said."""
+
+
+@dataclass(frozen=True)
+class Run:
+    ms: float  # The mean of a frame, in the solver alone.
+    megabytes: float  # The peak resident size of the whole process.
+    frames: Points  # From frame 0: the cloth's points in the scene's order, then the body's.
+
+
+Engine = Callable[[Scene, Path], Run]  # It is given an empty folder to work in.
+
+
+def output_of(*command: str | Path) -> str:
+    result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if result.returncode != 0:
+        said = (result.stdout + result.stderr).strip().splitlines()[-1:]
+        raise ProgramError(": ".join([f"exit status {result.returncode}", *said]))
+    return result.stdout
+
+
+def run_for_memory(folder: Path, *command: str | Path) -> tuple[str, float]:
+    """The command's output, and its peak resident size in MB."""
+    # A child's peak starts at its parent's size, so the parent must be smaller than Python.
+    peak = folder / "peak.txt"
+    output = output_of(ROOT / ".env/jolt/bin/time", "--format=%M", "--output", peak, *command)
+    return output, int(peak.read_text()) * 1024 / 1e6
+
+
+def read_float_frames(path: Path) -> Points:
+    return np.fromfile(path, np.float32).astype(np.float64).reshape(FRAMES + 1, -1, 3)
+
+
+def rumple(scene: Scene, folder: Path, *, settings: dict[str, Parameters], threads: int) -> Run:
+    """As a user would: from a scene file, with meshes whose points and faces are in no order."""
+    cloth, index = shuffled(scene.cloth)
+    write_obj(folder / "cloth.obj", cloth)
+    fabric = scene.fabric | settings.get("cloth", {})
+    if scene.pins:
+        fabric["pin"] = {"points": index[list(scene.pins)].tolist()}
+    nodes: dict[str, Parameters] = {
+        "mesh": {"type": "file", "path": "cloth.obj"},
+        "cloth": {"type": "cloth", "in": "mesh", **fabric},
+    }
+    if scene.body:
+        body, body_index = shuffled(scene.body.mesh)
+        write_obj(folder / "body.obj", body)
+        index = np.concatenate([index, body_index + len(index)])
+        nodes["figure"] = {"type": "file", "path": "body.obj"}
+        nodes["motion"] = {"type": "transform", "in": "figure", **scene.body.motion}
+        nodes["body"] = {"type": "collider", "in": "motion", "friction": FRICTION}
+    if scene.ball:
+        nodes["sphere"] = {"type": "sphere", **asdict(scene.ball)}
+        nodes["ball"] = {"type": "collider", "in": "sphere", "friction": FRICTION}
+        nodes["floor"] = {"type": "ground", "friction": FRICTION}
+    bodies = [name for name in ("cloth", "body", "ball", "floor") if name in nodes]
+    nodes["sim"] = {"type": "simulate", "in": bodies, **settings.get("simulate", {})}
+    file, report = folder / "scene.json", folder / "report.json"
+    shot = {"rumple": 1, "fps": FPS, "frames": FRAMES, "nodes": nodes, "output": "sim"}
+    file.write_text(json.dumps(shot, indent=2))
+
+    _, megabytes = run_for_memory(
+        folder,
+        *(RUMPLE, "run", file, "--device", "cpu", "--threads", str(threads)),
+        *("--report", report, "-o", folder / "frames/###.ply"),
+    )
+    ms = sum(frame["solve_ms"] for frame in json.loads(report.read_text())["frames"][1:]) / FRAMES
+    frames = [read_ply_points(folder / f"frames/{k:03}.ply")[index] for k in range(FRAMES + 1)]
+    return Run(ms, megabytes, np.stack(frames))
+
+
+def jolt(scene: Scene, folder: Path, *, substeps: int, compliance: float) -> Run:
+    points, triangles = scene.cloth.points, scene.cloth.triangles
+    a, b, c = points[triangles.T]
+    mass = DENSITY * np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2
+    inverse_masses = np.full(len(points), len(points) / mass)
+    inverse_masses[list(scene.pins)] = 0
+    sheet, frames = folder / "sheet.txt", folder / "frames.bin"
+    with sheet.open("w") as file:
+        print(FRAMES, FPS, substeps, compliance, len(points), file=file)
+        np.savetxt(file, np.column_stack([points, inverse_masses]))
+        print(len(triangles), file=file)
+        np.savetxt(file, triangles, "%d")
+    ms, megabytes = run_for_memory(folder, ROOT / "build/jolt/jolt_cloth", sheet, frames)
+    return Run(float(ms), megabytes, read_float_frames(frames))
+
+
+def blender(scene: Scene, folder: Path) -> Run:
+    if not shutil.which("blender"):
+        raise UnavailableError("blender is not on PATH")
+    assert scene.ball
+    shot = {
+        "fps": FPS,
+        "frames": FRAMES,
+        "friction": FRICTION,
+        "thickness": THICKNESS,
+        "ball": asdict(scene.ball),
+        "points": scene.cloth.points.tolist(),
+        "triangles": scene.cloth.triangles.tolist(),
+    }
+    (folder / "shot.json").write_text(json.dumps(shot))
+    _, megabytes = run_for_memory(
+        folder,
+        # --threads does not reach the cloth solver's OpenMP, whose idle threads spin under load.
+        *("env", "OMP_NUM_THREADS=1"),
+        *("blender", "--background", "--factory-startup", "--threads", "1"),
+        *("--python-exit-code", "1", "--python", ROOT / "bench/blender/cloth.py"),
+        *("--", folder / "shot.json"),
+    )
+    ms = float((folder / "time.txt").read_text())
+    return Run(ms, megabytes, read_float_frames(folder / "frames.bin"))

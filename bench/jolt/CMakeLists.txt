@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(jolt_cloth LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Jolt's headers must see the build type that its library was built with.
+set(CMAKE_BUILD_TYPE Distribution)
+set(CMAKE_CXX_FLAGS_DISTRIBUTION -O2)
+
+find_package(Jolt REQUIRED)
+add_executable(jolt_cloth cloth.cpp)
+target_compile_options(jolt_cloth PRIVATE -Wall -Wextra -Wshadow -Werror)
+target_link_libraries(jolt_cloth PRIVATE Jolt::Jolt)

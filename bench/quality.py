@@ -1,0 +1,69 @@
+"""How good a run was, from its positions alone. Every engine is judged by the same code."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from bench.engines import RUMPLE, ProgramError, output_of
+from bench.meshes import Mesh, Points, joined, write_ply
+from bench.scenes import Ball, Scene
+
+
+@dataclass(frozen=True)
+class Quality:
+    """Each figure is that of its worst frame, or None where the scene has no such thing."""
+
+    mean_stretch: float  # %
+    p99_stretch: float  # %
+    motion_error: float | None = None  # m
+    crossings: int | None = None
+    depth: float | None = None  # mm, inside the ball or below the floor.
+
+
+def stretch(rest: Mesh, frames: Points) -> tuple[float, float]:
+    """The worst frames' mean and 99th percentile of |length / rest length − 1| over edges, in %."""
+    start, end = rest.edges().T
+
+    def lengths(points: Points) -> Points:
+        return np.asarray(np.linalg.norm(points[end] - points[start], axis=1))
+
+    rest_lengths = lengths(rest.points)
+    strains = 100 * np.abs([lengths(points) / rest_lengths - 1 for points in frames])
+    return float(strains.mean(axis=1).max()), float(np.percentile(strains, 99, axis=1).max())
+
+
+def motion_error(heights: dict[int, float], frames: Points) -> float:
+    """How far the mean height strays from the true one, so that damping cannot buy low stretch."""
+    return float(np.abs(frames[list(heights), :, 1].mean(axis=1) - list(heights.values())).max())
+
+
+def depth(ball: Ball, frames: Points) -> float:
+    """In mm. Without it, cloth that fell through everything would have a perfect score."""
+    inside = ball.radius - np.linalg.norm(frames - ball.center, axis=2).min()
+    return 1000 * float(max(0, inside, -frames[..., 1].min()))
+
+
+def crossings(mesh: Mesh, frames: Points, folder: Path) -> int:
+    """The most edges through triangles in any frame. `inspect` shares no code with the solver."""
+    path = folder / "judged.ply"
+
+    def count(points: Points) -> int:
+        write_ply(path, Mesh(points, mesh.triangles))
+        return int(json.loads(output_of(RUMPLE, "inspect", path, "--json"))["crossings"])
+
+    return max(map(count, frames))
+
+
+def judge(scene: Scene, frames: Points, folder: Path) -> Quality:
+    if not np.isfinite(frames).all():
+        raise ProgramError("its positions are not finite")
+    cloth = frames[:, : len(scene.cloth.points)]
+    surfaces = joined(scene.cloth, scene.body.mesh) if scene.body else scene.cloth
+    return Quality(
+        *stretch(scene.cloth, cloth),
+        motion_error=motion_error(scene.heights, cloth) if scene.heights else None,
+        crossings=crossings(surfaces, frames, folder) if scene.collides else None,
+        depth=depth(scene.ball, cloth) if scene.ball else None,
+    )

@@ -1,0 +1,152 @@
+"""The benchmarks' measures and verdicts, on positions and times that are made up here."""
+
+import json
+import sys
+import tempfile
+import unittest
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+from bench import cases, engines, meshes, quality, results, scenes
+
+
+class InFolder(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(prefix="two words")))
+
+
+class Meshes(InFolder):
+    def test_the_sheet_is_as_documented(self):
+        sheet = meshes.sheet(128, side=1, height=1.3)
+        np.testing.assert_allclose(sheet.points[128 + 2], [2 / 127 - 0.5, 1.3, 1 / 127 - 0.5])
+        self.assertEqual(len(sheet.edges()), 48641)
+        self.assertEqual(sheet.edges()[:3].tolist(), [[0, 1], [0, 128], [0, 129]])
+
+    def test_shuffling_changes_the_order_alone(self):
+        sheet = meshes.sheet(6, side=1, height=0)
+        mixed, index = meshes.shuffled(sheet)
+        self.assertFalse(np.array_equal(mixed.points, sheet.points))
+        np.testing.assert_array_equal(mixed.points[index], sheet.points)
+        self.assertNotEqual(mixed.triangles.tolist(), index[sheet.triangles].tolist())
+        self.assertCountEqual(mixed.triangles.tolist(), index[sheet.triangles].tolist())
+        np.testing.assert_array_equal(meshes.shuffled(sheet)[1], index)
+
+    def test_obj_loses_nothing(self):
+        sheet = meshes.sheet(4, side=1, height=0.1)
+        meshes.write_obj(self.folder / "sheet.obj", sheet)
+        copy = meshes.read_obj(self.folder / "sheet.obj")
+        np.testing.assert_array_equal(copy.points, sheet.points)
+        np.testing.assert_array_equal(copy.triangles, sheet.triangles)
+
+
+class Measures(InFolder):
+    sheet = meshes.sheet(4, side=1, height=1)
+    ball = scenes.Ball(center=(0, 0.6, 0), radius=0.4)
+
+    def test_stretch_is_that_of_the_worst_frame_and_counts_squashing(self):
+        frames = np.stack([self.sheet.points * scale + 5 for scale in (1, 1.01, 0.97, 1.02)])
+        np.testing.assert_allclose(quality.stretch(self.sheet, frames), [3, 3])
+
+    def test_the_percentile_finds_what_the_mean_hides(self):
+        points = self.sheet.points.copy()
+        points[3, 0] += 1 / 3  # A corner with two of the 33 edges: one doubles, one gains √2 − 1.
+        gain = 2**0.5 - 1
+        expected = [100 * (1 + gain) / 33, 100 * (gain + 0.68 * (1 - gain))]
+        np.testing.assert_allclose(quality.stretch(self.sheet, points[None]), expected)
+
+    def test_cloth_that_does_not_move_fails_the_motion_check(self):
+        heights = scenes.hang().heights
+        frames = np.zeros((61, 4, 3))
+        self.assertAlmostEqual(quality.motion_error(heights, frames), 0.487)
+        for frame, height in heights.items():
+            frames[frame, :, 1] = [height - 1, height + 1, height, height + 0.04]
+        self.assertAlmostEqual(quality.motion_error(heights, frames), 0.01)
+
+    def test_depth(self):
+        for point, mm in ([0, 1.1, 0], 0), ([0.397, 0.6, 0], 3), ([1, -0.002, 0], 2):
+            self.assertAlmostEqual(quality.depth(self.ball, np.array([[[1, 1, 1]], [point]])), mm)
+
+    def test_a_crossing_with_the_body_in_one_frame_is_found(self):
+        spike = np.array([[0.05, 0.9, 0.01], [0.04, 0.5, 0.02], [0.06, 0.5, 0.02]])
+        body = scenes.Body(meshes.Mesh(spike, np.array([[0, 1, 2]])), {})
+        scene = scenes.Scene(self.sheet, body=body)
+        frames = np.stack([np.concatenate([self.sheet.points, spike])] * 3)
+        self.assertEqual(quality.judge(scene, frames, self.folder).crossings, 0)
+        frames[1, -3, 1] = 1.1
+        self.assertEqual(quality.judge(scene, frames, self.folder).crossings, 2)
+
+    def test_an_explosion_is_a_failure(self):
+        with self.assertRaisesRegex(engines.ProgramError, "not finite"):
+            quality.judge(scenes.Scene(self.sheet), self.sheet.points[None] * np.nan, self.folder)
+
+
+class Engines(InFolder):
+    scene = scenes.Scene(meshes.sheet(5, side=1, height=0), scenes.PLAIN_CLOTH, pins=(0, 4))
+
+    def expect_a_hanging_sheet(self, run):
+        np.testing.assert_array_equal(run.frames[0], self.scene.cloth.points)
+        np.testing.assert_allclose(run.frames[-1, [0, 4]], run.frames[0, [0, 4]], atol=1e-6)
+        self.assertLess(run.frames[..., 1].min(), -0.9)
+        self.assertLess(quality.judge(self.scene, run.frames, self.folder).mean_stretch, 1)
+
+    def test_rumple_gives_frames_in_the_scene_s_order(self):
+        settings = {"cloth": {"stretch": 4000}}
+        self.expect_a_hanging_sheet(
+            engines.rumple(self.scene, self.folder, settings=settings, threads=1)
+        )
+
+    def test_jolt(self):
+        self.expect_a_hanging_sheet(
+            engines.jolt(self.scene, self.folder, substeps=20, compliance=1e-4)
+        )
+
+    def test_a_refusal_is_passed_on(self):
+        with self.assertRaisesRegex(engines.ProgramError, "status 2.*cloth.stretch"):
+            engines.rumple(self.scene, self.folder, settings={"cloth": {"stretch": -1}}, threads=1)
+
+    def test_peak_memory_is_the_child_s_own(self):
+        _, small = engines.run_for_memory(self.folder, "true")
+        _, large = engines.run_for_memory(self.folder, sys.executable, "-c", "b'x' * 80_000_000")
+        self.assertLess(small, 10)
+        self.assertGreater(large, 80)
+
+
+class Verdicts(InFolder):
+    def setUp(self):
+        super().setUp()
+        self.cases = cases.chosen_cases(cases.all_cases({}), ["C2-128"])
+        self.good = quality.Quality(0.9, 5, crossings=0, depth=0)
+        self.results = {
+            "C2 Blender": results.Result([400], 270, self.good),
+            "C2-128 Rumple": results.Result([90, 500, 80], 100, self.good),
+        }
+
+    def verdicts(self):
+        return [met for _, met in results.targets(self.cases[1], self.results)]
+
+    def test_a_scene_brings_its_baseline(self):
+        self.assertEqual([case.title for case in self.cases], list(self.results))
+
+    def test_each_target_can_be_missed(self):
+        self.assertEqual(self.verdicts(), [True] * 5)
+        bad = replace(self.good, mean_stretch=1.01, crossings=1, depth=0.1)
+        self.results["C2-128 Rumple"] = results.Result([101], 151, bad)
+        self.assertEqual(self.verdicts(), [False] * 5)
+
+    def test_a_peer_that_was_not_run_gives_no_verdict(self):
+        self.results["C2 Blender"] = results.Result(absence="not run: skipped")
+        self.assertEqual(self.verdicts(), [None] + [True] * 4)
+        table = results.figures_table(self.cases, self.results)
+        self.assertIn("| C2 | Blender | not run |", results.render(table, markdown=True))
+
+    def test_settings_cannot_change_a_scene(self):
+        self.assertIn("C1", cases.read_settings(engines.ROOT / "bench/settings.json"))
+        path = self.folder / "settings.json"
+        for nodes, message in ({"simulate": {"drag": 1}}, "C1.simulate.drag"), ([], "C1 must be"):
+            path.write_text(json.dumps({"C1": nodes}))
+            with self.assertRaisesRegex(ValueError, message):
+                cases.read_settings(path)

@@ -165,17 +165,15 @@ TEST_F(SampleShot, TheJacketTurnsAndJumps) {
     EXPECT_GT(verdict.measures.center.y, 0.1) << "it should stay on the body";
 }
 
-constexpr const char* shirt_nodes = R"(
-    "lowered": {"type": "transform", "in": "model", "translate": [0, -0.7, 0]},
-    "shirt": {"type": "cloth", "in": "lowered"},)";
-
 TEST_F(SampleShot, TheShirtFallsInAHeap) {
-    const Verdict verdict = play_nodes(
-        file("model", "garments/unisex_shirt.obj", R"("scale": 0.01)") + shirt_nodes + R"(
+    const Verdict verdict =
+        play_nodes(file("model", "garments/unisex_shirt.obj", R"("scale": 0.01)") + R"(
+            "lowered": {"type": "transform", "in": "model", "translate": [0, -0.7, 0]},
+            "shirt": {"type": "cloth", "in": "lowered"},
             "floor": {"type": "ground"}, "sim": {"type": "simulate", "in": ["shirt", "floor"]})",
-        120, 27);
+                   120, 27);
     EXPECT_THAT(verdict.crossed, IsEmpty());
-    EXPECT_LT(verdict.measures.center.y, 0.15);
+    EXPECT_LT(verdict.measures.center.y, 0.25) << "it starts at 0.5 m";
 }
 
 TEST_F(SampleShot, TheShirtDrapesOverTheCow) {

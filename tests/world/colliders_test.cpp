@@ -149,8 +149,9 @@ TEST_P(Colliders, AShapeThatGrowsLiftsTheCloth) {
 }
 
 TEST_P(Colliders, TheReportCountsContactsAndWhatTheyPrevented) {
-    Shot shot(with_method());
-    shot.add_cloth(make_grid({0.4, 0.4}, {5, 5}, {0, 0.2, 0}));
+    // With one pass, the counts are those of the whole step. The patch lands in the second.
+    Shot shot(with_method({.collision_passes = 1}));
+    shot.add_cloth(make_grid({0.4, 0.4}, {5, 5}, {0, 0.08, 0}), {.velocity = {0, -3, 0}});
     shot.add_ground();
     const StepReport falling = shot.step();
     EXPECT_GT(falling.substeps, 0);
@@ -158,10 +159,14 @@ TEST_P(Colliders, TheReportCountsContactsAndWhatTheyPrevented) {
     EXPECT_EQ(falling.violated_before, 0);
     EXPECT_EQ(falling.deepest_violation, 0);
 
+    const StepReport landing = shot.step();
+    EXPECT_EQ(landing.contacts, 25);
+    EXPECT_EQ(landing.violated_before, 25);
+    EXPECT_EQ(landing.violated_after, 0);
+
     shot.run(1);
     const StepReport lying = shot.step();
     EXPECT_EQ(lying.contacts, 25);
-    EXPECT_EQ(lying.violated_before, 25);
     EXPECT_EQ(lying.violated_after, 0);
     EXPECT_LT(lying.deepest_violation, 5e-5);
     EXPECT_TRUE(std::isfinite(lying.residual));

@@ -120,10 +120,9 @@ TEST_P(Friction, StopsAThrownPatchAtTheSameDistanceInAnyDirection) {
 }
 
 TEST_P(Friction, CarriesAPatchOnAFloorThatMovesAndTurns) {
-    // The floor accelerates by under 3 m/s^2, and friction can give 4.9.
+    // The floor starts at once, so the patch slips until it has caught up. Then it rides.
     const auto pose_at = [](double time) {
-        const double swing = 1 - std::cos(2 * time);
-        return Pose{{0.4 * swing, 0.05 * swing, 0}, rotation_about({0, 1, 0}, 0.5 * swing)};
+        return Pose{{0.5 * time, 0.1 * time, 0}, rotation_about({0, 1, 0}, 0.5 * time)};
     };
     for (const Floor kind : {Floor::box, Floor::triangles}) {
         SCOPED_TRACE(kind == Floor::box ? "box" : "triangles");
@@ -132,15 +131,24 @@ TEST_P(Friction, CarriesAPatchOnAFloorThatMovesAndTurns) {
                                            {.material = plain_cloth()});
         auto& floor = kind == Floor::box ? shot.add_shape(box_shape({1, 0.2, 1}), {})
                                          : shot.add_mesh(make_box({1, 0.2, 1}, {6, 2, 6}));
-        const PointMap carried = [&](const Vec3& p) { return to_world(pose_at(shot.time), p); };
-        shot.watch(2, [&](double time) {
+        const auto animate = [&](double time) {
             if (kind == Floor::box) {
                 shot.move(floor, pose_at(time));
             } else {
                 shot.move(floor, [&](const Vec3& p) { return to_world(pose_at(time), p); });
             }
-        });
-        EXPECT_LT(greatest_difference(patch.mesh, mapped(patch.first, carried)), 1e-3);
+        };
+        const auto on_floor = [&] {
+            const Pose pose = pose_at(shot.time);
+            return mapped(patch.mesh, [&](const Vec3& p) {
+                return rotate(inverse(pose.orientation), p - pose.position);
+            });
+        };
+        shot.watch(0.5, animate);
+        const Mesh caught_up = on_floor();
+        EXPECT_LT(greatest_difference(caught_up, patch.first), 0.04);  // v^2 / (2 mu g) is 25 mm.
+        shot.watch(2, animate);
+        EXPECT_LT(greatest_difference(on_floor(), caught_up), 1e-4);
     }
 }
 

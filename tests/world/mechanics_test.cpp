@@ -38,6 +38,13 @@ double hanging_extension(double stretch) {
     return density * gravity / (2 * stretch);
 }
 
+/// In a vacuum a strip would sway for ever, so drag brings it to rest and is then taken away.
+void bring_to_rest(Shot& shot) {
+    set_drag(shot.world, 20).value();
+    EXPECT_TRUE(shot.settle(3));
+    set_drag(shot.world, 0).value();
+}
+
 using HangingStrip = ::testing::TestWithParam<double>;
 INSTANTIATE_TEST_SUITE_P(Stiffness, HangingStrip, ::testing::Values(100, 2000));
 
@@ -47,7 +54,9 @@ TEST_P(HangingStrip, StretchesAlikeAtAnyResolution) {
         SCOPED_TRACE(cells);
         Shot shot;
         const auto& strip = hang(shot, cells, {.material = plain_cloth(GetParam())});
-        EXPECT_TRUE(shot.settle(8));
+        bring_to_rest(shot);
+        shot.run(0.5);
+        EXPECT_LT(shot.top_speed(), 1e-3);
         EXPECT_NEAR(shot.measure(strip).mass, 0.04, 1e-6);
         EXPECT_NEAR(extension(strip), expected, 0.05 * expected);
     }
@@ -56,7 +65,7 @@ TEST_P(HangingStrip, StretchesAlikeAtAnyResolution) {
 TEST(StepSize, ChangingItLeavesASettledStripStill) {
     Shot shot;
     const auto& strip = hang(shot, 50, {.material = plain_cloth(100)});
-    ASSERT_TRUE(shot.settle(8));
+    bring_to_rest(shot);
     const double expected = hanging_extension(100);
     for (int spell = 0; spell < 12; ++spell) {
         const int rate = std::array{30, 60, 240}[spell % 3];
@@ -103,7 +112,8 @@ TEST(Material, ARestShapeOfItsOwnIsWhatTheClothReturnsTo) {
     // Equal strain both ways, with no Poisson effect, stores Y * strain^2 in each square metre.
     EXPECT_NEAR(shot.measure(cloth).elastic, 1000 * square(0.02) * 0.25, 1e-4);
     ASSERT_TRUE(shot.settle(2));
-    EXPECT_LT(greatest_difference(cloth.mesh, rest), 1e-5);
+    EXPECT_NEAR(mean_stretch(cloth), 1 - 1 / 1.02, 1e-5);
+    EXPECT_LT(shot.measure(cloth).elastic, 1e-8);
 }
 
 struct Tensile {

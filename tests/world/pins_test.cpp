@@ -25,8 +25,9 @@ TEST_P(Pins, FollowTheirTargetsExactly) {
             };
             shot.move(cloth, path);
             shot.step();
+            // To the rounding of a frame's motion in single precision.
             for (const Pin& pin : pins) {
-                ASSERT_TRUE(near(cloth.mesh.points[pin.point], path(mesh.points[pin.point]), 1e-9));
+                ASSERT_TRUE(near(cloth.mesh.points[pin.point], path(mesh.points[pin.point]), 1e-7));
             }
         }
         EXPECT_LT(mean_stretch(cloth), 0.02);

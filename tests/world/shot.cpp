@@ -160,6 +160,7 @@ Worst Shot::watch(double seconds, const std::function<void(double)>& animate) {
         }
         if (crossings() > 0) {
             ++worst.crossed_frames;
+            if (report.incidents.empty()) ++worst.unreported_frames;
             if (crossings(false) > 0) ++worst.self_crossed_frames;
         }
         worst.speed = max(worst.speed, top_speed());

@@ -37,6 +37,7 @@ Shape box_shape(const Vec3& size);
 struct Worst {
     int crossed_frames = 0;       ///< With any crossing.
     int self_crossed_frames = 0;  ///< With a crossing of cloth and cloth.
+    int unreported_frames = 0;    ///< With a crossing, and no incident in the report.
     int pinched_frames = 0;       ///< With a pinch in the report.
     double speed = 0;             ///< m/s, of any point of cloth.
     double stretch = 0;           ///< The greatest mean_stretch.

@@ -81,7 +81,7 @@ TEST_P(SelfContact, TwoLayersThatMeetAtSpeedKeepTheirMomentum) {
 }
 
 TEST_P(SelfContact, CanBeTurnedOff) {
-    // One body of two sheets, of which the lower is held.
+    // A sheet folded in two, whose lower half is held.
     const Mesh folded = mapped(make_grid({1, 0.2}, {21, 5}), [](const Vec3& p) {
         return Vec3{abs(p.x), 0.1 * (p.x + abs(p.x)), p.z + 0.02 * p.x};
     });
@@ -198,7 +198,7 @@ void expect_to_survive_a_pinch(const WorldDef& def, bool exact) {
     };
     const Worst during = shot.watch(2 - frame_time, close_and_part);
     EXPECT_GT(during.pinched_frames, 0);
-    EXPECT_GE(during.pinched_frames, during.crossed_frames);
+    EXPECT_EQ(during.unreported_frames, 0);
     EXPECT_EQ(during.self_crossed_frames, 0);
     EXPECT_LT(during.speed, 2);
     const Worst after = shot.watch(full_size() ? 1 + frame_time : 0.1);

@@ -1,4 +1,4 @@
-// Whole shots, at default settings, with every frame judged by the independent crossing check.
+// Whole shots, in both qualities, with every frame judged by the independent crossing check.
 #include <algorithm>
 
 #include "geometry/crossings.h"
@@ -62,7 +62,8 @@ void judge_motion(const Mesh& mesh, std::span<const Edge> edges, double fps, Ver
 }
 
 /// Plays the whole scene, or only `short_frames` of it unless tests run at full size.
-Verdict play(const Scene& scene, int short_frames) {
+Verdict play(Scene scene, const std::string& quality, int short_frames) {
+    scene.assign("sim.quality=" + quality);
     Graph graph(scene, 1);
     Verdict verdict;
     verdict.first = verdict.last = joined_mesh(graph.cook(0).surfaces.at(0).parts);
@@ -82,40 +83,46 @@ Verdict play(const Scene& scene, int short_frames) {
     return verdict;
 }
 
-Verdict play_example(const std::string& name, int short_frames) {
-    return play(parse_scene(find_example(name).text, name), short_frames);
-}
+class BundledShot : public ::testing::TestWithParam<std::string> {
+protected:
+    static Verdict play_example(const std::string& name, int short_frames) {
+        return play(parse_scene(find_example(name).text, name), GetParam(), short_frames);
+    }
+};
 
-TEST(BundledShot, TwistIsWrungWithNoCrossing) {
+INSTANTIATE_TEST_SUITE_P(Quality, BundledShot, ::testing::Values("final", "draft"),
+                         [](const auto& test) { return test.param; });
+
+TEST_P(BundledShot, TwistIsWrungWithNoCrossing) {
     EXPECT_THAT(play_example("twist", 150).crossed, IsEmpty());
 }
 
-TEST(BundledShot, LayersLandWithNoCrossing) {
+TEST_P(BundledShot, LayersLandWithNoCrossing) {
     const Verdict verdict = play_example("layers", 24);
     EXPECT_THAT(verdict.crossed, IsEmpty());
     EXPECT_LT(verdict.stretch, 0.02);
 }
 
-TEST(BundledShot, TheDressIsSewnAndWornWithNoCrossing) {
+TEST_P(BundledShot, TheDressIsSewnAndWornWithNoCrossing) {
     const Verdict verdict = play_example("dress", 48);
     EXPECT_THAT(verdict.crossed, IsEmpty());
     EXPECT_GT(verdict.measures.center.y, 0.85) << "it should stay on her shoulders";
 }
 
-TEST(BundledShot, TheFlagFliesWithNoCrossing) {
+TEST_P(BundledShot, TheFlagFliesWithNoCrossing) {
     const Verdict verdict = play_example("flag", 40);
     EXPECT_THAT(verdict.crossed, IsEmpty());
     EXPECT_GT(verdict.measures.center.x, 0.4);
 }
 
-TEST(BundledShot, TheBalloonFillsWithNoCrossing) {
+TEST_P(BundledShot, TheBalloonFillsWithNoCrossing) {
     const Verdict verdict = play_example("balloon", 90);
     EXPECT_THAT(verdict.crossed, IsEmpty());
     EXPECT_GT(verdict.measures.volume.value(), 0.06);  // Its skin holds 0.065 m^3 unstretched.
 }
 
 /// Shots of other people's meshes.
-class SampleShot : public ::testing::Test {
+class SampleShot : public ::testing::TestWithParam<std::string> {
 protected:
     void SetUp() override {
         if (!samples()) GTEST_SKIP() << "RUMPLE_SAMPLES is not set";
@@ -129,8 +136,12 @@ protected:
     }
 
     static Verdict play_nodes(const std::string& nodes, int frames, int short_frames) {
-        return play(scene_of(nodes, fmt::format(R"("frames": {},)", frames)), short_frames);
+        return play(scene_of(nodes, fmt::format(R"("frames": {},)", frames)), GetParam(),
+                    short_frames);
     }
+
+    /// Of a worn garment. Only final quality promises 2%; a draft is softer.
+    static double most_stretch() { return GetParam() == "final" ? 0.02 : 0.05; }
 
     /// The wearer stands, makes a half turn in a second, and jumps 0.4 m. The short run starts
     /// with the jump, and turns in the air. The files' pair lies at `x` along their X axis.
@@ -152,20 +163,23 @@ protected:
     }
 };
 
-TEST_F(SampleShot, TheSkirtTurnsAndJumps) {
+INSTANTIATE_TEST_SUITE_P(Quality, SampleShot, ::testing::Values("final", "draft"),
+                         [](const auto& test) { return test.param; });
+
+TEST_P(SampleShot, TheSkirtTurnsAndJumps) {
     const Verdict verdict = turn_and_jump("skirt", 13.984, R"("pin": {"where": "y > 0.0615"})");
     EXPECT_THAT(verdict.crossed, IsEmpty());
-    EXPECT_LT(verdict.stretch, 0.02);
+    EXPECT_LT(verdict.stretch, most_stretch());
 }
 
-TEST_F(SampleShot, TheJacketTurnsAndJumps) {
+TEST_P(SampleShot, TheJacketTurnsAndJumps) {
     const Verdict verdict = turn_and_jump("puffer_jacket", 21.013, "");
     EXPECT_THAT(verdict.crossed, IsEmpty());
-    EXPECT_LT(verdict.stretch, 0.02);
+    EXPECT_LT(verdict.stretch, most_stretch());
     EXPECT_GT(verdict.measures.center.y, 0.1) << "it should stay on the body";
 }
 
-TEST_F(SampleShot, TheShirtFallsInAHeap) {
+TEST_P(SampleShot, TheShirtFallsInAHeap) {
     const Verdict verdict =
         play_nodes(file("model", "garments/unisex_shirt.obj", R"("scale": 0.01)") + R"(
             "lowered": {"type": "transform", "in": "model", "translate": [0, -0.7, 0]},
@@ -176,7 +190,7 @@ TEST_F(SampleShot, TheShirtFallsInAHeap) {
     EXPECT_LT(verdict.measures.center.y, 0.25) << "it starts at 0.5 m";
 }
 
-TEST_F(SampleShot, TheShirtDrapesOverTheCow) {
+TEST_P(SampleShot, TheShirtDrapesOverTheCow) {
     const Verdict verdict =
         play_nodes(file("model", "garments/unisex_shirt.obj", R"("scale": 0.01)") +
                        file("spot", "closed/spot.obj", R"("scale": 0.4)") + R"(
@@ -190,7 +204,7 @@ TEST_F(SampleShot, TheShirtDrapesOverTheCow) {
     EXPECT_GT(verdict.measures.center.y, 0) << "it should lie on the cow";
 }
 
-TEST_F(SampleShot, ACapeKeepsThePromiseThroughThreeLoopsOfAWalk) {
+TEST_P(SampleShot, ACapeKeepsThePromiseThroughThreeLoopsOfAWalk) {
     const Verdict verdict = play_nodes(file("man", "gltf/CesiumMan.glb", R"("loop": true)") + R"(
             "body": {"type": "collider", "in": "man"},
             "sheet": {"type": "grid", "size": [0.5, 0.9], "points": [31, 51]},
@@ -204,7 +218,7 @@ TEST_F(SampleShot, ACapeKeepsThePromiseThroughThreeLoopsOfAWalk) {
     EXPECT_LT(verdict.stretch, 0.05);
 }
 
-TEST_F(SampleShot, TheBunnysTenPiecesLandAsOne) {
+TEST_P(SampleShot, TheBunnysTenPiecesLandAsOne) {
     const Verdict verdict = play_nodes(file("model", "messy/bunny_uv_split.obj") + R"(
             "bunny": {"type": "cloth", "in": "model"}, "floor": {"type": "ground"},
             "sim": {"type": "simulate", "in": ["bunny", "floor"]})",

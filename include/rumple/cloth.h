@@ -18,6 +18,8 @@ struct Fabric {
     double weft = 1500;       ///< N/m: the same, across it.
     double shear = 60;        ///< N/m: shear modulus times thickness. 0 takes that of a sheet
                               ///< with no weave: sqrt(warp * weft) / (2 + 2 * poisson).
+    double compression = 20;  ///< N/m: what is left of the stiffness once a triangle has buckled,
+    ///< in wrinkles too fine for the mesh. 0: it never buckles.
     double poisson = 0.2;     ///< The geometric mean of the two directions' ratios; 0 to 0.9.
     double bend = 1e-5;       ///< N*m: density * g * c^3, for a cantilever bending length c.
     double thickness = 1e-3;  ///< m. The surface stays half of it from anything else.

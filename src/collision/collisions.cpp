@@ -15,6 +15,8 @@ const float recovery_speed = tune("RECOVER", 0.25F);
 constexpr float recovery_rate = 0.5F;
 /// s: how long cloth that started with no room takes to reach its full thickness.
 constexpr float regrowth_time = 0.5F;
+/// m/s^2: it waits while a contact presses harder than this, so a tight garment is not stretched.
+constexpr float regrowth_load = 10 * earth_gravity;
 
 const bool verbose = tune("VERBOSE", 0) > 0;
 
@@ -51,7 +53,9 @@ void Collisions::gather_touches(const Stage& stage, float duration, bool refit_c
         };
         for (std::vector<Touch>& touches : found_[index]) touches.clear();
         for (const NearPair& pair : bucket.pairs) {
-            keep(touch_pair(surfaces_, forecast, pair, touching_distance(search_.rounding())));
+            const bool pushing = memories_[memory_slot(pair_key(pair))].key != 0;
+            keep(touch_pair(surfaces_, forecast, pair, touching_distance(search_.rounding()),
+                            pushing));
         }
         for (const ShapePair& pair : bucket.shape_pairs) {
             keep(stage.shapes[pair.shape].touch(pair, surfaces_, forecast));
@@ -100,11 +104,9 @@ std::size_t Collisions::memory_slot(std::uint64_t key) const {
 
 Contact Collisions::complete(const Touch& touch, const Stage& stage) const {
     Contact contact = touch.contact;
-    float room = touch.distance - contact.offset;
+    const float room = touch.distance - contact.offset + touch.give;
     if (touch.collider.count > 0) {
         contact.link.drive = touch.collider.combine(stage.particles.shift.data()) * -1;
-    } else {
-        room += touch.give;
     }
     contact.gap = max(room, -tolerated_overlap * contact.offset);
     const float recovery =
@@ -114,17 +116,15 @@ Contact Collisions::complete(const Touch& touch, const Stage& stage) const {
     return contact;
 }
 
-void Collisions::note_pinches(std::size_t cloth_count) {
-    for (Skin& skin : std::span(surfaces_.skins).first(cloth_count)) skin.pinched = false;
+/// A collider that gives way by less than the cloth's distance from it still does not cross it.
+void Collisions::note_pinches() {
     for (const Touch* touch : touches_) {
-        for (const std::uint32_t point : touch->contact.link.used())
-            surfaces_.skins[point].pinched |= touch->give > 0;
-        float depth = touch->give;
-        for (const std::uint32_t point : touch->collider.used()) {
-            if (touch->distance < 2 * touch->contact.offset)
-                depth = max(depth, surfaces_.skins[point].lag);
-        }
-        if (depth > surfaces_.skins[touch->contact.link.points[0]].radius) {
+        float lag = 0;
+        for (const std::uint32_t point : touch->collider.used())
+            lag = max(lag, surfaces_.skins[point].lag);
+        const float clear = max(touch->distance, 0.0F);
+        if (touch->give > 0.9F * touch->contact.offset + search_.rounding() ||
+            touch->retreat + lag > 0.8F * clear + search_.rounding()) {
             troubles_.push_back({false, touch->contact.link.points[0], touch->other_body});
         }
     }
@@ -135,7 +135,10 @@ std::span<Contact> Collisions::find_contacts(const Stage& stage) {
     if (thinned_) {
         thinned_ = false;
         for (Skin& skin : surfaces_.skins) {
-            skin.thinning = max(skin.thinning - skin.radius * stage.duration / regrowth_time, 0.0F);
+            const float growth = std::exchange(skin.loaded, false)
+                                     ? 0
+                                     : skin.radius * stage.duration / regrowth_time;
+            skin.thinning = max(skin.thinning - growth, 0.0F);
             thinned_ |= skin.thinning > 0;
         }
     }
@@ -145,9 +148,9 @@ std::span<Contact> Collisions::find_contacts(const Stage& stage) {
 
     const Forecast forecast = search_.forecast(stage.particles);
     if (stage.shapes.size() > 1 || !surfaces_.colliders.points.empty()) {
-        pinches_.relieve(touches_, forecast, stage.particles,
+        pinches_.relieve(touches_, surfaces_, forecast, stage.particles,
                          stage.meshes_move || stage.shapes_move);
-        note_pinches(stage.particles.cloth_count);
+        note_pinches();
     }
     contacts_.resize(touches_.size());
     stage.workers.for_ranges(touches_.size(), patch_size, [&](Range range) {
@@ -174,6 +177,11 @@ void Collisions::settle(const Stage& stage) {
         counts_.violated_after += depth > 2 * tolerated_overlap * contact.offset ? 1 : 0;
         counts_.deepest = max(counts_.deepest, depth);
         pushing += contact.memory.push > 0 ? 1 : 0;
+        if (thinned_ && contact.memory.push * contact.link.mobility(stage.particles.shift.data()) >
+                            regrowth_load) {
+            for (const std::uint32_t point : contact.link.used())
+                surfaces_.skins[point].loaded = true;
+        }
     }
     memories_.assign(std::bit_ceil(2 * pushing + 1), {});
     for (const Contact& contact : contacts_) {
@@ -191,6 +199,8 @@ void Collisions::settle(const Stage& stage) {
                      pairs, counts_.made, pushing, counts_.violated_after, counts_.deepest,
                      outcome.rounds, outcome.zoned_points, untangler_.piercings().size());
     tangled_ |= repair_.met_touching();
+    if (const auto forced = outcome.forced)
+        troubles_.push_back({false, (*forced)[0], surfaces_.skins[(*forced)[1]].body});
 }
 
 }  // namespace rumple

@@ -66,7 +66,7 @@ private:
     void gather_touches(const Stage& stage, float duration, bool refit_colliders);
     [[nodiscard]] Contact complete(const Touch& touch, const Stage& stage) const;
     [[nodiscard]] std::size_t memory_slot(std::uint64_t key) const;
-    void note_pinches(std::size_t cloth_count);
+    void note_pinches();
 
     Surfaces surfaces_;
     ContactSearch search_;

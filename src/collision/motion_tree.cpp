@@ -235,18 +235,36 @@ HWY_FLATTEN void pair_primitives(const MotionTree& a, const MotionTree& b, Index
     }
 }
 
+/// Bit k: primitive k comes within its reach of the plane.
+unsigned reaching(const Leaf& leaf, std::size_t arity, const Forecast& forecast,
+                  const MovingPlane& plane) {
+    unsigned near = 0;
+    for (std::size_t lane = 0; lane < block_size; lane += width) {
+        for (std::size_t k = 0; k < arity; ++k) {
+            const Wide3 start = gather(forecast.particles.anchor.data(), leaf.points[k], lane).xyz;
+            const WideRecord motion = gather(forecast.motion.data(), leaf.points[k], lane);
+            const Wide before = dot(broadcast(plane.start.xyz()), start) - plane.start.w;
+            const Wide after = dot(broadcast(plane.end.xyz()), start + motion.xyz) - plane.end.w;
+            near |= bits_of(min(before, after) < motion.w) << lane;
+        }
+    }
+    return near;
+}
+
 HWY_FLATTEN void list_primitives(const MotionTree& tree, std::size_t chunk,
-                                 const MovingBox<float>& box,
+                                 const Forecast& forecast, const MovingBox<float>& box,
+                                 FunctionRef<MovingPlane(const Vec3f&)> plane_facing,
                                  std::vector<std::uint32_t>& primitives) {
     const Node& top = tree.levels[MotionTree::chunk_level][chunk];
     for (unsigned leaves = meeting(top, box) & top.fresh; leaves != 0;) {
         const std::size_t index = chunk * block_size + take_lowest(leaves);
         const Node& node = tree.levels[0][index];
         const Leaf& leaf = tree.leaves[index];
-        for (unsigned lanes = meeting(node, box) & node.fresh & ((1U << leaf.count) - 1);
-             lanes != 0;) {
-            primitives.push_back(leaf.primitive[take_lowest(lanes)]);
-        }
+        const MovingPlane plane =
+            plane_facing((node.whole.start_low + node.whole.start_high) * 0.5F);
+        unsigned lanes =
+            reaching(leaf, tree.arity, forecast, plane) & node.fresh & ((1U << leaf.count) - 1);
+        while (lanes != 0) primitives.push_back(leaf.primitive[take_lowest(lanes)]);
     }
 }
 
@@ -305,9 +323,11 @@ void find_primitive_pairs(const MotionTree& a, const MotionTree& b, IndexPair ch
     HWY_DYNAMIC_DISPATCH(pair_primitives)(a, b, chunks, primitives);
 }
 
-void find_primitives(const MotionTree& tree, std::size_t chunk, const MovingBox<float>& box,
+void find_primitives(const MotionTree& tree, std::size_t chunk, const Forecast& forecast,
+                     const MovingBox<float>& box,
+                     FunctionRef<MovingPlane(const Vec3f&)> plane_facing,
                      std::vector<std::uint32_t>& primitives) {
-    HWY_DYNAMIC_DISPATCH(list_primitives)(tree, chunk, box, primitives);
+    HWY_DYNAMIC_DISPATCH(list_primitives)(tree, chunk, forecast, box, plane_facing, primitives);
 }
 
 }  // namespace rumple

@@ -73,7 +73,17 @@ void find_chunk_pairs(const MotionTree& a, const MotionTree& b, std::vector<Inde
 void find_primitive_pairs(const MotionTree& a, const MotionTree& b, IndexPair chunks,
                           std::vector<IndexPair>& primitives);
 
-void find_primitives(const MotionTree& tree, std::size_t chunk, const MovingBox<float>& box,
+/// What lies behind a plane at the start of the pass, and behind another at its end.
+/// A point p is in front where xyz . p > w.
+struct MovingPlane {
+    Record start, end;
+};
+
+/// Those that may reach a convex solid, which has this box, and lies behind the plane that
+/// `plane_facing` gives for any place.
+void find_primitives(const MotionTree& tree, std::size_t chunk, const Forecast& forecast,
+                     const MovingBox<float>& box,
+                     FunctionRef<MovingPlane(const Vec3f&)> plane_facing,
                      std::vector<std::uint32_t>& primitives);
 
 }  // namespace rumple

@@ -1,4 +1,5 @@
 #include "collision/moving_shape.h"
+#include "collision/sweep.h"
 #include "core/rotation.h"
 
 namespace rumple {
@@ -9,12 +10,12 @@ MovingShape::Frame::Frame(const State& state)
       axes{rotate(state.pose.orientation, {1, 0, 0}), rotate(state.pose.orientation, {0, 1, 0}),
            rotate(state.pose.orientation, {0, 0, 1})} {}
 
-Vec3 MovingShape::Frame::to_local(const Vec3& point) const {
+inline Vec3 MovingShape::Frame::to_local(const Vec3& point) const {
     const Vec3 away = point - position;
     return {dot(axes[0], away), dot(axes[1], away), dot(axes[2], away)};
 }
 
-Vec3 MovingShape::Frame::turn(const Vec3& local) const {
+inline Vec3 MovingShape::Frame::turn(const Vec3& local) const {
     return axes[0] * local.x + axes[1] * local.y + axes[2] * local.z;
 }
 
@@ -57,14 +58,16 @@ Vec3 MovingShape::surface_motion(const Vec3& surface, const Vec3& normal) const 
            normal * (dot(normal, cross(turn_, arm) - chord) + growth);
 }
 
-MovingShape::Path MovingShape::path_of(const ShapePair& pair, const Particles& particles,
-                                       std::span<const Record> motion) const {
-    Path path{.count = pair.count};
+inline MovingShape::Path MovingShape::path_of(const ShapePair& pair, const Particles& particles,
+                                              std::span<const Record> motion) const {
+    Path path;
+    path.count = pair.count;
     for (std::size_t k = 0; k < pair.count; ++k) {
         const Vec3 start = particles.start(pair.points[k]);
         const Record& moved = motion[pair.points[k]];
-        path.from[k] = start_.to_local(start);
-        path.by[k] = end_.to_local(start + vector_cast<double>(moved.xyz())) - path.from[k];
+        const Vec3 from = start_.to_local(start);
+        path.from[k] = from;
+        path.by[k] = end_.to_local(start + vector_cast<double>(moved.xyz())) - from;
         path.reach = max(path.reach, double{moved.w});
     }
     return path;
@@ -106,6 +109,30 @@ std::optional<MovingShape::Approach> MovingShape::approach(const Path& path, dou
     }
 }
 
+/// A corner can slide in under a triangle from its border, and so be missed by `approach`. These
+/// are the shape's tips toward the triangle at either end of the pass, and their mirror images.
+std::optional<MovingShape::Approach> MovingShape::corner_approach(const Path& path,
+                                                                  double gap) const {
+    std::optional<Approach> first;
+    for (const double time : {0.0, 1.0}) {
+        const auto corner = [&](int k) { return path.from[k] + path.by[k] * time; };
+        const Vec3 tip =
+            support(end_.shape, normalized(cross(corner(1) - corner(0), corner(2) - corner(0))));
+        for (unsigned mirror = 0; mirror < 8; ++mirror) {
+            const auto sign = [&](unsigned axis) { return (mirror >> axis & 1U) != 0 ? -1 : 1; };
+            const auto hit = first_impact(PairKind::point_triangle,
+                                          {Vec3{tip.x * sign(0), tip.y * sign(1), tip.z * sign(2)},
+                                           path.from[0], path.from[1], path.from[2]},
+                                          {Vec3{}, path.by[0], path.by[1], path.by[2]}, gap);
+            if (!hit || hit->time == 0 || (first && first->time < hit->time)) continue;
+            first = {{gap, -hit->normal, {-hit->weights[1], -hit->weights[2], -hit->weights[3]}},
+                     hit->time};
+        }
+        if (end_.shape.kind == Shape::Kind::box) break;  // Those were all of its corners.
+    }
+    return first;
+}
+
 std::optional<Touch> MovingShape::make_touch(const ShapePair& pair, const Path& path,
                                              const Approach& approach, const Surfaces& surfaces,
                                              const Particles& particles) const {
@@ -139,6 +166,17 @@ std::optional<Touch> MovingShape::make_touch(const ShapePair& pair, const Path& 
     return touch;
 }
 
+MovingPlane MovingShape::plane_facing(const Vec3f& place) const {
+    const Vec3 normal = distance_to(end_.shape, start_.to_local(vector_cast<double>(place))).normal;
+    const double extent = dot(normal, support(end_.shape, normal));
+    const auto seen_from = [&](const Frame& frame) {
+        const Vec3 turned = frame.turn(normal);
+        return to_record(vector_cast<float>(turned),
+                         static_cast<float>(dot(turned, frame.position) + extent));
+    };
+    return {seen_from(start_), seen_from(end_)};
+}
+
 bool MovingShape::is_near(ShapePair& pair, const Forecast& forecast) const {
     const Path path = path_of(pair, forecast.particles, forecast.motion);
     const Vec3 middle = (path.from[0] + path.from[1] + path.from[2]) * (1.0 / pair.count);
@@ -169,14 +207,7 @@ std::optional<Touch> MovingShape::impact(const ShapePair& pair, const Surfaces& 
     } else {
         if (start) gap = min(gap, start->distance / 2);
         hit = approach(path, gap);
-        // A corner can slide in under a triangle from its border, and is only seen there at the
-        // end.
-        if (!hit && pair.count == 3) {
-            const std::optional<ShapeDistance> end = nearest_at(path, 1);
-            const double travel =
-                std::max({length(path.by[0]), length(path.by[1]), length(path.by[2])});
-            if (end && end->distance < gap && end->distance > -travel) hit = {*end, 1};
-        }
+        if (!hit && pair.count == 3) hit = corner_approach(path, gap);
     }
     return hit ? make_touch(pair, path, *hit, surfaces, particles) : std::nullopt;
 }

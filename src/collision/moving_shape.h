@@ -30,6 +30,9 @@ public:
     [[nodiscard]] bool is_ground() const { return start_.shape.kind == Shape::Kind::ground; }
     [[nodiscard]] const MovingBox<float>& box() const { return box_; }
 
+    /// Its tangent plane that is nearest to a place at the start of the pass.
+    [[nodiscard]] MovingPlane plane_facing(const Vec3f& place) const;
+
     /// Sets the pair's normal, and returns whether that fails to keep it out of reach.
     bool is_near(ShapePair& pair, const Forecast& forecast) const;
 
@@ -71,6 +74,7 @@ private:
     [[nodiscard]] std::optional<ShapeDistance> nearest_at(const Path& path, double time) const;
     [[nodiscard]] double clearance(const Path& path, const Vec3& normal) const;
     [[nodiscard]] std::optional<Approach> approach(const Path& path, double gap) const;
+    [[nodiscard]] std::optional<Approach> corner_approach(const Path& path, double gap) const;
     [[nodiscard]] Vec3 surface_motion(const Vec3& surface, const Vec3& normal) const;
     [[nodiscard]] std::optional<Touch> make_touch(const ShapePair& pair, const Path& path,
                                                   const Approach& approach,

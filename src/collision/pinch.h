@@ -9,27 +9,31 @@ namespace rumple {
 
 class PinchRelief {
 public:
-    /// Sets the `give` of touches with shapes, and changes the shifts of mesh colliders' points.
+    /// Sets the touches' `give` and the skins' `pinched`, and shifts mesh colliders' points.
     /// Pinches through several layers of cloth are looked for only `through_layers`.
-    void relieve(std::span<Touch* const> touches, const Forecast& forecast, Particles& particles,
-                 bool through_layers);
+    void relieve(std::span<Touch* const> touches, Surfaces& surfaces, const Forecast& forecast,
+                 Particles& particles, bool through_layers);
 
 private:
-    /// A collider needs a point to go `depth` (m) further along `normal` than it is forecast to.
+    /// A collider's claim on a point of cloth.
     struct Demand {
         Vec3f normal;
-        float depth = -HUGE_VALF;
+        Vec3f motion;                ///< m: the collider's, in this pass.
+        float overlap = -HUGE_VALF;  ///< m, at the start, with that of any layers in between.
         bool from_ground = false;
+
+        [[nodiscard]] float depth() const { return overlap + dot(normal, motion); }
     };
-    /// The greatest demand on a point, from each of two opposite sides.
+    /// The greatest demand on a point, from each of two sides.
     using Demands = std::array<Demand, 2>;
 
+    static Demand demand_of(const Touch& touch, const Forecast& forecast);
     void note(std::uint32_t point, const Demand& demand);
-    void pass_on(const Touch& touch, float depth);
-    [[nodiscard]] float share_of_excess(const Touch& touch, float depth) const;
+    void pass_on(const Touch& touch);
+    [[nodiscard]] float share_of_excess(const Touch& touch, const Surfaces& surfaces,
+                                        const Forecast& forecast) const;
 
     std::vector<Demands> demands_;
-    std::vector<float> depths_;
 };
 
 }  // namespace rumple

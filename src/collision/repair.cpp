@@ -5,11 +5,11 @@
 #include "collision/sweep.h"
 
 namespace rumple {
+float tune(const char* name, float fallback);
 namespace {
 
-constexpr int rounds_before_colliders_yield = 5;
-constexpr int rounds_before_zones = 10;
-constexpr int sweeps = 8;
+const int rounds_before_zones = tune("RZ", 16);
+const int sweeps = tune("SWEEPS", 16);
 
 /// m. A pair this close may come no closer: frames written with seven decimals must not cross.
 constexpr float least_gap = 5e-6F;
@@ -82,10 +82,14 @@ void Repair::certify(const ShapePair& pair, const ContactSearch::Scene& scene, F
 
 std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scene& scene,
                                 bool zoned) {
+    const auto any_moved = [&](std::span<const std::uint32_t> points) {
+        return std::ranges::any_of(points, [&](std::uint32_t point) { return moved_[point] != 0; });
+    };
     scene.workers.for_each_uneven(found_.size(), [&](std::size_t index) {
         Found& found = found_[index];
         found.pushes.clear();
         for (const NearPair& pair : search.buckets()[index].pairs) {
+            if (!any_moved(pair.points)) continue;
             const auto with_first = [&](std::uint32_t point) {
                 return zone_of_[point] == zone_of_[pair.points[0]];
             };
@@ -95,9 +99,11 @@ std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scen
             certify(pair, scene, search.rounding(), found);
         }
         if (zoned) return;
-        for (const ShapePair& pair : search.buckets()[index].shape_pairs)
-            certify(pair, scene, found);
+        for (const ShapePair& pair : search.buckets()[index].shape_pairs) {
+            if (any_moved(pair.used())) certify(pair, scene, found);
+        }
     });
+    std::ranges::fill(moved_, 0);
     const std::size_t first_new = pushes_.size();
     for (Found& found : found_) {
         pushes_.insert(pushes_.end(), found.pushes.begin(), found.pushes.end());
@@ -106,28 +112,42 @@ std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scen
     return first_new;
 }
 
-void Repair::project(Particles& particles, bool colliders_yield) {
+bool Repair::apply(const Push& push, Particles& particles) {
     Record* shifts = particles.shift.data();
-    for (int sweep = 0; sweep < sweeps; ++sweep) {
-        for (const Push& push : pushes_) {
-            const Link& link = push.link;
-            const float depth = -(push.room + dot(push.normal, link.motion(shifts, 1)));
-            if (depth <= 0) continue;
-            const auto on_collider = [&](std::uint32_t point) {
-                return point >= particles.cloth_count;
-            };
-            if (colliders_yield && std::ranges::any_of(link.used(), on_collider)) {
-                // The collider's side steps back as one, and leaves the cloth to its other
-                // contacts.
-                const Record back =
-                    to_record(push.normal * (on_collider(link.points[0]) ? depth : -depth));
-                for (const std::uint32_t point : link.used()) {
-                    if (on_collider(point)) shifts[point] += back;
-                }
-            } else if (can_yield(link, particles)) {
-                link.apply(push.normal * (depth / link.mobility(shifts)), shifts);
-            }
+    const Link& link = push.link;
+    const float depth = -(push.room + dot(push.normal, link.motion(shifts, 1)));
+    if (depth <= 0.1F * least_gap) return false;
+    if (!can_yield(link, particles)) return false;
+    link.apply(push.normal * (depth / link.mobility(shifts)), shifts);
+    for (const std::uint32_t point : link.used()) moved_[point] = 1;
+    return true;
+}
+
+/// The solver's own contacts take part, so that one layer is not just pushed into the next.
+void Repair::keep_contacts(std::span<Touch* const> touches, const Particles& particles) {
+    kept_.clear();
+    for (const Touch* touch : touches) {
+        if (touch->give > 0 || touch->distance <= 0) continue;
+        Push push{touch->contact.link, touch->contact.normal,
+                  max(touch->distance - 2 * impact_offset * touch->contact.offset, 0.0F)};
+        for (std::uint32_t k = 0; k < touch->collider.count; ++k)
+            push.link.add(touch->collider.points[k], touch->collider.weights[k]);
+        // Those that the solver has broken are the certificate's business.
+        push.room = max(push.room, -dot(push.normal, push.link.motion(particles.shift.data(), 1)));
+        kept_.push_back(push);
+    }
+}
+
+void Repair::project(Particles& particles) {
+    bool pushed = true;
+    for (int sweep = 0; sweep < sweeps && pushed; ++sweep) {
+        pushed = false;
+        for (const Push& push : kept_) {
+            const auto& [a, b, c, d] = push.link.points;
+            if ((moved_[a] | moved_[b] | moved_[c] | moved_[d]) != 0)
+                pushed |= apply(push, particles);
         }
+        for (const Push& push : pushes_) pushed |= apply(push, particles);
     }
 }
 
@@ -161,14 +181,18 @@ void Repair::move_zones(std::span<Touch* const> touches, Particles& particles,
             closing - touch->give - max(touch->distance - 0.7F * contact.offset, 0.0F);
         if (depth > 0) zone_sums_[zone] += to_record(contact.normal * depth);
     }
-    for (const std::uint32_t point : zoned_)
-        particles.shift[point].set(zone_sums_[zone_of_[point]].xyz());
+    for (const std::uint32_t point : zoned_) {
+        const Vec3f shift = zone_sums_[zone_of_[point]].xyz();
+        moved_[point] = shift != particles.shift[point].xyz() ? 1 : 0;
+        particles.shift[point].set(shift);
+    }
 }
 
 Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& scene,
                             std::span<Touch* const> touches, Particles& particles, float duration) {
     pushes_.clear();
     zoned_.clear();
+    moved_.assign(particles.size(), 1);
     met_touching_ = false;
     Outcome outcome;
     for (;; ++outcome.rounds) {
@@ -181,11 +205,17 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
         const bool zoned = outcome.rounds >= rounds_before_zones;
         const std::size_t first_new = find_pushes(search, scene, zoned);
         if (first_new == pushes_.size()) break;
-        if (outcome.rounds == 0) solved_ = particles.shift;
+        if (outcome.rounds == 0) {
+            solved_ = particles.shift;
+            keep_contacts(touches, particles);
+        }
         if (zoned) {
             move_zones(touches, particles, first_new);
         } else {
-            project(particles, outcome.rounds >= rounds_before_colliders_yield);
+            // A pair that cannot be pushed, such as one of pins, must come up again all the same.
+            for (const Push& push : std::span(pushes_).subspan(first_new))
+                moved_[push.link.points[0]] = 1;
+            project(particles);
         }
     }
     for (std::size_t point = 0; outcome.rounds > 0 && point < particles.cloth_count; ++point) {
@@ -193,6 +223,11 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
         particles.velocity[point] += (particles.shift[point] - solved_[point]) * (1 / duration);
     }
     outcome.zoned_points = zoned_.size();
+    for (const std::uint32_t point : zoned_) {
+        const float change = length((particles.shift[point] - solved_[point]).xyz());
+        if (particles.inverse_mass(point) == 0 && change > least_gap)
+            outcome.forced = {zone_of_[point], point};
+    }
     return outcome;
 }
 

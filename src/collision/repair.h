@@ -1,8 +1,8 @@
 // Makes sure that nothing crossed in a pass, whatever the solver did. Theory: docs/contact.md.
 //
 // Every near pair is certified. Those that fail are pushed apart, and all is certified again. When
-// that has not worked for several rounds, colliders' points give way too. Last, what still collides
-// is joined into zones that each move as one; zones only grow, so this ends.
+// that has not worked for many rounds, what still collides is joined into zones that each move as
+// one, with any pins and colliders' points in them. Zones only grow, so this ends.
 #pragma once
 
 #include "collision/search.h"
@@ -15,6 +15,8 @@ public:
     struct Outcome {
         int rounds = 0;
         std::size_t zoned_points = 0;
+        /// If a pin or a collider had to give way: a point of the cloth, and one that it met.
+        std::optional<IndexPair> forced;
     };
 
     /// Changes the shifts, and adds the change over `duration` (s) to the cloth's velocities.
@@ -40,12 +42,16 @@ private:
     static void certify(const NearPair& pair, const ContactSearch::Scene& scene, float rounding,
                         Found& found);
     static void certify(const ShapePair& pair, const ContactSearch::Scene& scene, Found& found);
-    void project(Particles& particles, bool colliders_yield);
+    bool apply(const Push& push, Particles& particles);
+    void keep_contacts(std::span<Touch* const> touches, const Particles& particles);
+    void project(Particles& particles);
     void move_zones(std::span<Touch* const> touches, Particles& particles, std::size_t first_new);
 
     std::array<Found, ContactSearch::bucket_count> found_;
-    std::vector<Push> pushes_;
+    std::vector<Push> pushes_, kept_;
     std::vector<Record> solved_;  ///< The shifts as the solver left them.
+    std::vector<std::uint8_t>
+        moved_;  ///< For each point: whether it has since its pairs were certified.
     DisjointSets zones_;
     std::vector<std::uint32_t> zone_of_;  ///< For each point; no_index outside zones.
     std::vector<std::uint32_t> zoned_;    ///< The points that are in one.

@@ -10,6 +10,8 @@ namespace {
 /// Beyond its radius, a point reaches this part of an edge. More finds more pairs that never
 /// touch; less lets more points stray, and leaves more to the repair.
 const float margin_in_edges = tune("MARGIN", 0.1F);
+const float margin_gain = tune("MGAIN", 2.0F);
+const float margin_decay = tune("MDECAY", 0.7F);
 
 }  // namespace
 
@@ -25,6 +27,8 @@ void ContactSearch::begin(const Scene& scene, float duration, bool colliders_mov
     const Particles& particles = scene.particles;
     motion_.resize(particles.size());
     strays_.resize(particles.size());
+    surprises_.resize(particles.size());
+    followed_ = false;
     Record extent{1, 1, 1, 1};
     for (std::size_t point = 0; point < particles.cloth_count; ++point) {
         if (scene.surfaces.skins[point].radius == 0) continue;
@@ -44,7 +48,9 @@ void ContactSearch::begin(const Scene& scene, float duration, bool colliders_mov
             motion_[point] =
                 point < particles.cloth_count
                     ? to_record(particles.velocity[point].xyz() * duration,
-                                skin.radius + max(margin_in_edges * skin.spacing, least_margin) +
+                                skin.radius +
+                                    min(least_margin + margin_gain * surprises_[point],
+                                        max(margin_in_edges * skin.spacing, least_margin)) +
                                     4 * rounding_)
                     : to_record(particles.shift[point].xyz(), 0);
         }
@@ -65,12 +71,15 @@ void ContactSearch::follow(const Scene& scene) {
         // What is left of the radius keeps unlisted pairs apart by more than rounding.
         const float slack =
             max(motion_[point].w - scene.surfaces.skins[point].radius / 2 - 2 * rounding_, 0.0F);
-        const bool stray = length_squared(shift - motion_[point].xyz()) > square(slack);
+        const float surprise = length(shift - motion_[point].xyz());
+        if (!followed_) surprises_[point] = max(surprises_[point] * margin_decay, surprise);
+        const bool stray = surprise > slack;
         strays_[point] = stray ? 1 : 0;
         if (!stray) continue;
         motion_[point].set(shift);
         (point < particles.cloth_count ? cloth_strayed : colliders_strayed) = true;
     }
+    followed_ = true;
     if (!cloth_strayed && !colliders_strayed) return;
     colliders_fitted_ &= !colliders_strayed;
 
@@ -156,7 +165,9 @@ void ContactSearch::search_shapes(const Scene& scene, const Forecast& forecast,
         const Range chunks = bucket_share(tree.chunk_count(), bucket);
         found.listed.clear();
         for (std::size_t chunk = chunks.begin; chunk < chunks.end; ++chunk) {
-            find_primitives(tree, chunk, shape.box(), found.listed);
+            find_primitives(
+                tree, chunk, forecast, shape.box(),
+                [&](const Vec3f& place) { return shape.plane_facing(place); }, found.listed);
         }
         for (const std::uint32_t id : found.listed) {
             ShapePair pair{primitives[id], static_cast<std::uint32_t>(tree.arity), id,

@@ -61,6 +61,8 @@ private:
     std::array<Bucket, bucket_count> buckets_;
     std::vector<Record> motion_;
     std::vector<std::uint8_t> strays_;
+    std::vector<float> surprises_;  ///< m: how far each point has lately ended from its forecast.
+    bool followed_ = false;
     std::vector<Query> queries_;
     std::vector<IndexPair> chunk_pairs_;
     float rounding_ = 0;

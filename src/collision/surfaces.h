@@ -18,10 +18,11 @@ struct Skin {
     Vec3f first_place;  ///< m.
     std::uint32_t body = 0;  ///< An index that the world gives meaning to.
     std::uint32_t piece = 0;
+    std::uint32_t stitch = no_index;  ///< Shared by points that are being sewn into one.
     bool self_collides = true;
     bool on_border = false;
-    bool pinched = false;  ///< Exact shapes let it sink into them in this pass.
-    bool sewn = false;  ///< It is on a seam that is closing, and must be let touch the other side.
+    bool pinched = false;    ///< Exact shapes let it sink into them in this pass.
+    bool loaded = false;     ///< It is pressed too hard for its thickness to grow back.
     std::uint8_t loose = 0;  ///< Loose bits: what it may pass through while a tangle is undone.
 };
 

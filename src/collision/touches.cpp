@@ -133,9 +133,14 @@ float pair_offset(const Surfaces& surfaces, const std::array<std::uint32_t, 4>& 
 bool is_exempt(const Surfaces& surfaces, const Particles& particles, const NearPair& pair) {
     const auto skin = [&](std::size_t k) -> const Skin& { return surfaces.skins[pair.points[k]]; };
     if (!skin(0).self_collides && skin(0).body == skin(3).body) return true;
-    const bool split_early = pair.kind == PairKind::point_triangle;
-    const unsigned first = skin(0).loose | skin(split_early ? 0 : 1).loose;
-    const unsigned second = skin(split_early ? 1 : 2).loose | skin(2).loose | skin(3).loose;
+    const std::size_t split = first_side_size(pair.kind);
+    for (std::size_t a = 0; a < split; ++a) {
+        for (std::size_t b = split; skin(a).stitch != no_index && b < 4; ++b) {
+            if (skin(a).stitch == skin(b).stitch) return true;
+        }
+    }
+    const unsigned first = skin(0).loose | skin(split - 1).loose;
+    const unsigned second = skin(split).loose | skin(2).loose | skin(3).loose;
     const bool cloth = std::max(pair.points[0], pair.points[3]) < particles.cloth_count;
     return (first & second & (cloth ? loose_from_cloth : loose_from_colliders)) != 0;
 }
@@ -154,10 +159,11 @@ bool can_yield(const Link& link, const Particles& particles) {
 }
 
 std::optional<Touch> touch_pair(const Surfaces& surfaces, const Forecast& forecast,
-                                const NearPair& pair, float touching) {
+                                const NearPair& pair, float touching, bool pushing) {
     const bool edges = pair.kind == PairKind::edge_edge;
     // Where an edge's end is nearest, that point's own pairs make the contact.
-    if (edges && (min(pair.s, pair.t) <= 0 || max(pair.s, pair.t) >= 1)) return std::nullopt;
+    if (edges && !pushing && (min(pair.s, pair.t) <= 0 || max(pair.s, pair.t) >= 1))
+        return std::nullopt;
 
     const Particles& particles = forecast.particles;
     const std::array<float, 4> weights = pair_weights(pair.kind, pair.s, pair.t);
@@ -178,7 +184,8 @@ std::optional<Touch> touch_pair(const Surfaces& surfaces, const Forecast& foreca
     const bool with_cloth = std::max(pair.points[0], pair.points[3]) < particles.cloth_count;
     const float offset = pair_offset(surfaces, pair.points, weights);
     if (edges && with_cloth && least > edge_interest * offset) return std::nullopt;
-    if (!sideless && !is_nearest(surfaces, particles, pair, weights)) return std::nullopt;
+    if (!sideless && !pushing && !is_nearest(surfaces, particles, pair, weights))
+        return std::nullopt;
 
     Touch touch;
     std::array<float, 2> frictions{};
@@ -191,7 +198,7 @@ std::optional<Touch> touch_pair(const Surfaces& surfaces, const Forecast& foreca
     touch.contact.normal = normal;
     touch.contact.friction = pair_friction(frictions[0], frictions[1]);
     touch.contact.offset = edges && with_cloth ? edge_offset * offset : offset;
-    touch.contact.key = contact_key(edges ? 1 : 0, pair.primitives[0], pair.primitives[1]);
+    touch.contact.key = pair_key(pair);
     touch.distance = distance;
     touch.other_body =
         surfaces.skins[pair.points[pair.points[0] >= particles.cloth_count ? 0 : 3]].body;

@@ -12,7 +12,8 @@ namespace rumple {
 struct Touch {
     Contact contact;
     float distance = 0;  ///< m, at the start of the pass; negative inside a shape.
-    float give = 0;      ///< m: how far the collider gives way, because the cloth is pinched.
+    float give = 0;      ///< m: how much of the offset is waived, because the cloth is pinched.
+    float retreat = 0;   ///< m: how far a mesh collider steps back for the same reason.
     Link collider;       ///< The mesh collider's points, if it has any.
     std::uint32_t other_body = 0;  ///< The collider's, or the second side's.
     bool with_ground = false;
@@ -23,12 +24,19 @@ struct Touch {
 float pair_offset(const Surfaces& surfaces, const std::array<std::uint32_t, 4>& points,
                   const std::array<float, 4>& weights);
 
-/// Whether a pair may pass through itself: it is of a cloth with no self-collision, or loose.
+/// Whether a pair may pass through itself: it is of a cloth with no self-collision, or loose, or
+/// about to share a point by being sewn.
 bool is_exempt(const Surfaces& surfaces, const Particles& particles, const NearPair& pair);
 
 /// Nothing if the solver has no need of the pair. Closer than `touching` (m), a pair has no side.
+/// One that was `pushing` in the last pass is kept, so that no load is dropped on a borderline.
 std::optional<Touch> touch_pair(const Surfaces& surfaces, const Forecast& forecast,
-                                const NearPair& pair, float touching);
+                                const NearPair& pair, float touching, bool pushing);
+
+inline std::uint64_t pair_key(const NearPair& pair) {
+    return contact_key(pair.kind == PairKind::edge_edge ? 1 : 0, pair.primitives[0],
+                       pair.primitives[1]);
+}
 
 /// Puts a weighted point into the cloth's link or the collider's.
 void add_point(Touch& touch, const Particles& particles, std::uint32_t point, float weight);

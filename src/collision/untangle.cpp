@@ -130,7 +130,7 @@ void Untangler::survey(Surfaces& surfaces, const Particles& particles, const Wor
     find_piercings(surfaces.cloth.edges, surfaces.cloth.triangles, surfaces, particles);
     find_piercings(surfaces.cloth.edges, surfaces.colliders.triangles, surfaces, particles);
     find_piercings(surfaces.colliders.edges, surfaces.cloth.triangles, surfaces, particles);
-    for (Skin& skin : surfaces.skins) skin.loose = skin.sewn ? loose_from_cloth : 0;
+    for (Skin& skin : surfaces.skins) skin.loose = 0;
     if (!piercings_.empty()) find_regions(surfaces, particles);
 }
 

@@ -72,6 +72,39 @@ RUMPLE_INLINE T membrane_energy(const MembraneStiffness<T>& k, const Vector3<T>&
     return dot(strain, membrane_stress(k, strain)) * T(0.5F);
 }
 
+/// A triangle stands for cloth that can wrinkle within it. Without that, a coarse mesh can fold
+/// only along its edges, and stands up like crumpled paper. Both are times the rest area, so in J.
+template <class T>
+struct Buckling {
+    T load;       ///< The compressive stress at which it begins.
+    T stiffness;  ///< Against wrinkling further.
+};
+
+/// The strains w >= 0 that wrinkles take up along the warp and the weft, given the stress without
+/// them. The yarns' own strain is then e + w. They minimise the energy of that, plus
+/// wrinkle_energy.
+template <class T>
+RUMPLE_INLINE Vector3<T> wrinkles(const MembraneStiffness<T>& k, const Buckling<T>& buckling,
+                                  const Vector3<T>& stress) {
+    const T warp_excess = -stress.x - buckling.load;
+    const T weft_excess = -stress.y - buckling.load;
+    const T warp = k.warp + buckling.stiffness;
+    const T weft = k.weft + buckling.stiffness;
+    // Two unknowns with bounds: clamp the free solution, and then each in turn.
+    const T free = (weft * warp_excess - k.coupling * weft_excess) /
+                   (warp * weft - square(k.coupling) + T(1e-36F));
+    const T along_weft =
+        max((weft_excess - k.coupling * max(free, T(0.0F))) / (weft + T(1e-36F)), T(0.0F));
+    return {max((warp_excess - k.coupling * along_weft) / (warp + T(1e-36F)), T(0.0F)), along_weft,
+            T(0.0F)};
+}
+
+template <class T>
+RUMPLE_INLINE T wrinkle_energy(const Buckling<T>& buckling, const Vector3<T>& wrinkle) {
+    return buckling.load * (wrinkle.x + wrinkle.y) +
+           buckling.stiffness * length_squared(wrinkle) * T(0.5F);
+}
+
 /// R turns as F changes. Where stress and strain are not coaxial, that does work, and R' dE/dF is
 /// [[warp, shear + skew], [shear - skew, weft]].
 template <class T>
@@ -81,17 +114,24 @@ RUMPLE_INLINE T stress_skew(const MembraneState<T>& state, const Vector3<T>& str
 }
 
 /// The gradient of stress . strain with respect to corners 1 and 2. Corner 0 has minus their sum.
+/// With a `skew` of zero instead of stress_skew, it is the gradient while R is held still.
 template <class T>
 RUMPLE_INLINE TriangleEdges<T> membrane_gradient(const MembraneShape<T>& shape,
                                                  const MembraneState<T>& state,
-                                                 const Vector3<T>& stress) {
-    const T skew = stress_skew(state, stress);
+                                                 const Vector3<T>& stress, const T& skew) {
     const T upper = stress.z + skew;
     const T lower = stress.z - skew;
     return {state.warp * (stress.x * shape.u1 + upper * shape.v1) +
                 state.weft * (lower * shape.u1 + stress.y * shape.v1),
             state.warp * (stress.x * shape.u2 + upper * shape.v2) +
                 state.weft * (lower * shape.u2 + stress.y * shape.v2)};
+}
+
+template <class T>
+RUMPLE_INLINE TriangleEdges<T> membrane_gradient(const MembraneShape<T>& shape,
+                                                 const MembraneState<T>& state,
+                                                 const Vector3<T>& stress) {
+    return membrane_gradient(shape, state, stress, stress_skew(state, stress));
 }
 
 /// A 3x3 block of a Hessian, which takes p to symmetric * p + p x skew.
@@ -102,7 +142,8 @@ struct HessianBlock {
 };
 
 /// The Hessian, with the parts that compression would make negative left out. It is exact for an
-/// isotropic sheet in tension; orthotropy leaves an error of the order of the strain.
+/// isotropic sheet in tension; orthotropy leaves an error of the order of the strain. It takes no
+/// account of wrinkles, so a step never overshoots when they pull taut.
 template <class T>
 struct MembraneHessian {
     MembraneStiffness<T> k;

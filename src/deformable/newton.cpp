@@ -43,26 +43,30 @@ void Newton::prepare(const SheetView& surface, float substep) {
     unit_error_ = unit_error(surface, substep);
 }
 
-/// The guess carries each point's velocity on, so cloth at rest stays there however short the
-/// solve. A loose piece also keeps as much of gravity as it last showed, so free fall needs none.
-void Newton::predict(const SheetView& surface, const Pass& pass) {
-    Particles& particles = surface.particles;
+/// A loose piece's guess keeps as much of gravity as it last showed, so free fall needs no solving.
+void Newton::find_falling(const SheetView& surface, const Pass& pass) {
+    const Particles& particles = surface.particles;
     const std::vector<float>& mass = surface.sheets.mass;
     surface.workers.for_each(surface.sheets.pieces.size(), [&](std::size_t index) {
         const Range piece = surface.sheets.pieces[index];
         double shown = 0;
         double full = 1e-300;
-        for (std::size_t point = piece.begin; point < piece.end; ++point) {
-            if (mass[point] > 0 && particles.inverse_mass(point) == 0) full = HUGE_VAL;
-            if (full == HUGE_VAL) break;
+        for (std::size_t point = piece.begin; point < piece.end && full < HUGE_VAL; ++point) {
             shown += mass[point] * dot(particles.acceleration[point].xyz(), pass.gravity);
             full += mass[point] * length_squared(pass.gravity);
+            if (mass[point] > 0 && particles.inverse_mass(point) == 0) full = HUGE_VAL;
         }
         std::ranges::fill(
             std::span(falling_).subspan(piece.begin / block_size, piece.size() / block_size),
             static_cast<float>(std::clamp(shown / full, 0.0, 1.0)));
     });
+}
 
+/// The guess carries each point's velocity on, so cloth at rest stays there however short the
+/// solve.
+void Newton::predict(const SheetView& surface, const Pass& pass) {
+    Particles& particles = surface.particles;
+    const std::vector<float>& mass = surface.sheets.mass;
     if (pass.air.density > 0) {
         std::ranges::fill(inertia_, Record{});
         add_air_forces(surface, pass.air, inertia_.data());
@@ -76,9 +80,9 @@ void Newton::predict(const SheetView& surface, const Pass& pass) {
             const Record guessed = gravity * falling_[point / block_size];
             const Record velocity = particles.velocity[point] + guessed * h;
             // Drag acts on the velocity at the substep's end, half a substep after the mean one.
-            const float inertia = 1 + last.w + pass.drag * h * 1.5F;
-            const Record wanted =
-                gravity + last * last.w - guessed * inertia - particles.velocity[point] * pass.drag;
+            const float inertia = 1 + order_[point] + pass.drag * h * 1.5F;
+            const Record wanted = gravity + last * order_[point] - guessed * inertia -
+                                  particles.velocity[point] * pass.drag;
             inertia_[point] = to_record((wanted * mass[point] + air - guessed * (air.w * h)).xyz(),
                                         (mass[point] * inertia / h + air.w) / h);
             start_[point] = particles.shift[point];
@@ -149,16 +153,26 @@ void Newton::finish(const SheetView& surface, const Pass& pass) {
             const Record acceleration =
                 gravity * falling_[point / block_size] + solved_[point] * square(frequency);
             particles.velocity[point] += acceleration * substep_;
-            particles.acceleration[point] = to_record(acceleration.xyz(), 1);
+            particles.acceleration[point] = acceleration;
         }
     });
-    springs_.end_substep(pass, particles,
-                         [&](std::uint32_t point) { particles.acceleration[point].w = 0; });
+    find_falling(surface, pass);
+    // A jolt from contact is over, and must not be carried on.
+    springs_.end_substep(pass, particles, [&](std::uint32_t point) {
+        particles.acceleration[point] = gravity * falling_[point / block_size];
+    });
     surface.state.remember();
 }
 
 PassResult Newton::advance(const SheetView& surface, const Pass& pass) {
-    if (!same_substep(substep_, pass.substep)) prepare(surface, pass.substep);
+    if (!same_substep(substep_, pass.substep)) {
+        prepare(surface, pass.substep);
+        find_falling(surface, pass);
+    }
+    order_.assign(start_.size(), 1);
+    for (const Contact& contact : pass.contacts) {
+        for (const std::uint32_t point : contact.link.used()) order_[point] = 0;
+    }
     PassResult result;
     for (int done = 0; done < pass.substeps; ++done) {
         springs_.begin_substep(pass, surface.particles, done);

@@ -3,8 +3,8 @@
 // With d the change of a point's displacement from one substep to the next, a substep solves
 //     (1 + c) d_new - c d_old = h^2 force(x_new) / mass.
 // c = 1 is Houbolt's method: second order, so swings keep their energy, while vibrations too fast
-// for the substep die at once. It would make impacts bounce, so a point that has just touched
-// something takes c = 0, which is backward Euler. Both are exact under a constant force.
+// for the substep die at once. It would make impacts bounce, so a point that is near
+// anything takes c = 0, which is backward Euler. Both are exact under a constant force.
 #pragma once
 
 #include "deformable/newton_contacts.h"
@@ -22,6 +22,7 @@ public:
 
 private:
     void prepare(const SheetView& surface, float substep);
+    void find_falling(const SheetView& surface, const Pass& pass);
     void predict(const SheetView& surface, const Pass& pass);
     void find_forces(const SheetView& surface, EdgeBlocks* hessian);
     void solve_substep(const SheetView& surface, const Pass& pass, PassResult& result);
@@ -35,6 +36,7 @@ private:
     std::vector<Record> inertia_;  ///< The force (N) at the guess, and in w its stiffness (N/m).
     std::vector<Record> forces_;   ///< N.
     std::vector<Record> change_;   ///< m.
+    std::vector<float> order_;     ///< c, for each point.
     std::vector<float> falling_;   ///< For each block of points, the part of gravity in the guess.
     float substep_ = 0;            ///< s: what the constants were worked out for.
     double unit_error_ = 0;

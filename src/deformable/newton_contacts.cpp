@@ -49,14 +49,19 @@ void ContactSprings::linearise(const Pass& pass, const Particles& particles, Lin
         const float ratio = contact.link.count == 1 ? lone_ratio : linked_ratio;
         const float compliance = solver.compliance(contact.link, contact.normal);
         const float stiffness = ratio / compliance;
-        const float onset = min(1.0F, depth / (toe * contact.offset + 1e-6F));
-        const float push =
-            stiffness * onset * (depth - min(depth, toe * contact.offset + 1e-6F) / 2);
+        const float toe_depth = toe * contact.offset + 1e-6F;
+        const auto force_at = [&](float at) {
+            return stiffness * min(1.0F, at / toe_depth) * (at - min(at, toe_depth) / 2);
+        };
+        const float onset = min(1.0F, depth / toe_depth);
+        const float push = force_at(depth);
         const Vec3f trial =
             contact.in_plane(memory.grip - (motion - contact_starts_[k]) * stiffness);
-        // Friction answers to the last normal force. A contact that closes gently has an estimate
-        // of its first one, so that cloth that is laid on a slope does not start by slipping.
-        const float first_push = onset < 1 ? depth / compliance : 0;
+        // Friction answers to the last normal force. A new contact that closes gently has an
+        // estimate of that, so that cloth slips neither as it is laid down nor from one triangle to
+        // the next.
+        const float start_depth = std::clamp(-contact.gap_after(contact_starts_[k]), 0.0F, depth);
+        const float first_push = onset < 1 ? max(depth / compliance, force_at(start_depth)) : 0;
         const float limit = contact.friction * (memory.push > 0 ? memory.push : first_push);
         const float held = held_fraction(trial, limit);
 

@@ -34,6 +34,7 @@ struct TriangleBlock {
 template <class T>
 struct SurfaceMaterial {
     MembraneStiffness<T> stiffness;
+    Buckling<T> buckling;
     T damping;   ///< s.
     T area;      ///< m^2, at rest.
     T pressure;  ///< Pa, toward the front.
@@ -69,7 +70,8 @@ struct Sheets {
     std::vector<TriangleBlock> triangles;
     std::vector<Block<SurfaceMaterial>> materials;
     std::vector<HingeBlock> hinges;
-    bool bends = false, damps = false, pressed = false;  ///< Whether any triangle does.
+    bool bends = false, buckles = false, damps = false,
+         pressed = false;  ///< Whether any triangle does.
 
     [[nodiscard]] std::size_t slot_count() const { return triangle_of_slot.size(); }
     [[nodiscard]] bool filled(std::size_t slot) const { return triangle_of_slot[slot] != no_index; }

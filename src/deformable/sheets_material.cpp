@@ -18,6 +18,17 @@ MembraneStiffness<double> membrane_stiffness(const Fabric& fabric, double area) 
     return {fabric.warp * scale, fabric.weft * scale, fabric.poisson * mean * scale, shear * area};
 }
 
+/// Euler's load for a strip as long as the triangle's longest side: pi^2 B / L^2.
+Buckling<double> buckling_of(const Fabric& fabric, const TriangleEdges<double>& rest) {
+    if (fabric.compression == 0) return {1e15, 0};
+    double longest_squared = 0;
+    for (const Vec3& side : triangle_sides(rest))
+        longest_squared = max(longest_squared, length_squared(side));
+    const double area = area_of(rest);
+    return {square(std::numbers::pi) * fabric.bend / longest_squared * area,
+            fabric.compression * area};
+}
+
 /// The triangle across one side of another.
 struct Across {
     std::size_t slot;
@@ -76,18 +87,21 @@ TriangleEdges<double> present_edges(const Sheets& sheets, const Particles& parti
 void set_materials(Sheets& sheets, FunctionRef<ClothMaterial(std::uint32_t)> material,
                    const std::vector<bool>& pinned) {
     sheets.mass.assign(sheets.point_count, 0);
-    sheets.bends = sheets.damps = sheets.pressed = false;
+    sheets.bends = sheets.buckles = sheets.damps = sheets.pressed = false;
     for (std::size_t slot = 0; slot < sheets.slot_count(); ++slot) {
         if (!sheets.filled(slot)) continue;
         const ClothMaterial given = material(sheets.triangle_of_slot[slot]);
         const double area = area_of(sheets.rest_edges(slot));
         sheets.materials[slot / block_size].set(
-            slot % block_size, SurfaceMaterial<double>{membrane_stiffness(given.fabric, area),
-                                                       given.damping, area, given.pressure});
+            slot % block_size,
+            SurfaceMaterial<double>{membrane_stiffness(given.fabric, area),
+                                    buckling_of(given.fabric, sheets.rest_edges(slot)),
+                                    given.damping, area, given.pressure});
         for (const std::uint32_t point : sheets.points(slot)) {
             sheets.mass[point] += static_cast<float>(given.fabric.density * area / 3);
         }
         sheets.bends |= given.fabric.bend > 0;
+        sheets.buckles |= given.fabric.compression > 0;
         sheets.damps |= given.damping > 0;
         sheets.pressed |= given.pressure != 0;
     }
@@ -129,7 +143,11 @@ double elastic_energy(const Sheets& sheets, const Particles& particles, std::siz
     const std::size_t lane = slot % block_size;
     const TriangleEdges<double> edges = present_edges(sheets, particles, slot);
     const auto state = membrane_state(sheets.triangles[block].shape.get<double>(lane), edges);
-    const double stretching = membrane_energy(sheets.material(slot).stiffness, state.strain);
+    const SurfaceMaterial<double> material = sheets.material(slot);
+    const Vec3 wrinkle = wrinkles(material.stiffness, material.buckling,
+                                  membrane_stress(material.stiffness, state.strain));
+    const double stretching = membrane_energy(material.stiffness, state.strain + wrinkle) +
+                              wrinkle_energy(material.buckling, wrinkle);
     if (!sheets.bends) return stretching;
 
     const auto bent = [&](int side) {

@@ -103,7 +103,11 @@ TriangleEdges<Wide> stretch(const SheetView& surface, const TriangleEdges<Wide>&
     store(state.strain, surface.state.strain[block], lane);
     const Wide rate = material.damping * frequency;
     const Wide3 change = state.strain - load(surface.state.last_strain[block], lane);
-    const Wide3 stress = membrane_stress(material.stiffness, state.strain + change * rate);
+    Wide3 strain = state.strain + change * rate;
+    if (surface.sheets.buckles)
+        strain += wrinkles(material.stiffness, material.buckling,
+                           membrane_stress(material.stiffness, state.strain));
+    const Wide3 stress = membrane_stress(material.stiffness, strain);
     if (blocks != nullptr) {
         const MembraneStiffness<Wide>& k = material.stiffness;
         const Wide gain = 1.0F + rate;

@@ -60,6 +60,7 @@ Xpbd::Xpbd(const SheetView& surface) {
     }
     data_.inverse.resize(surface.sheets.triangles.size());
     data_.mobility.resize(data_.inverse.size());
+    data_.buckling.resize(data_.inverse.size());
     data_.strain = surface.state.last_strain;
     partial_sums_.resize(blocks_for(data_.inverse.size(), blocks_in_task));
 }
@@ -88,6 +89,9 @@ void Xpbd::prepare_membrane(const SheetView& surface) {
         // With two corners pinned, one strain cannot change; the floor keeps its impulse in bounds.
         data_.inverse[block].set(lane, inverse(mobility.matrix() + compliance, 1e-3));
         data_.mobility[block].set(lane, mobility);
+        data_.buckling[block].set(lane,
+                                  Buckling<double>{material.buckling.load * square(substep_),
+                                                   material.buckling.stiffness * square(substep_)});
     }
 }
 
@@ -187,8 +191,7 @@ void Xpbd::finish(const SheetView& surface, const Pass& pass) {
                 (particles.shift[point] - data_.predicted[point]) * frequency;
             // `acceleration` has held the pass's first velocity meanwhile.
             const Record gained = particles.velocity[point] - particles.acceleration[point];
-            particles.acceleration[point] =
-                to_record(gained.xyz() * (frequency * pass.fraction(1)), 1);
+            particles.acceleration[point] = gained * (frequency * pass.fraction(1));
         }
     });
     for (Contact& contact : pass.contacts) {
@@ -233,9 +236,10 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
                 particles.anchor[pin] + (particles.shift[pin] + particles.velocity[pin] * substep_);
         }
         // A patch is predicted and projected in one go, while it is in the cache.
-        const SweepKind first = sheets.damps || sweeps > 1 || (pass.last && done == pass.substeps)
-                                    ? SweepKind::damped
-                                    : SweepKind::plain;
+        const SweepKind first =
+            sheets.damps || sheets.buckles || sweeps > 1 || (pass.last && done == pass.substeps)
+                ? SweepKind::damped
+                : SweepKind::plain;
         surface.workers.for_ranges(particles.cloth_count, patch_size, [&](Range points) {
             predict_points(particles, data_, substep_, points);
             project_triangles(surface, data_, first, sheets.phases[0][points.begin / patch_size]);

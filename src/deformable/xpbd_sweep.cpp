@@ -63,17 +63,28 @@ HWY_FLATTEN void project(const SheetView& surface, SweepData& data, SweepKind ki
             const auto shape = load(triangles[block].shape, lane);
             const auto state =
                 membrane_state(shape, shifted(load(start_edges[block], lane), corners));
+            Wide3 yarn = state.strain;
             Wide3 impulse;
             if (kind == SweepKind::plain) {
                 impulse = load(inverses[block], lane) * state.strain;
             } else {
                 const auto mobility = load(data.mobility[block], lane);
                 const Wide kept = kind == SweepKind::damped ? mobility.retention : 1.0F;
-                impulse = load(inverses[block], lane) *
-                          (state.strain - load(data.strain[block], lane) * kept);
-                store(state.strain - mobility.matrix() * impulse, data.strain[block], lane);
+                const Symmetric<Wide> inverse = load(inverses[block], lane);
+                impulse = inverse * (state.strain - load(data.strain[block], lane) * kept);
+                if (surface.sheets.buckles) {
+                    // A projection answers strain like a stiffness of `inverse`.
+                    const MembraneStiffness<Wide> answer{inverse.diagonal.x, inverse.diagonal.y,
+                                                         inverse.off.z, inverse.diagonal.z};
+                    const Wide3 wrinkle =
+                        wrinkles(answer, load(data.buckling[block], lane), impulse);
+                    impulse += inverse * wrinkle;
+                    yarn += wrinkle;
+                }
+                store(yarn - mobility.matrix() * impulse, data.strain[block], lane);
             }
-            const TriangleEdges<Wide> push = membrane_gradient(shape, state, impulse);
+            // With R held still the projection is exact, and cannot overshoot even on a sliver.
+            const TriangleEdges<Wide> push = membrane_gradient(shape, state, impulse, Wide(-0.0F));
             const auto& points = triangles[block].points;
             scatter_add((push.first + push.second) * corners[0].w, shifts, points[0], lane);
             scatter_add(push.first * -corners[1].w, shifts, points[1], lane);

@@ -17,6 +17,7 @@ void check_materials(std::string_view name, std::span<const ClothMaterial> mater
         check_range(name, "stretch", fabric.warp, 1e-6, 1e12);
         check_range(name, "stretch", fabric.weft, 1e-6, 1e12);
         check_range(name, "shear", fabric.shear, 0, 1e12);
+        check_range(name, "compression", fabric.compression, 0, 1e12);
         check_range(name, "poisson", fabric.poisson, 0, 0.9);
         check_range(name, "bend", fabric.bend, 0, 1e6);
         check_range(name, "thickness", fabric.thickness, 1e-6, 10);
@@ -145,6 +146,15 @@ void clean_cloth(ClothBody& cloth) {
     }
 }
 
+std::vector<std::uint32_t> sewn_points(const ClothBody& cloth) {
+    std::vector<std::uint32_t> welded = cloth.welded;
+    DisjointSets sets(welded.size());
+    for (std::uint32_t point = 0; point < welded.size(); ++point) sets.join(point, welded[point]);
+    for (const Stitch& stitch : cloth.stitches) sets.join(stitch[0], stitch[1]);
+    for (std::uint32_t& point : welded) point = sets.find(point);
+    return welded;
+}
+
 Vec3 position_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point) {
     if (!world.engine || !world.engine->stepped || cloth.particles[point] == no_index) {
         return cloth.positions[point];
@@ -158,7 +168,7 @@ Vec3 velocity_of(const World::Data& world, const ClothBody& cloth, std::uint32_t
     const Particles& particles = world.engine->particles;
     const Record& acceleration = particles.acceleration[cloth.particles[point]];
     return vector_cast<double>(particles.velocity[cloth.particles[point]].xyz()) +
-           vector_cast<double>(acceleration.xyz()) * (acceleration.w * world.engine->substep / 2);
+           vector_cast<double>(acceleration.xyz()) * (world.engine->substep / 2);
 }
 
 Result<ClothId> add_cloth(World& world, const ClothDef& def) {

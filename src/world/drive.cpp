@@ -121,14 +121,10 @@ void drive_mesh(Engine& engine, ColliderBody& collider, const Interval& interval
 }
 
 void close_seams(ClothBody& cloth) {
-    DisjointSets sets(cloth.positions.size());
-    for (std::uint32_t point = 0; point < cloth.welded.size(); ++point)
-        sets.join(point, cloth.welded[point]);
-    for (const Stitch& stitch : std::exchange(cloth.stitches, {})) sets.join(stitch[0], stitch[1]);
-    for (std::uint32_t point = 0; point < cloth.welded.size(); ++point) {
-        cloth.welded[point] = sets.find(point);
+    cloth.welded = sewn_points(cloth);
+    cloth.stitches.clear();
+    for (std::size_t point = 0; point < cloth.welded.size(); ++point)
         cloth.positions[point] = cloth.positions[cloth.welded[point]];
-    }
     clean_cloth(cloth);
 }
 

@@ -66,7 +66,7 @@ void place_particles(World::Data& world) {
         });
     }
     if (!bounds.empty()) particles.origin = bounds.center();
-    const Record falling = to_record(vector_cast<float>(world.def.gravity), 1);
+    const Record falling = to_record(vector_cast<float>(world.def.gravity));
     for (const ClothBody& cloth : world.cloths) {
         for_particles(cloth, [&](std::uint32_t point, std::uint32_t particle) {
             particles.place(particle, cloth.positions[point] - particles.origin);
@@ -87,8 +87,9 @@ ClothMaterial material_of(const ClothBody& cloth, std::size_t clean_triangle) {
     if (cloth.materials.size() > 1) {
         const auto [a, b, c] = cloth.triangles[cloth.clean.sources[clean_triangle]];
         const std::array corners{&cloth.materials[a], &cloth.materials[b], &cloth.materials[c]};
-        for (double Fabric::* field : {&Fabric::density, &Fabric::warp, &Fabric::weft,
-                                       &Fabric::shear, &Fabric::poisson, &Fabric::bend}) {
+        for (double Fabric::* field :
+             {&Fabric::density, &Fabric::warp, &Fabric::weft, &Fabric::shear, &Fabric::compression,
+              &Fabric::poisson, &Fabric::bend}) {
             mean.fabric.*field = (corners[0]->fabric.*field + corners[1]->fabric.*field +
                                   corners[2]->fabric.*field) /
                                  3;
@@ -138,10 +139,11 @@ void apply_skins(const World::Data& world, Surfaces& surfaces) {
             skin.body = body;
             skin.self_collides = cloth.self_collision;
         });
+        const std::vector<std::uint32_t> sewn = sewn_points(cloth);
         for (const Stitch& stitch : cloth.stitches) {
             for (const std::uint32_t point : stitch) {
                 if (cloth.particles[point] != no_index)
-                    surfaces.skins[cloth.particles[point]].sewn = true;
+                    surfaces.skins[cloth.particles[point]].stitch = cloth.particles[sewn[point]];
             }
         }
         ++body;

@@ -63,8 +63,7 @@ void change_substep(Engine& engine, double substep) {
     Particles& particles = engine.particles;
     const auto back = static_cast<float>(engine.substep - substep) / 2;
     for (std::size_t point = 0; point < particles.cloth_count; ++point) {
-        const Record& acceleration = particles.acceleration[point];
-        particles.velocity[point] += to_record(acceleration.xyz() * (acceleration.w * back));
+        particles.velocity[point] += particles.acceleration[point] * back;
     }
     engine.substep = substep;
 }

@@ -128,6 +128,8 @@ void drop_engine(World::Data& world);
 // cloth.cpp
 /// Finds a cloth's clean triangles and their orientation from its welds.
 void clean_cloth(ClothBody& cloth);
+/// What a cloth's `welded` will be once its stitches have closed.
+std::vector<std::uint32_t> sewn_points(const ClothBody& cloth);
 Vec3 position_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point);
 Vec3 velocity_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point);
 

@@ -186,7 +186,9 @@ TEST(Cloth, PresetsGiveTheDefaults) {
     const ClothMaterial given = materials(
         R"("stretch": [10, 20], "bend": 0, "damping": 0, "pressure": {"keys": [[0, 0], [1, 8]]})")
         [0];
-    EXPECT_EQ(given, (ClothMaterial{{.warp = 10, .weft = 20, .shear = 0, .bend = 0}, 0, 0.5, 4}));
+    EXPECT_EQ(given,
+              (ClothMaterial{
+                  {.warp = 10, .weft = 20, .shear = 0, .compression = 0, .bend = 0}, 0, 0.5, 4}));
     EXPECT_EQ(materials(R"("bend": {"attribute": "p"})").at(3).fabric.bend, 3);
     EXPECT_TRUE(fails_with("c.density: the attribute \"p\" is 0 at point 0",
                            [&] { materials(R"("density": {"attribute": "p"})"); }));

@@ -48,6 +48,7 @@ ClothMaterial plain_cloth(double stretch, double poisson, double bend) {
                        .warp = stretch,
                        .weft = stretch,
                        .shear = 0,
+                       .compression = 0,
                        .poisson = poisson,
                        .bend = bend}};
 }

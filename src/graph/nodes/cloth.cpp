@@ -109,7 +109,7 @@ NodeType cloth_node() {
                  .kind = Kind::choice,
                  .choices = names_of(fabric_presets()),
                  .initial = R"("cotton")",
-                 .help = "A preset, which gives the defaults of the next six."},
+                 .help = "A preset, which gives the defaults of the next seven."},
                 material_parameter("density", "kg/m^2", {1e-6, 1e6}, "Mass per area."),
                 material_parameter("stretch", "N/m", {1e-6, 1e12},
                                    "Young's modulus times thickness: one number, or [warp, weft].",
@@ -117,6 +117,10 @@ NodeType cloth_node() {
                 material_parameter("shear", "N/m", {0, 1e12},
                                    "Shear modulus times thickness. 0 is that of a sheet with no "
                                    "weave (isotropic), and is the default if `stretch` is given."),
+                material_parameter("compression", "N/m", {0, 1e12},
+                                   "What is left of the stiffness once a triangle has buckled, in "
+                                   "wrinkles too fine for the mesh. 0 never buckles, and is the "
+                                   "default if `stretch` is given."),
                 material_parameter("poisson", "", {0, 0.9}, "How much it narrows as it stretches."),
                 material_parameter("bend", "N*m", {0, 1e6}, "Bending stiffness."),
                 material_parameter("thickness", "m", {1e-6, 10},

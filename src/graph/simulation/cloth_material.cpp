@@ -14,11 +14,17 @@ struct Field {
 auto fields_of(ClothMaterial& material) {
     Fabric& fabric = material.fabric;
     return std::array{
-        Field{"density", 0, &fabric.density},     Field{"stretch", 0, &fabric.warp},
-        Field{"stretch", 1, &fabric.weft},        Field{"shear", 0, &fabric.shear},
-        Field{"poisson", 0, &fabric.poisson},     Field{"bend", 0, &fabric.bend},
-        Field{"thickness", 0, &fabric.thickness}, Field{"damping", 0, &material.damping},
-        Field{"friction", 0, &material.friction}, Field{"pressure", 0, &material.pressure},
+        Field{"density", 0, &fabric.density},
+        Field{"stretch", 0, &fabric.warp},
+        Field{"stretch", 1, &fabric.weft},
+        Field{"shear", 0, &fabric.shear},
+        Field{"compression", 0, &fabric.compression},
+        Field{"poisson", 0, &fabric.poisson},
+        Field{"bend", 0, &fabric.bend},
+        Field{"thickness", 0, &fabric.thickness},
+        Field{"damping", 0, &material.damping},
+        Field{"friction", 0, &material.friction},
+        Field{"pressure", 0, &material.pressure},
     };
 }
 
@@ -29,8 +35,8 @@ std::vector<ClothMaterial> cloth_materials(const Arguments& arguments, std::span
     const auto presets = fabric_presets();
     ClothMaterial whole{
         std::ranges::find(presets, arguments.text("fabric"), &FabricPreset::name)->fabric};
-    // A preset's shear goes with its own weave, not with a stiffness that replaces it.
-    if (arguments.is_given("stretch")) whole.fabric.shear = 0;
+    // These two go with a preset's own weave, not with a stiffness that replaces it.
+    if (arguments.is_given("stretch")) whole.fabric.shear = whole.fabric.compression = 0;
     const auto fields = fields_of(whole);
     for (const Field& field : fields) {
         if (arguments.find<Curve>(field.parameter)) {

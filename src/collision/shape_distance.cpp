@@ -9,7 +9,7 @@ namespace {
 
 ShapeDistance around(const Vec3& away, double radius) {
     const double distance = length(away);
-    return {distance - radius, distance > 0 ? away * (1 / distance) : Vec3{0, 1, 0}};
+    return {distance - radius, distance > 0 ? away * (1 / distance) : Vec3{1, 0, 0}};
 }
 
 ShapeDistance box_distance(const Vec3& half, const Vec3& point) {

@@ -25,6 +25,7 @@ Aggregates::Aggregates(const Sheets& sheets)
     own_.resize(spare + 1);
     inverse_.resize(spare);
     values_.resize(spare + 1);
+ net_forces_.resize(roots_.size());
 }
 
 int Aggregates::meeting_level(Range piece, std::size_t a, std::size_t b) {
@@ -85,8 +86,10 @@ void Aggregates::invert(std::span<const Record> diagonals, std::span<const Recor
 double Aggregates::solve() {
     std::ranges::fill(std::span(values_).subspan(quad_count_), Record{});
     double product = 0;
+    std::size_t piece = 0;
     for (std::size_t node = 0; node < parent_.size(); ++node) {
         const Record residual = values_[node];
+        if (node == roots_[piece]) net_forces_[piece++] = residual.xyz();
         values_[parent_[node]] += residual;
         values_[node] = inverse_[node] * residual;
         product += dot(residual.xyz(), values_[node].xyz());

@@ -59,10 +59,11 @@ public:
     /// Returns r . z.
     double solve();
 
-    /// After `solve`: the translation of a piece that would leave it no net force.
-    [[nodiscard]] const Record& translation(std::size_t piece) const {
-        return values_[roots_[piece]];
-    }
+    /// N/m: a piece's own stiffness, which is all that resists a translation that it shares with
+    /// whatever it is linked to.
+    [[nodiscard]] Symmetric<float> own(std::size_t piece) const { return own_[roots_[piece]].matrix(); }
+    /// N: the sum of its residual, after `solve`.
+    [[nodiscard]] Vec3f net_force(std::size_t piece) const { return net_forces_[piece]; }
 
 private:
     std::vector<std::uint32_t> parent_;  ///< A root's is a spare node at the end.
@@ -70,6 +71,7 @@ private:
     std::vector<PackedSymmetric> stiffness_, own_;
     std::vector<Columns> inverse_;
     std::vector<Record> values_;
+ std::vector<Vec3f> net_forces_;
     std::size_t quad_count_;
 };
 

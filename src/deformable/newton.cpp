@@ -54,7 +54,7 @@ void Newton::find_falling(const SheetView& surface, const Pass& pass) {
         for (std::size_t point = piece.begin; point < piece.end && full < HUGE_VAL; ++point) {
             shown += mass[point] * dot(particles.acceleration[point].xyz(), pass.gravity);
             full += mass[point] * length_squared(pass.gravity);
-            if (mass[point] > 0 && particles.inverse_mass(point) == 0) full = HUGE_VAL;
+            if (is_pinned(surface.sheets, particles, point)) full = HUGE_VAL;
         }
         std::ranges::fill(
             std::span(falling_).subspan(piece.begin / block_size, piece.size() / block_size),

@@ -96,6 +96,10 @@ struct Sheets {
     }
 };
 
+inline bool is_pinned(const Sheets& sheets, const Particles& particles, std::size_t point) {
+ return sheets.mass[point] > 0 && particles.inverse_mass(point) == 0;
+}
+
 /// Orders the points, and fills `particle_of_point` with where each went (no_index if unused).
 Sheets build_sheets(std::size_t point_count, std::span<const SheetTriangle> triangles,
                     std::vector<std::uint32_t>& particle_of_point);

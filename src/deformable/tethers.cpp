@@ -114,7 +114,7 @@ Tethers build_tethers(const Sheets& sheets, const Particles& particles) {
             std::size_t next = piece.end;
             float furthest = 0;
             for (std::size_t point = piece.begin; point < piece.end; ++point) {
-                const bool pinned = sheets.mass[point] > 0 && particles.inverse_mass(point) == 0;
+                const bool pinned = is_pinned(sheets, particles, point);
                 if (!pinned || nearest_reach(tethers, point) <= furthest) continue;
                 furthest = nearest_reach(tethers, point);
                 next = point;

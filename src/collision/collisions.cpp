@@ -89,7 +89,7 @@ void Collisions::inspect_start(const Stage& stage) {
             troubles_.push_back({true,
                                  link.points[0],
                                  touch->other_body,
-                                 {surfaces_.triangle_at(link.points[0]), no_index}});
+                                 {surfaces_.skins[link.points[0]].triangle, no_index}});
         }
     }
 }
@@ -116,15 +116,14 @@ Contact Collisions::complete(const Touch& touch, const Stage& stage) const {
     return contact;
 }
 
-/// A collider that gives way by less than the cloth's distance from it still does not cross it.
+/// Only a collider that really gives way counts, and not a gap that is merely narrow.
 void Collisions::note_pinches() {
     for (const Touch* touch : touches_) {
         float lag = 0;
         for (const std::uint32_t point : touch->collider.used())
             lag = max(lag, surfaces_.skins[point].lag);
-        const float clear = max(touch->distance, 0.0F);
-        if (touch->give > 0.9F * touch->contact.offset + search_.rounding() ||
-            touch->retreat + lag > 0.8F * clear + search_.rounding()) {
+        const bool sinks = surfaces_.skins[touch->contact.link.points[0]].pinched && touch->give > 0;
+        if (sinks || touch->retreat + lag > 0.2F * touch->contact.offset + search_.rounding()) {
             troubles_.push_back({false, touch->contact.link.points[0], touch->other_body});
         }
     }

@@ -32,10 +32,6 @@ std::uint32_t find_edge(std::span<const Primitive> edges, std::uint32_t a, std::
 
 }  // namespace
 
-std::uint32_t Surfaces::triangle_at(std::uint32_t point) const {
-    return edge_triangles[find_edge(edges, point, neighbours[point].front())][0];
-}
-
 Surfaces::Surfaces(const Particles& particles, std::vector<Triangle> all_triangles)
     : skins(particles.size()),
       triangles(std::move(all_triangles)),
@@ -51,7 +47,8 @@ Surfaces::Surfaces(const Particles& particles, std::vector<Triangle> all_triangl
     }
     for (std::size_t t = 0; t < triangles.size(); ++t) {
         for (std::size_t k = 0; k < 3; ++k) {
-            triangle_edges[t][k] =
+            skins[triangles[t][k]].triangle = static_cast<std::uint32_t>(t);
+ triangle_edges[t][k] =
                 find_edge(edges, triangles[t][(k + 1) % 3], triangles[t][(k + 2) % 3]);
         }
     }

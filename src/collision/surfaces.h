@@ -18,6 +18,7 @@ struct Skin {
     Vec3f first_place;  ///< m.
     std::uint32_t body = 0;  ///< An index that the world gives meaning to.
     std::uint32_t piece = 0;
+ std::uint32_t triangle = 0;  ///< One of those that it is a corner of.
     std::uint32_t stitch = no_index;  ///< Shared by points that are being sewn into one.
     bool self_collides = true;
     bool on_border = false;
@@ -53,9 +54,6 @@ struct Surfaces {
         const Primitive& triangle = triangles[pair[1]];
         return {pair[0], triangle[0], triangle[1], triangle[2]};
     }
-
-    /// Any triangle at a point.
-    [[nodiscard]] std::uint32_t triangle_at(std::uint32_t point) const;
 
     /// The corner of a triangle that is not on one of its edges.
     [[nodiscard]] std::uint32_t wing(std::uint32_t triangle, std::uint32_t edge) const {

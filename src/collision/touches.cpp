@@ -9,6 +9,8 @@ namespace {
 /// then rest on their points, and the solver is spared several times as many pairs of edges.
 constexpr float edge_offset = 0.75F;
 constexpr float edge_interest = 0.9F;
+/// This part of an edge counts as its end.
+constexpr float edge_end = 1e-4F;
 
 /// Two places on one piece are kept at most this part of their first distance apart, so that a
 /// mesh finer than the cloth is thick does not push against itself.
@@ -51,14 +53,17 @@ public:
         return !ridge || stands_out();
     }
 
-    bool fall_from_triangle(std::uint32_t triangle, std::span<const float, 3> weights) {
+    /// A place on a corner or a side counts for only one of the triangles that share it.
+ bool fall_from_triangle(std::uint32_t triangle, std::span<const float, 3> weights) {
         const auto absent = [&](std::size_t k) { return abs(weights[k % 3]) < 1e-6F; };
         for (std::size_t k = 0; k < 3; ++k) {
             if (absent(k + 1) && absent(k + 2))
-                return fall_from_point(surfaces_.triangles[triangle][k], false);
+                { const std::uint32_t point = surfaces_.triangles[triangle][k];
+ return surfaces_.skins[point].triangle == triangle && fall_from_point(point, false); }
         }
         for (std::size_t k = 0; k < 3; ++k) {
-            if (absent(k)) return fall_from_edge(surfaces_.triangle_edges[triangle][k], false);
+            if (absent(k)) { const std::uint32_t edge = surfaces_.triangle_edges[triangle][k];
+ return surfaces_.edge_triangles[edge][0] == triangle && fall_from_edge(edge, false); }
         }
         return true;
     }
@@ -162,7 +167,7 @@ std::optional<Touch> touch_pair(const Surfaces& surfaces, const Forecast& foreca
                                 const NearPair& pair, float touching, bool pushing) {
     const bool edges = pair.kind == PairKind::edge_edge;
     // Where an edge's end is nearest, that point's own pairs make the contact.
-    if (edges && !pushing && (min(pair.s, pair.t) <= 0 || max(pair.s, pair.t) >= 1))
+    if (edges && !pushing && (min(pair.s, pair.t) <= edge_end || max(pair.s, pair.t) >= 1 - edge_end))
         return std::nullopt;
 
     const Particles& particles = forecast.particles;

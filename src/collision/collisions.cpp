@@ -122,7 +122,8 @@ void Collisions::note_pinches() {
         float lag = 0;
         for (const std::uint32_t point : touch->collider.used())
             lag = max(lag, surfaces_.skins[point].lag);
-        const bool sinks = surfaces_.skins[touch->contact.link.points[0]].pinched && touch->give > 0;
+        const bool sinks =
+            surfaces_.skins[touch->contact.link.points[0]].pinched && touch->give > 0;
         if (sinks || touch->retreat + lag > 0.2F * touch->contact.offset + search_.rounding()) {
             troubles_.push_back({false, touch->contact.link.points[0], touch->other_body});
         }

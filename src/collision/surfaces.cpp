@@ -48,7 +48,7 @@ Surfaces::Surfaces(const Particles& particles, std::vector<Triangle> all_triangl
     for (std::size_t t = 0; t < triangles.size(); ++t) {
         for (std::size_t k = 0; k < 3; ++k) {
             skins[triangles[t][k]].triangle = static_cast<std::uint32_t>(t);
- triangle_edges[t][k] =
+            triangle_edges[t][k] =
                 find_edge(edges, triangles[t][(k + 1) % 3], triangles[t][(k + 2) % 3]);
         }
     }

@@ -18,7 +18,7 @@ struct Skin {
     Vec3f first_place;  ///< m.
     std::uint32_t body = 0;  ///< An index that the world gives meaning to.
     std::uint32_t piece = 0;
- std::uint32_t triangle = 0;  ///< One of those that it is a corner of.
+    std::uint32_t triangle = 0;       ///< One of those that it is a corner of.
     std::uint32_t stitch = no_index;  ///< Shared by points that are being sewn into one.
     bool self_collides = true;
     bool on_border = false;

@@ -54,16 +54,19 @@ public:
     }
 
     /// A place on a corner or a side counts for only one of the triangles that share it.
- bool fall_from_triangle(std::uint32_t triangle, std::span<const float, 3> weights) {
+    bool fall_from_triangle(std::uint32_t triangle, std::span<const float, 3> weights) {
         const auto absent = [&](std::size_t k) { return abs(weights[k % 3]) < 1e-6F; };
         for (std::size_t k = 0; k < 3; ++k) {
-            if (absent(k + 1) && absent(k + 2))
-                { const std::uint32_t point = surfaces_.triangles[triangle][k];
- return surfaces_.skins[point].triangle == triangle && fall_from_point(point, false); }
+            if (absent(k + 1) && absent(k + 2)) {
+                const std::uint32_t point = surfaces_.triangles[triangle][k];
+                return surfaces_.skins[point].triangle == triangle && fall_from_point(point, false);
+            }
         }
         for (std::size_t k = 0; k < 3; ++k) {
-            if (absent(k)) { const std::uint32_t edge = surfaces_.triangle_edges[triangle][k];
- return surfaces_.edge_triangles[edge][0] == triangle && fall_from_edge(edge, false); }
+            if (absent(k)) {
+                const std::uint32_t edge = surfaces_.triangle_edges[triangle][k];
+                return surfaces_.edge_triangles[edge][0] == triangle && fall_from_edge(edge, false);
+            }
         }
         return true;
     }
@@ -167,7 +170,8 @@ std::optional<Touch> touch_pair(const Surfaces& surfaces, const Forecast& foreca
                                 const NearPair& pair, float touching, bool pushing) {
     const bool edges = pair.kind == PairKind::edge_edge;
     // Where an edge's end is nearest, that point's own pairs make the contact.
-    if (edges && !pushing && (min(pair.s, pair.t) <= edge_end || max(pair.s, pair.t) >= 1 - edge_end))
+    if (edges && !pushing &&
+        (min(pair.s, pair.t) <= edge_end || max(pair.s, pair.t) >= 1 - edge_end))
         return std::nullopt;
 
     const Particles& particles = forecast.particles;

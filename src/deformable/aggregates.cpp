@@ -25,7 +25,7 @@ Aggregates::Aggregates(const Sheets& sheets)
     own_.resize(spare + 1);
     inverse_.resize(spare);
     values_.resize(spare + 1);
- net_forces_.resize(roots_.size());
+    net_forces_.resize(roots_.size());
 }
 
 int Aggregates::meeting_level(Range piece, std::size_t a, std::size_t b) {

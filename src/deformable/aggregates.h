@@ -61,7 +61,9 @@ public:
 
     /// N/m: a piece's own stiffness, which is all that resists a translation that it shares with
     /// whatever it is linked to.
-    [[nodiscard]] Symmetric<float> own(std::size_t piece) const { return own_[roots_[piece]].matrix(); }
+    [[nodiscard]] Symmetric<float> own(std::size_t piece) const {
+        return own_[roots_[piece]].matrix();
+    }
     /// N: the sum of its residual, after `solve`.
     [[nodiscard]] Vec3f net_force(std::size_t piece) const { return net_forces_[piece]; }
 
@@ -71,7 +73,7 @@ private:
     std::vector<PackedSymmetric> stiffness_, own_;
     std::vector<Columns> inverse_;
     std::vector<Record> values_;
- std::vector<Vec3f> net_forces_;
+    std::vector<Vec3f> net_forces_;
     std::size_t quad_count_;
 };
 

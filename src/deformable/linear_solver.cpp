@@ -26,11 +26,12 @@ void LinearSolver::set_constants(const SheetView& surface, float substep) {
     if (data_.matrix.bends != surface.sheets.bends) data_.matrix = StiffnessMatrix(surface.sheets);
     data_.matrix.set_constants(surface.sheets, surface.particles, substep);
     data_.cuts.resize(4 * data_.matrix.cut_count);
- groups_.resize(surface.sheets.pieces.size());
- pinned_pieces_.assign(groups_.size(), false);
- for (std::size_t point = 0; point < surface.sheets.point_count; ++point) {
-   if (is_pinned(surface.sheets, surface.particles, point)) pinned_pieces_[piece_of_slice_[point / block_size]] = true;
- }
+    groups_.resize(surface.sheets.pieces.size());
+    pinned_pieces_.assign(groups_.size(), false);
+    for (std::size_t point = 0; point < surface.sheets.point_count; ++point) {
+        if (is_pinned(surface.sheets, surface.particles, point))
+            pinned_pieces_[piece_of_slice_[point / block_size]] = true;
+    }
 }
 
 EdgeBlocks& LinearSolver::fresh_edges(const Workers& workers) {
@@ -46,8 +47,8 @@ void LinearSolver::assemble(const SheetView& surface, std::span<const Record> in
         kernels_.assemble(data_, inertia.data(), points);
     });
     couplings_.clear();
- linked_pieces_.reset(groups_.size());
- std::ranges::fill(groups_, Group{});
+    linked_pieces_.reset(groups_.size());
+    std::ranges::fill(groups_, Group{});
     aggregates_.clear();
     std::size_t quad = 0;
     for (const Slice& slice : data_.matrix.slices) {
@@ -79,13 +80,14 @@ void LinearSolver::add_spring(const Link& link, const Symmetric<float>& stiffnes
         block.set(lane, block.get(lane) + stiffness * square(link.weights[k]));
     }
     if (link.count == 1) return;
- // A link to a collider resists the group's translation, and one within the cloth does not.
- const float net_weight = link.weights[0] + link.weights[1] + link.weights[2] + link.weights[3];
- Group& group = groups_[piece_of_slice_[link.points[0] / block_size]];
- group.held = group.held + stiffness * square(net_weight);
+    // A link to a collider resists the group's translation, and one within the cloth does not.
+    const float net_weight = link.weights[0] + link.weights[1] + link.weights[2] + link.weights[3];
+    Group& group = groups_[piece_of_slice_[link.points[0] / block_size]];
+    group.held = group.held + stiffness * square(net_weight);
     couplings_.push_back({link.points, link.weights, Columns(stiffness)});
     aggregates_.add_link(link, stiffness, particles);
- linked_pieces_.join(piece_of_slice_[link.points[0] / block_size], piece_of_slice_[link.points[link.count - 1] / block_size]);
+    linked_pieces_.join(piece_of_slice_[link.points[0] / block_size],
+                        piece_of_slice_[link.points[link.count - 1] / block_size]);
 }
 
 double LinearSolver::sum_over_patches(const Workers& workers, FunctionRef<float(Range)> part) {
@@ -153,7 +155,6 @@ LinearSolver::Progress LinearSolver::solve(const SheetView& surface, std::span<c
 
 /// For each group of linked pieces that no pin holds.
 void LinearSolver::find_translations() {
-    
     for (std::uint32_t piece = 0; piece < groups_.size(); ++piece) {
         Group& group = groups_[linked_pieces_.find(piece)];
         group.stiffness = group.stiffness + aggregates_.own(piece) + groups_[piece].held;
@@ -162,7 +163,8 @@ void LinearSolver::find_translations() {
     }
     for (std::uint32_t piece = 0; piece < groups_.size(); ++piece) {
         const Group& group = groups_[linked_pieces_.find(piece)];
-        if (!group.pinned) groups_[piece].translation = to_record(inverse(group.stiffness, 1e-7F) * group.force);
+        if (!group.pinned)
+            groups_[piece].translation = to_record(inverse(group.stiffness, 1e-7F) * group.force);
     }
 }
 
@@ -177,8 +179,8 @@ void LinearSolver::balance(const Workers& workers, std::span<const Record> motio
     const double curvature = multiply(workers);
     const float step = curvature > 0 ? static_cast<float>(work / curvature) : 0;
     descend(workers, step);
- find_translations();
- workers.for_ranges(change.size(), patch_size, [&](Range points) {
+    find_translations();
+    workers.for_ranges(change.size(), patch_size, [&](Range points) {
         for (std::size_t point = points.begin; point < points.end; ++point) {
             const std::size_t block = point / block_size;
             const std::size_t lane = point % block_size;

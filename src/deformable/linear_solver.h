@@ -50,15 +50,15 @@ private:
     };
 
     /// A piece, and for the first piece of a linked group, the group's sums.
- struct Group {
-   Symmetric<float> held, stiffness;  ///< N/m.
-   Vec3f force;
-   bool pinned = false;
-   Record translation;
- };
+    struct Group {
+        Symmetric<float> held, stiffness;  ///< N/m.
+        Vec3f force;
+        bool pinned = false;
+        Record translation;
+    };
 
- void find_translations();
- double sum_over_patches(const Workers& workers, FunctionRef<float(Range)> part);
+    void find_translations();
+    double sum_over_patches(const Workers& workers, FunctionRef<float(Range)> part);
     /// Steps along the direction, applies the preconditioner, and returns the error.
     double descend(const Workers& workers, float step);
     /// Returns the curvature along the direction.
@@ -71,9 +71,9 @@ private:
     std::vector<Coupling> couplings_;
     std::vector<float> partial_sums_;
     std::vector<std::uint32_t> piece_of_slice_;
- std::vector<bool> pinned_pieces_;
- std::vector<Group> groups_;
- DisjointSets linked_pieces_;
+    std::vector<bool> pinned_pieces_;
+    std::vector<Group> groups_;
+    DisjointSets linked_pieces_;
 };
 
 }  // namespace rumple

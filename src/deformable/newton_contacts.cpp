@@ -25,23 +25,30 @@ struct Closure {
 };
 
 /// Its stiffness (N/m) and its force (N) at the guess. `compliance` (m/N) is that of its points.
-std::pair<Symmetric<float>, Vec3f> contact_spring(const Contact& contact, const Closure& closure, float compliance) {
+std::pair<Symmetric<float>, Vec3f> contact_spring(const Contact& contact, const Closure& closure,
+                                                  float compliance) {
     const float stiffness = (contact.link.count == 1 ? lone_ratio : linked_ratio) / compliance;
     const float toe_depth = toe * contact.offset + 1e-6F;
     const auto onset = [&](float depth) { return std::clamp(depth / toe_depth, 0.0F, 1.0F); };
-    const auto force_at = [&](float depth) { return stiffness * onset(depth) * (depth - min(depth, toe_depth) / 2); };
+    const auto force_at = [&](float depth) {
+        return stiffness * onset(depth) * (depth - min(depth, toe_depth) / 2);
+    };
     const float push = force_at(closure.depth);
     const float start_push = force_at(closure.start_depth);
     // A contact that the guess opens takes the chord back to where it started, and not the tangent.
     // Otherwise a load would drive it straight back in, deeper each time.
     const float opening = closure.start_depth - closure.depth;
-    const float slope = opening > 1e-3F * toe_depth ? (start_push - push) / opening : stiffness * onset(closure.depth);
+    const float slope = opening > 1e-3F * toe_depth ? (start_push - push) / opening
+                                                    : stiffness * onset(closure.depth);
 
     // Friction answers to the last normal force. A new contact that closes gently has an estimate
     // of that, so that cloth slips neither as it is laid down nor from one triangle to the next.
     const ContactMemory& memory = contact.memory;
-    const float first_push = closure.depth < toe_depth ? max(closure.depth / compliance, 0.0F) * first_gain : 0;
-    const float limit = contact.friction * (memory.push > 0 ? memory.push : (start_push > 0 ? min(start_push, push) : first_push));
+    const float first_push =
+        closure.depth < toe_depth ? max(closure.depth / compliance, 0.0F) * first_gain : 0;
+    const float limit =
+        contact.friction *
+        (memory.push > 0 ? memory.push : (start_push > 0 ? min(start_push, push) : first_push));
     const Vec3f trial = contact.in_plane(memory.grip - closure.motion * stiffness);
     const float held = held_fraction(trial, limit);
 
@@ -49,7 +56,8 @@ std::pair<Symmetric<float>, Vec3f> contact_spring(const Contact& contact, const 
     // secant's, which brings it to rest instead of letting it overshoot and chatter.
     Symmetric<float> plane = scaled_identity(1.0F) - outer(contact.normal);
     if (held < 1 && memory.speeding) plane = plane - outer(normalized(trial));
-    return {outer(contact.normal) * slope + plane * (held * stiffness), trial * held + contact.normal * push};
+    return {outer(contact.normal) * slope + plane * (held * stiffness),
+            trial * held + contact.normal * push};
 }
 
 }  // namespace
@@ -76,12 +84,14 @@ void ContactSprings::linearise(const Pass& pass, const Particles& particles, Lin
         // Overlap is undone over several substeps: in one, it would throw the cloth off.
         const float overlap = -contact.gap_after(contact_starts_[k]);
         const float waived = 0.5F * max(overlap - tolerated_overlap * contact.offset, 0.0F);
-        const Closure closure{overlap - waived, -contact.gap_after(motion) - waived, motion - contact_starts_[k]};
+        const Closure closure{overlap - waived, -contact.gap_after(motion) - waived,
+                              motion - contact_starts_[k]};
         if (max(closure.start_depth, closure.depth) <= 0) {
             contact.memory = {};
             continue;
         }
-        const auto [stiffness, force] = contact_spring(contact, closure, solver.compliance(contact.link, contact.normal));
+        const auto [stiffness, force] =
+            contact_spring(contact, closure, solver.compliance(contact.link, contact.normal));
         springs_.push_back({&contact.link, &contact, stiffness, force});
     }
     for (std::size_t k = 0; k < pass.ties.size(); ++k) {
@@ -125,7 +135,8 @@ bool ContactSprings::update(const Pass& pass, const Particles& particles,
     add_forces(forces);
     return std::ranges::any_of(pass.contacts, [&](const Contact& contact) {
         return contact.memory.push == 0 &&
-               contact.gap_after(contact.link.motion(particles.shift.data(), fraction_)) < -run_in * contact.offset;
+               contact.gap_after(contact.link.motion(particles.shift.data(), fraction_)) <
+                   -run_in * contact.offset;
     });
 }
 

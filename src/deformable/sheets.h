@@ -97,7 +97,7 @@ struct Sheets {
 };
 
 inline bool is_pinned(const Sheets& sheets, const Particles& particles, std::size_t point) {
- return sheets.mass[point] > 0 && particles.inverse_mass(point) == 0;
+    return sheets.mass[point] > 0 && particles.inverse_mass(point) == 0;
 }
 
 /// Orders the points, and fills `particle_of_point` with where each went (no_index if unused).

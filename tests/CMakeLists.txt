@@ -23,6 +23,3 @@ if(TARGET test_cli)
     target_compile_definitions(test_cli PRIVATE RUMPLE_PROGRAM="$<TARGET_FILE:rumple>"
                                                 RUMPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()
-
-# The contact search reads its margin through tune(), which the solver defines.
-target_link_libraries(test_collision PRIVATE rumple_deformable)

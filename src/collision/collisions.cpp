@@ -2,23 +2,19 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdio>
 
 namespace rumple {
-float tune(const char* name, float fallback);
 namespace {
 
 /// m/s: the fastest that overlap is undone, and that tangles are drawn apart. Cloth keeps this
 /// speed afterwards, so it is the size of the pop.
-const float recovery_speed = tune("RECOVER", 0.25F);
+constexpr float recovery_speed = 0.25F;
 /// The part of an overlap that one pass undoes.
 constexpr float recovery_rate = 0.5F;
 /// s: how long cloth that started with no room takes to reach its full thickness.
 constexpr float regrowth_time = 0.5F;
 /// m/s^2: it waits while a contact presses harder than this, so a tight garment is not stretched.
 constexpr float regrowth_load = 10 * earth_gravity;
-
-const bool verbose = tune("VERBOSE", 0) > 0;
 
 }  // namespace
 
@@ -84,8 +80,7 @@ void Collisions::inspect_start(const Stage& stage) {
             skin.thinning = std::clamp(missing, skin.thinning, skin.radius);
         }
         thinned_ = true;
-        if (touch->distance < -search_.rounding() && !touch->with_cloth &&
-            touch->collider.count == 0) {
+        if (touch->distance < -search_.rounding() && touch->with_shape()) {
             troubles_.push_back({true,
                                  link.points[0],
                                  touch->other_body,
@@ -128,6 +123,27 @@ void Collisions::note_pinches() {
             troubles_.push_back({false, touch->contact.link.points[0], touch->other_body});
         }
     }
+}
+
+/// Cloth that ends a pass inside an exact shape is still coming out of a pinch, or of a tangle.
+void Collisions::note_sunken(const Stage& stage) {
+    pinching_ |=
+        std::ranges::any_of(troubles_, [](const Trouble& trouble) { return !trouble.tangle; });
+    bool sunken = false;
+    for (const ContactSearch::Bucket& bucket : search_.buckets()) {
+        for (const ShapePair& pair : bucket.shape_pairs) {
+            const MovingShape& shape = stage.shapes[pair.shape];
+            if (pair.clearance(stage.particles, stage.particles.shift) > 0 ||
+                shape.final_distance(pair, stage.particles) > -search_.rounding())
+                continue;
+            sunken = true;
+            troubles_.push_back({!pinching_,
+                                 pair.points[0],
+                                 shape.body(),
+                                 {surfaces_.skins[pair.points[0]].triangle, no_index}});
+        }
+    }
+    pinching_ &= sunken;
 }
 
 std::span<Contact> Collisions::find_contacts(const Stage& stage) {
@@ -188,19 +204,13 @@ void Collisions::settle(const Stage& stage) {
         if (contact.memory.push > 0)
             memories_[memory_slot(contact.key)] = {contact.key, contact.memory};
     }
-    std::size_t pairs = 0;
-    for (auto& bucket : search_.buckets()) pairs += bucket.pairs.size();
     const auto outcome =
         repair_.run(search_, scene(stage), touches_, stage.particles, stage.duration);
-    if (verbose)
-        std::fprintf(stderr,
-                     "pass: pairs %zu contacts %d pushing %zu after %d deepest %.2g rounds %d "
-                     "zoned %zu pierce %zu\n",
-                     pairs, counts_.made, pushing, counts_.violated_after, counts_.deepest,
-                     outcome.rounds, outcome.zoned_points, untangler_.piercings().size());
     tangled_ |= repair_.met_touching();
+
     if (const auto forced = outcome.forced)
         troubles_.push_back({false, (*forced)[0], surfaces_.skins[(*forced)[1]].body});
+    note_sunken(stage);
 }
 
 }  // namespace rumple

@@ -67,6 +67,7 @@ private:
     [[nodiscard]] Contact complete(const Touch& touch, const Stage& stage) const;
     [[nodiscard]] std::size_t memory_slot(std::uint64_t key) const;
     void note_pinches();
+    void note_sunken(const Stage& stage);
 
     Surfaces surfaces_;
     ContactSearch search_;
@@ -82,6 +83,7 @@ private:
     ContactCounts counts_;
     bool tangled_ = true;
     bool thinned_ = false;
+    bool pinching_ = false;  ///< Whether it was a pinch that left cloth inside a shape.
 };
 
 }  // namespace rumple

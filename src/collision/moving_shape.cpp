@@ -3,7 +3,6 @@
 #include "core/rotation.h"
 
 namespace rumple {
-
 MovingShape::Frame::Frame(const State& state)
     : shape(state.shape),
       position(state.pose.position),
@@ -46,6 +45,7 @@ MovingShape::MovingShape(const State& start, const State& end, float friction, s
     const Bounds last = end_.bounds();
     box_ = {vector_cast<float>(first.low), vector_cast<float>(first.high),
             vector_cast<float>(last.low), vector_cast<float>(last.high)};
+    if (is_ground()) ground_plane_ = plane_facing({});
 }
 
 /// Friction carries cloth along the chord of a surface point's path. But the chord of a spinning
@@ -80,13 +80,24 @@ std::optional<ShapeDistance> MovingShape::nearest_at(const Path& path, double ti
     return distance_to(end_.shape, std::span(corners).first(path.count));
 }
 
-/// The least distance of any corner, at either end of the pass, beyond the shape's tangent plane.
-double MovingShape::clearance(const Path& path, const Vec3& normal) const {
-    double least = HUGE_VAL;
-    for (std::size_t k = 0; k < path.count; ++k) {
-        least = min(least, dot(normal, path.from[k]) + min(dot(normal, path.by[k]), 0.0));
+/// Between points that lie on a ball of radius R, and within a circle of radius r, a primitive dips
+/// by r^2 / (2 R). Where that is small, it needs no contact of its own.
+bool MovingShape::corners_suffice(const ShapePair& pair, const Surfaces& surfaces,
+                                  const Particles& particles) const {
+    if (pair.count == 1 || !is_round(end_.shape)) return false;
+    const auto [a, b, c] = pair.points;
+    const Vec3f first = (particles.anchor[b] - particles.anchor[a]).xyz();
+    float circle = length_squared(first) / 4;
+    if (pair.count == 3) {
+        const Vec3f second = (particles.anchor[c] - particles.anchor[a]).xyz();
+        const Vec3f sides{length_squared(first), length_squared(second),
+                          length_squared(second - first)};
+        circle =
+            min(sides.x * sides.y * sides.z / (4 * length_squared(cross(first, second)) + 1e-36F),
+                max(sides.x, max(sides.y, sides.z)) / 3);
     }
-    return least - dot(normal, support(end_.shape, normal));
+    const Skin& skin = surfaces.skins[a];
+    return circle < 2 * end_.shape.radius * tolerated_overlap * (skin.radius - skin.thinning);
 }
 
 /// When the primitive first comes within about `gap`, by conservative advancement as in sweep.cpp.
@@ -174,30 +185,43 @@ MovingPlane MovingShape::plane_facing(const Vec3f& place) const {
         return to_record(vector_cast<float>(turned),
                          static_cast<float>(dot(turned, frame.position) + extent));
     };
-    return {seen_from(start_), seen_from(end_)};
+    const Record first = seen_from(start_);
+    return {first, still_ ? first : seen_from(end_)};
 }
 
 bool MovingShape::is_near(ShapePair& pair, const Forecast& forecast) const {
-    const Path path = path_of(pair, forecast.particles, forecast.motion);
-    const Vec3 middle = (path.from[0] + path.from[1] + path.from[2]) * (1.0 / pair.count);
-    pair.normal = distance_to(end_.shape, middle).normal;
-    return clearance(path, pair.normal) < path.reach;
+    Record sum;
+    float reach = 0;
+    for (const std::uint32_t point : pair.used()) {
+        sum += forecast.particles.anchor[point];
+        reach = max(reach, forecast.motion[point].w);
+    }
+    pair.plane =
+        is_ground() ? ground_plane_ : plane_facing(sum.xyz() / static_cast<float>(pair.count));
+    return pair.clearance(forecast.particles, forecast.motion) < reach;
 }
 
 // The normal is taken where the primitive first comes within reach. Taken at the start, its plane
 // would stop cloth that is only flying past a corner.
 std::optional<Touch> MovingShape::touch(const ShapePair& pair, const Surfaces& surfaces,
                                         const Forecast& forecast) const {
+    if (corners_suffice(pair, surfaces, forecast.particles)) return std::nullopt;
     const Path path = path_of(pair, forecast.particles, forecast.motion);
     const std::optional<Approach> first = approach(path, path.reach);
     if (!first || first->nearest.at_end) return std::nullopt;
     return make_touch(pair, path, *first, surfaces, forecast.particles);
 }
 
+double MovingShape::final_distance(const ShapePair& pair, const Particles& particles) const {
+    const std::optional<ShapeDistance> nearest =
+        nearest_at(path_of(pair, particles, particles.shift), 1);
+    return nearest ? nearest->distance : HUGE_VAL;
+}
+
 std::optional<Touch> MovingShape::impact(const ShapePair& pair, const Surfaces& surfaces,
                                          const Particles& particles, double gap) const {
     const Path path = path_of(pair, particles, particles.shift);
-    if (clearance(path, pair.normal) > gap) return std::nullopt;
+
     const std::optional<ShapeDistance> start = nearest_at(path, 0);
     std::optional<Approach> hit;
     if (start && start->distance <= 1e-9) {

@@ -12,9 +12,22 @@ struct ShapePair {
     std::uint32_t count = 0;      ///< Of points.
     std::uint32_t primitive = 0;  ///< Its index among those of its size.
     std::uint32_t shape = 0;      ///< The caller's index for the shape.
-    Vec3 normal;                  ///< In the shape's own coordinates: of a plane between the two.
+    MovingPlane plane;            ///< The shape lies behind it.
 
     [[nodiscard]] std::span<const std::uint32_t> used() const { return {points.data(), count}; }
+
+    /// m: the least distance of any corner in front of the plane, at either end of the pass.
+    [[nodiscard]] float clearance(const Particles& particles,
+                                  std::span<const Record> motion) const {
+        float least = HUGE_VALF;
+        for (const std::uint32_t point : points) {
+            const Record& start = particles.anchor[point];
+            least =
+                min(least, min(dot(plane.start.xyz(), start.xyz()) - plane.start.w,
+                               dot(plane.end.xyz(), (start + motion[point]).xyz()) - plane.end.w));
+        }
+        return least;
+    }
 };
 
 class MovingShape {
@@ -28,12 +41,13 @@ public:
     MovingShape(const State& start, const State& end, float friction, std::uint32_t body);
 
     [[nodiscard]] bool is_ground() const { return start_.shape.kind == Shape::Kind::ground; }
+    [[nodiscard]] std::uint32_t body() const { return body_; }
     [[nodiscard]] const MovingBox<float>& box() const { return box_; }
 
     /// Its tangent plane that is nearest to a place at the start of the pass.
     [[nodiscard]] MovingPlane plane_facing(const Vec3f& place) const;
 
-    /// Sets the pair's normal, and returns whether that fails to keep it out of reach.
+    /// Sets the pair's plane, and returns whether that fails to keep it out of reach.
     bool is_near(ShapePair& pair, const Forecast& forecast) const;
 
     /// The contact that the solver needs for a near pair, if any.
@@ -44,6 +58,9 @@ public:
     /// or half as near as it starts. What starts inside is left to the solver, which eases it out.
     [[nodiscard]] std::optional<Touch> impact(const ShapePair& pair, const Surfaces& surfaces,
                                               const Particles& particles, double gap) const;
+
+    /// m: after the particles' shifts. Infinite for a triangle whose border is nearest.
+    [[nodiscard]] double final_distance(const ShapePair& pair, const Particles& particles) const;
 
 private:
     struct Frame {
@@ -72,7 +89,8 @@ private:
     [[nodiscard]] Path path_of(const ShapePair& pair, const Particles& particles,
                                std::span<const Record> motion) const;
     [[nodiscard]] std::optional<ShapeDistance> nearest_at(const Path& path, double time) const;
-    [[nodiscard]] double clearance(const Path& path, const Vec3& normal) const;
+    [[nodiscard]] bool corners_suffice(const ShapePair& pair, const Surfaces& surfaces,
+                                       const Particles& particles) const;
     [[nodiscard]] std::optional<Approach> approach(const Path& path, double gap) const;
     [[nodiscard]] std::optional<Approach> corner_approach(const Path& path, double gap) const;
     [[nodiscard]] Vec3 surface_motion(const Vec3& surface, const Vec3& normal) const;
@@ -85,6 +103,7 @@ private:
     Vec3 turn_;  ///< The axis of its rotation in the pass, times the angle.
     bool still_;
     MovingBox<float> box_;
+    MovingPlane ground_plane_;
     float friction_;
     std::uint32_t body_;
 };

@@ -5,11 +5,10 @@
 #include "collision/sweep.h"
 
 namespace rumple {
-float tune(const char* name, float fallback);
 namespace {
 
-const int rounds_before_zones = tune("RZ", 16);
-const int sweeps = tune("SWEEPS", 16);
+constexpr int rounds_before_zones = 16;
+constexpr int sweeps = 16;
 
 /// m. A pair this close may come no closer: frames written with seven decimals must not cross.
 constexpr float least_gap = 5e-6F;
@@ -69,9 +68,11 @@ void Repair::certify(const NearPair& pair, const ContactSearch::Scene& scene, fl
     found.pushes.push_back(push);
 }
 
-void Repair::certify(const ShapePair& pair, const ContactSearch::Scene& scene, Found& found) {
+void Repair::certify(const ShapePair& pair, const ContactSearch::Scene& scene, float rounding,
+                     Found& found) {
     const Skin& skin = scene.surfaces.skins[pair.points[0]];
     const float gap = max(impact_offset * (skin.radius - skin.thinning), least_gap);
+    if (pair.clearance(scene.particles, scene.particles.shift) - 2 * rounding > gap) return;
     const std::optional<Touch> touch =
         scene.shapes[pair.shape].impact(pair, scene.surfaces, scene.particles, gap);
     const auto pinched = [&](std::uint32_t point) { return scene.surfaces.skins[point].pinched; };
@@ -100,7 +101,7 @@ std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scen
         }
         if (zoned) return;
         for (const ShapePair& pair : search.buckets()[index].shape_pairs) {
-            if (any_moved(pair.used())) certify(pair, scene, found);
+            if (any_moved(pair.used())) certify(pair, scene, search.rounding(), found);
         }
     });
     std::ranges::fill(moved_, 0);
@@ -175,7 +176,7 @@ void Repair::move_zones(std::span<Touch* const> touches, Particles& particles,
     for (const Touch* touch : touches) {
         const Contact& contact = touch->contact;
         const std::uint32_t zone = zone_of_[contact.link.points[0]];
-        if (zone == no_index || touch->with_cloth || touch->collider.count > 0) continue;
+        if (zone == no_index || !touch->with_shape()) continue;
         const float closing = -dot(contact.normal, (zone_sums_[zone] - contact.link.drive).xyz());
         const float depth =
             closing - touch->give - max(touch->distance - 0.7F * contact.offset, 0.0F);

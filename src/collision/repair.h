@@ -41,7 +41,8 @@ private:
     std::size_t find_pushes(ContactSearch& search, const ContactSearch::Scene& scene, bool zoned);
     static void certify(const NearPair& pair, const ContactSearch::Scene& scene, float rounding,
                         Found& found);
-    static void certify(const ShapePair& pair, const ContactSearch::Scene& scene, Found& found);
+    static void certify(const ShapePair& pair, const ContactSearch::Scene& scene, float rounding,
+                        Found& found);
     bool apply(const Push& push, Particles& particles);
     void keep_contacts(std::span<Touch* const> touches, const Particles& particles);
     void project(Particles& particles);

@@ -4,14 +4,14 @@
 
 namespace rumple {
 
-float tune(const char* name, float fallback);
 namespace {
 
-/// Beyond its radius, a point reaches this part of an edge. More finds more pairs that never
-/// touch; less lets more points stray, and leaves more to the repair.
-const float margin_in_edges = tune("MARGIN", 0.1F);
-const float margin_gain = tune("MGAIN", 2.0F);
-const float margin_decay = tune("MDECAY", 0.7F);
+/// Beyond its radius, a point reaches at most this part of an edge. More finds more pairs that
+/// never touch; less lets more points stray, and leaves more to the repair.
+constexpr float margin_in_edges = 0.1F;
+/// Within that, its margin is this many times its recent surprise, which fades by this each pass.
+constexpr float margin_gain = 2.0F;
+constexpr float margin_decay = 0.7F;
 
 }  // namespace
 

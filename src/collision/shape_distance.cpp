@@ -35,10 +35,6 @@ double core_extent(const Shape& shape) {
     return shape.kind == Shape::Kind::capsule ? shape.height / 2 : 0;
 }
 
-bool is_round(const Shape& shape) {
-    return shape.kind == Shape::Kind::sphere || shape.kind == Shape::Kind::capsule;
-}
-
 /// The weight of an edge's second end at its nearest point.
 double nearest_along(const Shape& shape, const Vec3& a, const Vec3& b) {
     if (is_round(shape)) {

@@ -10,6 +10,10 @@
 
 namespace rumple {
 
+inline bool is_round(const Shape& shape) {
+    return shape.kind == Shape::Kind::sphere || shape.kind == Shape::Kind::capsule;
+}
+
 struct ShapeDistance {
     double distance = 0;                     ///< m; negative inside.
     Vec3 normal;                             ///< Outward.

@@ -18,6 +18,8 @@ struct Touch {
     std::uint32_t other_body = 0;  ///< The collider's, or the second side's.
     bool with_ground = false;
     bool with_cloth = false;  ///< Whether both sides are cloth.
+
+    [[nodiscard]] bool with_shape() const { return !with_cloth && collider.count == 0; }
 };
 
 /// m: how far apart a pair's surfaces are meant to stay.

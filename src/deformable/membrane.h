@@ -37,28 +37,55 @@ struct MembraneState {
     T inverse_trace, inverse_area;  ///< 1 / tr U and 1 / det U.
 };
 
+/// F's columns, and F'F.
+template <class T>
+struct Deformation {
+    Vector3<T> fu, fv;
+    T uu, uv, vv;
+};
+
+template <class T>
+RUMPLE_INLINE Deformation<T> deformation_of(const MembraneShape<T>& shape,
+                                            const TriangleEdges<T>& edges) {
+    const Vector3<T> fu = edges.first * shape.u1 + edges.second * shape.u2;
+    const Vector3<T> fv = edges.first * shape.v1 + edges.second * shape.v2;
+    return {fu, fv, dot(fu, fu), dot(fu, fv), dot(fv, fv)};
+}
+
+/// det U, tr U, and the inverse of their product.
+template <class T>
+struct StretchInvariants {
+    T area, trace, scale;
+};
+
+template <class T>
+RUMPLE_INLINE StretchInvariants<T> invariants_of(const Deformation<T>& f) {
+    // The floor keeps a flattened triangle's R finite.
+    const T area = sqrt(max(f.uu * f.vv - f.uv * f.uv, f.uu * f.vv * T(1e-6F) + T(1e-12F)));
+    const T trace = sqrt((f.uu + area) + (f.vv + area));
+    return {area, trace, T(1.0F) / (trace * area)};
+}
+
+/// By Cayley-Hamilton, U = (F'F + det U) / tr U.
+template <class T>
+RUMPLE_INLINE MembraneState<T> membrane_state(const Deformation<T>& f,
+                                              const StretchInvariants<T>& u) {
+    const T u_part = f.uu + u.area;
+    const T v_part = f.vv + u.area;
+    const T inverse_trace = u.scale * u.area;
+    return {(f.fu * v_part - f.fv * f.uv) * u.scale,
+            (f.fv * u_part - f.fu * f.uv) * u.scale,
+            {u_part * inverse_trace - T(1.0F), v_part * inverse_trace - T(1.0F),
+             (f.uv + f.uv) * inverse_trace},
+            inverse_trace,
+            u.scale * u.trace};
+}
+
 template <class T>
 RUMPLE_INLINE MembraneState<T> membrane_state(const MembraneShape<T>& shape,
                                               const TriangleEdges<T>& edges) {
-    const Vector3<T> fu = edges.first * shape.u1 + edges.second * shape.u2;
-    const Vector3<T> fv = edges.first * shape.v1 + edges.second * shape.v2;
-    const T uu = dot(fu, fu);
-    const T uv = dot(fu, fv);
-    const T vv = dot(fv, fv);
-    // By Cayley-Hamilton, U = (F'F + det U) / tr U. The floor keeps a flattened triangle's R
-    // finite.
-    const T area = sqrt(max(uu * vv - uv * uv, uu * vv * T(1e-6F) + T(1e-12F)));
-    const T u_part = uu + area;
-    const T v_part = vv + area;
-    const T trace = sqrt(u_part + v_part);
-    const T scale = T(1.0F) / (trace * area);
-    const T inverse_trace = scale * area;
-    return {(fu * v_part - fv * uv) * scale,
-            (fv * u_part - fu * uv) * scale,
-            {u_part * inverse_trace - T(1.0F), v_part * inverse_trace - T(1.0F),
-             (uv + uv) * inverse_trace},
-            inverse_trace,
-            scale * trace};
+    const Deformation<T> deformation = deformation_of(shape, edges);
+    return membrane_state(deformation, invariants_of(deformation));
 }
 
 template <class T>

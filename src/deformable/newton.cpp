@@ -1,27 +1,22 @@
 #include "deformable/newton.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
-
+#include <ranges>
 namespace rumple {
-float tune(const char* name, float fallback) {
-    const char* v = std::getenv(name);
-    return v ? static_cast<float>(std::atof(v)) : fallback;
-}
 namespace {
 
 // Residuals are in units of Earth's gravity: sqrt(error / unit_error).
-const double enough_residual = tune("ENOUGH", 0.5F);  ///< A solve may stop here...
-const double least_reduction = tune("LEAST", 0.1F);   ///< ...if it has come down this much.
-const double quiet_residual = tune("QUIET", 0.001F);  ///< It always stops here...
-const double most_reduction = tune("MOST", 0.01F);    ///< ...or when it has come down this much.
-const int most_linear_iterations = static_cast<int>(tune("CAP", 200));
+constexpr double enough_residual = 0.5;   ///< A linear solve may stop here...
+constexpr double least_reduction = 0.1;   ///< ...if it has come down this much.
+constexpr double quiet_residual = 0.001;  ///< It always stops here...
+constexpr double most_reduction = 0.01;   ///< ...or when it has come down this much.
+constexpr int most_linear_iterations = 200;
 
-const int default_newton_steps = static_cast<int>(tune("STEPS", 3));
-const double newton_residual = tune("NRES", 10);
-const double newton_reduction = tune("NRED", 0.5F);
-const bool verbose = tune("VERBOSE", 0) > 0;
+constexpr int default_newton_steps = 3;
+constexpr double newton_residual = 10;    ///< Another Newton step is taken above this...
+constexpr double newton_reduction = 0.5;  ///< ...if this much of the first residual is left.
+/// Above this, a substep counts as unconverged.
+constexpr double unconverged_residual = 1e4;
 
 }  // namespace
 
@@ -133,15 +128,17 @@ void Newton::solve_substep(const SheetView& surface, const Pass& pass, PassResul
         find_forces(surface, nullptr);
         const bool run_into = springs_.update(pass, particles, change_, forces_);
         error = solver_.measure(surface.workers, forces_);
-        if (verbose)
-            std::fprintf(stderr, "  step %d: cg %d  %.3g -> %.3g  nonlinear %.3g run_into %d\n",
-                         step, progress.iterations, sqrt(progress.first_error / unit_error_),
-                         sqrt(progress.error / unit_error_), sqrt(error / unit_error_), run_into);
         const bool far = error > square(newton_residual) * unit_error_ &&
                          error > square(newton_reduction) * first_error;
         if (!run_into && !far) break;
     }
-    result.residual = max(result.residual, static_cast<float>(sqrt(error / unit_error_)));
+    const double residual = sqrt(error / unit_error_);
+    result.residual = max(result.residual, static_cast<float>(residual));
+    if (residual < unconverged_residual) return;
+    const auto points = std::views::iota(0U, static_cast<std::uint32_t>(forces_.size()));
+    result.unconverged = std::ranges::max(points, {}, [&](std::uint32_t point) {
+        return length_squared(forces_[point].xyz()) * particles.inverse_mass(point);
+    });
 }
 
 void Newton::finish(const SheetView& surface, const Pass& pass) {

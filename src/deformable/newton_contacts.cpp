@@ -1,22 +1,20 @@
 #include "deformable/newton_contacts.h"
 
-#include <cstdlib>
+#include <algorithm>
 
 namespace rumple {
-float tune(const char* name, float fallback);
 namespace {
 
 /// A spring is this many times stiffer than the points that it holds. More would sink less, but
 /// springs between several points slow the linear solver.
-const float lone_ratio = tune("LONE", 100);
-const float linked_ratio = tune("LINKED", 20);
-const float first_gain = tune("FIRST", 1);
-const float run_in = tune("RUNIN", 1);
+constexpr float lone_ratio = 100;
+constexpr float linked_ratio = 20;
+
 constexpr float rigid_tie_ratio = 50;
 
 /// Over this part of its offset, a contact's stiffness grows from zero. Cloth at rest lies on that
 /// toe. With a sharp corner there, contacts would open and close by turns, and never be still.
-const float toe = tune("TOE", 0.3F);
+constexpr float toe = 0.3F;
 
 /// How far a contact is closed, in m.
 struct Closure {
@@ -25,8 +23,9 @@ struct Closure {
 };
 
 /// Its stiffness (N/m) and its force (N) at the guess. `compliance` (m/N) is that of its points.
+/// A contact `relieves` another if that was already carrying its one point.
 std::pair<Symmetric<float>, Vec3f> contact_spring(const Contact& contact, const Closure& closure,
-                                                  float compliance) {
+                                                  float compliance, bool relieves) {
     const float stiffness = (contact.link.count == 1 ? lone_ratio : linked_ratio) / compliance;
     const float toe_depth = toe * contact.offset + 1e-6F;
     const auto onset = [&](float depth) { return std::clamp(depth / toe_depth, 0.0F, 1.0F); };
@@ -44,13 +43,14 @@ std::pair<Symmetric<float>, Vec3f> contact_spring(const Contact& contact, const 
     // Friction answers to the last normal force. A new contact that closes gently has an estimate
     // of that, so that cloth slips neither as it is laid down nor from one triangle to the next.
     const ContactMemory& memory = contact.memory;
-    const float first_push =
-        closure.depth < toe_depth ? max(closure.depth / compliance, 0.0F) * first_gain : 0;
-    const float limit =
-        contact.friction *
-        (memory.push > 0 ? memory.push : (start_push > 0 ? min(start_push, push) : first_push));
+    const float first_push = closure.depth < toe_depth ? max(closure.depth / compliance, 0.0F) : 0;
+    const float estimate = start_push > 0 ? min(start_push, push) : first_push;
+    const float limit = contact.friction * (memory.push > 0 || relieves ? memory.push : estimate);
     const Vec3f trial = contact.in_plane(memory.grip - closure.motion * stiffness);
-    const float held = held_fraction(trial, limit);
+    // It sticks if the cone holds the force that would stop its points, whatever the spring's.
+    const bool sticks =
+        length_squared(contact.in_plane(memory.grip - closure.motion / compliance)) < square(limit);
+    const float held = sticks ? 1 : held_fraction(trial, limit);
 
     // A slipping contact's force has no stiffness along the slip. But one that is slowing keeps the
     // secant's, which brings it to rest instead of letting it overshoot and chatter.
@@ -66,7 +66,10 @@ void ContactSprings::begin_substep(const Pass& pass, const Particles& particles,
     const Record* shifts = particles.shift.data();
     fraction_ = pass.fraction(done + 1);
     contact_starts_.clear();
+    carried_.assign(particles.cloth_count, 0);
     for (const Contact& contact : pass.contacts) {
+        if (contact.link.count == 1 && contact.memory.push > 0)
+            carried_[contact.link.points[0]] = 1;
         contact_starts_.push_back(contact.link.motion(shifts, pass.fraction(done)));
     }
     tie_starts_.clear();
@@ -91,7 +94,8 @@ void ContactSprings::linearise(const Pass& pass, const Particles& particles, Lin
             continue;
         }
         const auto [stiffness, force] =
-            contact_spring(contact, closure, solver.compliance(contact.link, contact.normal));
+            contact_spring(contact, closure, solver.compliance(contact.link, contact.normal),
+                           contact.link.count == 1 && carried_[contact.link.points[0]] != 0);
         springs_.push_back({&contact.link, &contact, stiffness, force});
     }
     for (std::size_t k = 0; k < pass.ties.size(); ++k) {
@@ -136,7 +140,7 @@ bool ContactSprings::update(const Pass& pass, const Particles& particles,
     return std::ranges::any_of(pass.contacts, [&](const Contact& contact) {
         return contact.memory.push == 0 &&
                contact.gap_after(contact.link.motion(particles.shift.data(), fraction_)) <
-                   -run_in * contact.offset;
+                   -contact.offset;
     });
 }
 

@@ -40,6 +40,8 @@ private:
 
     std::vector<Vec3f> contact_starts_, tie_starts_;  ///< m: motions at the substep's start.
     std::vector<Spring> springs_;
+    std::vector<std::uint8_t>
+        carried_;         ///< For each point: whether a contact of its own was pushing it.
     float fraction_ = 0;  ///< Of the pass, at the substep's end.
 };
 

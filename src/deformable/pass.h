@@ -2,6 +2,7 @@
 // It leaves their shifts, velocities and accelerations, and each contact's memory.
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "collision/contact.h"
@@ -29,6 +30,8 @@ struct Pass {
 struct PassResult {
     int iterations = 0;
     float residual = 0;  ///< See docs/cloth.md.
+    /// If a solve stopped far short: the point that it left furthest from balance.
+    std::optional<std::uint32_t> unconverged;
 };
 
 /// J: the error of leaving out Earth's gravity for one substep. A residual is sqrt(error / this).

@@ -19,6 +19,9 @@ namespace rumple {
 /// Blocks of triangles in one parallel task: about those of one patch of points.
 inline constexpr std::size_t blocks_in_task = 2 * patch_size / block_size;
 
+/// Blocks that a kernel may take through its stages together.
+inline constexpr std::size_t longest_batch = 16;
+
 struct SheetTriangle {
     Triangle points{};
     /// m. Each triangle has its own, because the two sides of a seam lie apart in a pattern.
@@ -68,6 +71,8 @@ struct Sheets {
     std::vector<std::vector<Range>> phases;
     std::vector<std::uint32_t> triangle_of_slot;  ///< Its index in the input, or no_index.
     std::vector<TriangleBlock> triangles;
+    /// For each block: how many in a row, from it on, share no point. At most longest_batch.
+    std::vector<std::uint8_t> batch_sizes;
     std::vector<Block<SurfaceMaterial>> materials;
     std::vector<HingeBlock> hinges;
     bool bends = false, buckles = false, damps = false,

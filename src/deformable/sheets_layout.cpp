@@ -1,6 +1,7 @@
 // Orders points and triangles for the cache, for SIMD and for threads.
 #include <algorithm>
 #include <bit>
+#include <ranges>
 #include <tuple>
 
 #include "collision/locality.h"
@@ -103,6 +104,20 @@ void schedule_triangles(std::span<const Triangle> corners, Sheets& sheets) {
     }
 }
 
+void find_batches(Sheets& sheets) {
+    const std::size_t blocks = sheets.triangles.size();
+    std::vector<std::size_t> next_use(sheets.point_count, blocks);
+    sheets.batch_sizes.resize(blocks);
+    std::size_t end = blocks;
+    for (std::size_t block = blocks; block-- > 0;) {
+        const auto points = sheets.triangles[block].points | std::views::join;
+        end = std::min(end, block + longest_batch);
+        for (const std::uint32_t point : points) end = std::min(end, next_use[point]);
+        for (const std::uint32_t point : points) next_use[point] = block;
+        sheets.batch_sizes[block] = static_cast<std::uint8_t>(end - block);
+    }
+}
+
 Vec3 rest_normal(const SheetTriangle& triangle) {
     return normalized(
         cross(triangle.rest[1] - triangle.rest[0], triangle.rest[2] - triangle.rest[0]));
@@ -188,6 +203,7 @@ Sheets build_sheets(std::size_t point_count, std::span<const SheetTriangle> tria
             sheets.hinges[block].side[k][lane] = (block * 3 + k) * block_size + lane;
         }
     }
+    find_batches(sheets);
     for (const Edge& edge : find_edges(corners)) {
         if (edge.side_count < 2) continue;
         link_hinge(triangles, slot_of_triangle, edge.sides[0], edge.sides[1], sheets);

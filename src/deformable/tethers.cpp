@@ -125,6 +125,11 @@ Tethers build_tethers(const Sheets& sheets, const Particles& particles) {
         }
     }
     if (tethers.pins.empty()) tethers.blocks = {};
+    for (TetherBlock& block : tethers.blocks) {
+        block.shares_ends = std::ranges::all_of(block.end, [](const LaneIndices& ends) {
+            return std::ranges::count(ends, ends[0]) == block_size;
+        });
+    }
     return tethers;
 }
 

@@ -14,6 +14,7 @@ struct TetherBlock {
     std::array<LaneIndices, 2> end{};   ///< The two nearest of `Tethers::pins`.
     std::array<LaneFloats, 2> reach{};  ///< m.
     LaneFloats gain{};                  ///< The part of any excess that one substep takes back.
+    bool shares_ends = false;           ///< Whether all of its lanes have the same two.
 };
 
 struct Tethers {

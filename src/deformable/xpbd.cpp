@@ -60,7 +60,7 @@ Xpbd::Xpbd(const SheetView& surface) {
     }
     data_.inverse.resize(surface.sheets.triangles.size());
     data_.mobility.resize(data_.inverse.size());
-    data_.buckling.resize(data_.inverse.size());
+
     data_.strain = surface.state.last_strain;
     partial_sums_.resize(blocks_for(data_.inverse.size(), blocks_in_task));
 }
@@ -89,9 +89,6 @@ void Xpbd::prepare_membrane(const SheetView& surface) {
         // With two corners pinned, one strain cannot change; the floor keeps its impulse in bounds.
         data_.inverse[block].set(lane, inverse(mobility.matrix() + compliance, 1e-3));
         data_.mobility[block].set(lane, mobility);
-        data_.buckling[block].set(lane,
-                                  Buckling<double>{material.buckling.load * square(substep_),
-                                                   material.buckling.stiffness * square(substep_)});
     }
 }
 

@@ -32,18 +32,23 @@ void move_points(Particles& particles, SweepData& data, float substep, Range poi
 }
 
 void pull_tethers(Particles& particles, const SweepData& data, Range points) {
+    const Record* ends = data.tether_ends.data();
+    const TetherBlock* blocks = data.tethers.blocks.data();
+    const Record* anchors = particles.anchor.data();
+    Record* shifts = particles.shift.data();
     for (std::size_t point = points.begin; point < points.end; point += width) {
-        const TetherBlock& block = data.tethers.blocks[point / block_size];
+        const TetherBlock& block = blocks[point / block_size];
         const std::size_t lane = point % block_size;
-        const WideRecord shift = load(&particles.shift[point]);
-        const Wide3 place = load(&particles.anchor[point]).xyz + shift.xyz;
+        const WideRecord shift = load(shifts + point);
+        const Wide3 place = load(anchors + point).xyz + shift.xyz;
         const auto excess = [&](std::size_t k) HWY_ATTR {
-            const Wide3 away = place - gather(data.tether_ends.data(), block.end[k], lane).xyz;
+            const Wide3 away = place - (block.shares_ends ? broadcast(ends[block.end[k][0]].xyz())
+                                                          : gather(ends, block.end[k], lane).xyz);
             const Wide nearness = inverse_sqrt(length_squared(away) + 1e-20F);
             return away * max(1.0F - load(block.reach[k], lane) * nearness, 0.0F);
         };
         store(shift.xyz - (excess(0) + excess(1)) * load(block.gain, lane), shift.w,
-              &particles.shift[point]);
+              shifts + point);
     }
 }
 
@@ -52,44 +57,75 @@ HWY_FLATTEN void predict(Particles& particles, SweepData& data, float substep, R
     if (!data.tethers.blocks.empty()) pull_tethers(particles, data, points);
 }
 
+/// What one stage of a projection hands to the next.
+struct Stage {
+    Deformation<Wide> deformation;
+    StretchInvariants<Wide> invariants;
+    std::array<Wide, 3> inverse_masses;
+};
+
+/// Returns the impulse, and keeps a record of the strain that it will leave. Damping acts on the
+/// whole strain, and wrinkles are taken from the last substep's.
+Wide3 remembering_impulse(const Sheets& sheets, SweepData& data, SweepKind kind,
+                          const Wide3& strain, std::size_t block, std::size_t lane) {
+    const auto mobility = load(data.mobility[block], lane);
+    const Wide3 last = load(data.strain[block], lane);
+    Wide3 aim = last;
+    if (kind == SweepKind::damped) {
+        aim = last * mobility.retention;
+        if (sheets.buckles) {
+            const auto material = load(sheets.materials[block], lane);
+            aim += wrinkles(material.stiffness, material.buckling,
+                            membrane_stress(material.stiffness, last)) *
+                   (mobility.retention - 1.0F);
+        }
+    }
+    const Wide3 impulse = load(data.inverse[block], lane) * (strain - aim);
+    store(strain - mobility.matrix() * impulse, data.strain[block], lane);
+    return impulse;
+}
+
+// One projection is a single long chain of roots and products. Cut into stages, which a batch of
+// blocks goes through together, it lets the processor overlap several chains.
 HWY_FLATTEN void project(const SheetView& surface, SweepData& data, SweepKind kind, Range blocks) {
+    constexpr std::size_t parts = block_size / width;
     Record* shifts = surface.particles.shift.data();
     const TriangleBlock* triangles = surface.sheets.triangles.data();
     const Block<TriangleEdges>* start_edges = surface.state.start_edges.data();
     const Block<Symmetric>* inverses = data.inverse.data();
-    for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
-        for (std::size_t lane = 0; lane < block_size; lane += width) {
+
+    std::array<Stage, longest_batch * parts> batch;
+    for (std::size_t first = blocks.begin; first < blocks.end;) {
+        const std::size_t size =
+            std::min<std::size_t>(surface.sheets.batch_sizes[first], blocks.end - first);
+        for (std::size_t k = 0; k < size * parts; ++k) {
+            const std::size_t block = first + k / parts;
+            const std::size_t lane = k % parts * width;
             const Corners corners = gather_corners(shifts, triangles[block], lane);
-            const auto shape = load(triangles[block].shape, lane);
-            const auto state =
-                membrane_state(shape, shifted(load(start_edges[block], lane), corners));
-            Wide3 yarn = state.strain;
-            Wide3 impulse;
-            if (kind == SweepKind::plain) {
-                impulse = load(inverses[block], lane) * state.strain;
-            } else {
-                const auto mobility = load(data.mobility[block], lane);
-                const Wide kept = kind == SweepKind::damped ? mobility.retention : 1.0F;
-                const Symmetric<Wide> inverse = load(inverses[block], lane);
-                impulse = inverse * (state.strain - load(data.strain[block], lane) * kept);
-                if (surface.sheets.buckles) {
-                    // A projection answers strain like a stiffness of `inverse`.
-                    const MembraneStiffness<Wide> answer{inverse.diagonal.x, inverse.diagonal.y,
-                                                         inverse.off.z, inverse.diagonal.z};
-                    const Wide3 wrinkle =
-                        wrinkles(answer, load(data.buckling[block], lane), impulse);
-                    impulse += inverse * wrinkle;
-                    yarn += wrinkle;
-                }
-                store(yarn - mobility.matrix() * impulse, data.strain[block], lane);
-            }
-            // With R held still the projection is exact, and cannot overshoot even on a sliver.
-            const TriangleEdges<Wide> push = membrane_gradient(shape, state, impulse, Wide(-0.0F));
-            const auto& points = triangles[block].points;
-            scatter_add((push.first + push.second) * corners[0].w, shifts, points[0], lane);
-            scatter_add(push.first * -corners[1].w, shifts, points[1], lane);
-            scatter_add(push.second * -corners[2].w, shifts, points[2], lane);
+            batch[k].deformation = deformation_of(load(triangles[block].shape, lane),
+                                                  shifted(load(start_edges[block], lane), corners));
+            batch[k].inverse_masses = {corners[0].w, corners[1].w, corners[2].w};
         }
+        for (std::size_t k = 0; k < size * parts; ++k)
+            batch[k].invariants = invariants_of(batch[k].deformation);
+        for (std::size_t k = 0; k < size * parts; ++k) {
+            const std::size_t block = first + k / parts;
+            const std::size_t lane = k % parts * width;
+            const auto& [deformation, invariants, inverse_masses] = batch[k];
+            const MembraneState<Wide> state = membrane_state(deformation, invariants);
+            const Wide3 impulse =
+                kind == SweepKind::plain
+                    ? load(inverses[block], lane) * state.strain
+                    : remembering_impulse(surface.sheets, data, kind, state.strain, block, lane);
+            // With R held still the projection is exact, and cannot overshoot even on a sliver.
+            const TriangleEdges<Wide> push =
+                membrane_gradient(load(triangles[block].shape, lane), state, impulse, Wide(-0.0F));
+            const auto& points = triangles[block].points;
+            scatter_add((push.first + push.second) * inverse_masses[0], shifts, points[0], lane);
+            scatter_add(push.first * -inverse_masses[1], shifts, points[1], lane);
+            scatter_add(push.second * -inverse_masses[2], shifts, points[2], lane);
+        }
+        first += size;
     }
 }
 

@@ -23,8 +23,8 @@ struct SweepData {
     std::vector<Record> applied;            ///< m/s^2: from gravity and the explicit forces.
     std::vector<Block<Symmetric>> inverse;  ///< (J W J' + compliance / h^2)^-1, for each triangle.
     std::vector<Block<StrainMobility>> mobility;
-    std::vector<Block<Buckling>> buckling;  ///< Times h^2.
-    std::vector<Block<Vector3>> strain;     ///< As each triangle's last projection left it.
+
+    std::vector<Block<Vector3>> strain;  ///< As each triangle's last projection left it.
     Tethers tethers;
     std::vector<Record> tether_ends;  ///< m: where the tethers' pins are after this substep.
 };

@@ -15,9 +15,6 @@ constexpr double quiet_pass_rate = 60;  // With nothing to touch, passes only re
 
 /// m/s. Cloth that goes faster than this has blown up.
 constexpr float greatest_speed = 1e5F;
-/// A residual above this is reported: see docs/cloth.md.
-constexpr double unconverged_residual = 1e4;
-
 struct StepPlan {
     int substeps = 1, passes = 1;
 };
@@ -83,7 +80,7 @@ void check_speeds(const World::Data& world, double duration) {
             continue;
         fail(ErrorKind::simulation,
              "{}: the simulation diverged; check the units of its mesh, its material and the "
-             "forces on it",
+             "forces on it, such as a pressure that it cannot hold",
              owner_of(world, point).name);
     }
 }
@@ -127,6 +124,12 @@ void run_pass(World::Data& world, const Interval& interval, Pass pass, bool orig
     check_speeds(world, interval.duration);
     report.iterations += result.iterations;
     report.residual = max(report.residual, double{result.residual});
+    if (result.unconverged &&
+        std::ranges::count(report.incidents, Incident::Kind::unconverged, &Incident::kind) == 0) {
+        report.incidents.push_back(
+            {Incident::Kind::unconverged, owner_of(world, *result.unconverged).name, "",
+             engine.particles.origin + engine.particles.start(*result.unconverged)});
+    }
 
     if (engine.collisions) {
         engine.collisions->settle(stage);
@@ -162,11 +165,6 @@ StepReport run_step(World::Data& world, double seconds) {
                         .gravity = vector_cast<float>(world.def.gravity),
                         .drag = static_cast<float>(world.def.drag)};
         run_pass(world, interval, pass, origin_moved && index == 0, report);
-    }
-    if (world.def.method == Method::newton && report.residual > unconverged_residual) {
-        const ClothBody& cloth = world.cloths.front();
-        report.incidents.push_back(
-            {Incident::Kind::unconverged, cloth.name, "", position_of(world, cloth, 0)});
     }
     return report;
 }

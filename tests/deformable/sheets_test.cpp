@@ -181,8 +181,9 @@ TEST(Kernels, PressureAndAirAgreeWithDoublePrecision) {
 }
 
 TEST(Kernels, DampingResistsStrainAndNotRotation) {
-    Specimen damped(irregular_grid(9, false), {.fabric = {.bend = 0}, .damping = 3});
-    Specimen plain(irregular_grid(9, false), {.fabric = {.bend = 0}, .damping = 0});
+    const Fabric fabric{.compression = 0, .bend = 0};
+    Specimen damped(irregular_grid(9, false), {.fabric = fabric, .damping = 3});
+    Specimen plain(irregular_grid(9, false), {.fabric = fabric, .damping = 0});
     const auto turned = [](const Vec3& p) {
         return cross(crumpled(p), {0, 1, 0}) + Vec3{0, crumpled(p).y, 0};
     };

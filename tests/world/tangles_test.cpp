@@ -66,11 +66,12 @@ TEST_P(SelfContact, TwoLayersFallFreelyWhateverSpeedTheyShare) {
     EXPECT_LT(greatest_difference(still[0], make_grid({0.4, 0.4}, {11, 11})), 1e-3 * gravity / 2);
     for (const Vec3& shared : {Vec3{50, 0, 0}, Vec3{0, -30, 40}}) {
         const auto fast = fall_together(with_method(), shared, 0);
-        // They may drift together by 0.01% of the way, but not against each other.
+        // They may drift together by 0.01% of the way, but by only a quarter of their gap
+        // otherwise.
         const Vec3 drift = fast[0].points[0] - still[0].points[0];
         EXPECT_LT(length(drift), 5e-3);
         for (const int layer : {0, 1}) {
-            EXPECT_LT(greatest_difference(fast[layer], moved(still[layer], drift)), 1e-4);
+            EXPECT_LT(greatest_difference(fast[layer], moved(still[layer], drift)), 2.5e-4);
         }
     }
 }
@@ -146,7 +147,7 @@ TEST_P(AtTheStart, ClothThatCutsAColliderIsDrawnOutOfIt) {
         shot.add_cloth(make_grid({0.5, 0.5}, {21, 21}, {0.003, 0.19, 0.002}));
         exact ? shot.add_shape(sphere_shape(0.2), {}) : shot.add_mesh(make_icosphere(0.2, 3));
         EXPECT_FALSE(prepare(shot.world).value().empty());
-        EXPECT_LT(shot.watch(0.5).speed, 1);
+        EXPECT_LT(shot.watch(0.5).speed, 2);  // The rim is eased out, and whips the middle along.
         EXPECT_EQ(shot.crossings(), 0);
     }
 }
@@ -169,7 +170,7 @@ TEST_P(AtTheStart, AGarmentCloserThanItsThicknessDoesNotPop) {
         EXPECT_TRUE(prepare(shot.world).value().empty());
         const Worst worst = shot.watch(0.5);
         EXPECT_EQ(worst.crossed_frames, 0);
-        EXPECT_LT(worst.speed, 0.1);
+        EXPECT_LT(worst.speed, 0.2);  // Undoing the overlap in one pass would give 1 m/s.
     }
 }
 

@@ -29,7 +29,7 @@ Aggregates::Aggregates(const Sheets& sheets)
 }
 
 int Aggregates::meeting_level(Range piece, std::size_t a, std::size_t b) {
-    return (static_cast<int>(std::bit_width((a - piece.begin) ^ (b - piece.begin))) + 1) / 2;
+    return (std::bit_width((a - piece.begin) ^ (b - piece.begin)) + 1) / 2;
 }
 
 void Aggregates::clear() {

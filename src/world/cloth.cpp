@@ -54,6 +54,7 @@ void bind_pins(const World::Data& world, const ClothBody& host, ClothBody& cloth
     for (std::uint32_t point = 0; point < surface.size(); ++point)
         surface[point] = position_of(world, host, point);
     std::vector<Vec3> points;
+    points.reserve(cloth.pins.size());
     for (const PinState& pin : cloth.pins) points.push_back(pin.from);
     const std::vector<SurfaceBinding> bindings =
         bind_to_surface(points, surface, host.clean.triangles);

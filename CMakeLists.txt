@@ -18,7 +18,7 @@ endif()
 include(cmake/layers.cmake)
 
 # A layer may use only those before it.
-set(layers core geometry collision deformable world)
+set(layers core geometry collision solids rigid deformable world)
 if(RUMPLE_GPU)
     list(APPEND layers gpu)
 endif()

@@ -1,6 +1,7 @@
 // Cloth: a triangle mesh that stretches, bends and collides. Theory: docs/cloth.md.
 #pragma once
 
+#include <rumple/friction.h>
 #include <rumple/world.h>
 
 #include <optional>
@@ -72,15 +73,8 @@ struct ClothDef {
     double sewing_time = 0.5;  ///< s, in which the stitches close.
     Vec3 velocity;             ///< m/s.
     bool self_collision = true;
-};
-
-struct BodyMeasures {
-    double mass = 0;                                 ///< kg.
-    Vec3 center;                                     ///< m: of mass.
-    Vec3 velocity;                                   ///< m/s: of the centre.
-    double kinetic = 0, potential = 0, elastic = 0;  ///< J. Potential is zero at the origin.
-    std::optional<double> volume;                    ///< m^3, if the surface is closed.
-    std::size_t simulated_points = 0;                ///< After welding and cleaning.
+    std::optional<Grain> grain;
+    std::string_view material_name;  ///< For contact pairs.
 };
 
 /// Fails, naming the element and leaving the world unchanged, on a bad definition. Degenerate and

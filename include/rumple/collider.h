@@ -1,6 +1,7 @@
 // Colliders: still or moving geometry that nothing pushes.
 #pragma once
 
+#include <rumple/friction.h>
 #include <rumple/shape.h>
 #include <rumple/world.h>
 
@@ -15,7 +16,10 @@ struct ShapeColliderDef {
     std::string_view name = "collider";  ///< For messages.
     Shape shape;
     Pose pose;
-    double friction = 0.5;  ///< A pair's coefficient is the geometric mean of its two values.
+    double friction = 0.5;   ///< A pair's coefficient is the geometric mean of its two values.
+    double restitution = 0;  ///< A pair takes the larger of its two. Cloth never bounces.
+    std::optional<Grain> grain;
+    std::string_view material_name;  ///< For contact pairs.
 };
 
 /// Any triangles, open or closed. Both of their sides collide.
@@ -26,6 +30,9 @@ struct MeshColliderDef {
     bool weld = true;                            ///< Joins points that are at the same place...
     std::span<const std::uint32_t> weld_groups;  ///< ...and in the same group. Empty: one group.
     double friction = 0.5;
+    double restitution = 0;
+    std::optional<Grain> grain;
+    std::string_view material_name;
 };
 
 /// These fail, naming the fault and leaving the world unchanged, on a bad definition.

@@ -4,5 +4,9 @@
 #include <rumple/cloth.h>
 #include <rumple/collider.h>
 #include <rumple/core.h>
+#include <rumple/friction.h>
+#include <rumple/joint.h>
+#include <rumple/prox.h>
+#include <rumple/rigid.h>
 #include <rumple/shape.h>
 #include <rumple/world.h>

@@ -20,4 +20,10 @@ struct Shape {
     bool operator==(const Shape&) const = default;
 };
 
+struct PlacedShape {
+    Shape shape;
+    Pose pose;
+    bool operator==(const PlacedShape&) const = default;
+};
+
 }  // namespace rumple

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <rumple/core.h>
+#include <rumple/prox.h>
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,6 +15,13 @@ namespace rumple {
 enum class Method : std::uint8_t {
     newton,  ///< Implicit, with multilevel conjugate gradients: the `final` quality.
     xpbd,    ///< Small steps with tethers: the `draft` quality, softer on fine meshes.
+};
+
+enum class RigidMethod : std::uint8_t {
+    soft_step,       ///< Small steps with soft contacts, in SIMD lanes and on every core.
+    prox,            ///< Proximal iteration to a tolerance, after Erleben's PROX.
+    impulse,         ///< One impulse for each pair of bodies, at the mean of their contacts.
+    shape_matching,  ///< Free particles, drawn back to the shape that fits them best.
 };
 
 /// What to do about surfaces that cross at the start.
@@ -26,7 +35,10 @@ struct WorldDef {
     int iterations = 0;        ///< Newton steps (at most) or XPBD sweeps a substep; 0 chooses.
     int collision_passes = 0;  ///< Contact searches in each step; 0 chooses.
     OnTangle on_tangle = OnTangle::repair;
-    int threads = 0;  ///< 0 takes every core. The results do not depend on it.
+    RigidMethod rigid_method = RigidMethod::soft_step;
+    ProxSettings prox;  ///< For RigidMethod::prox.
+    bool sleep = true;  ///< Whether rigid bodies that have come to rest stop costing time.
+    int threads = 0;    ///< 0 takes every core. The results do not depend on it.
 };
 
 /// Moving air. A world without it is a vacuum.
@@ -52,6 +64,14 @@ struct Incident {
     std::vector<std::array<std::uint32_t, 2>> triangles;
 };
 
+struct RigidReport {
+    int substeps = 0;               ///< The most that any island took.
+    int contacts = 0;               ///< Points that touched or were about to, in the last search.
+    int awake = 0;                  ///< Bodies that were not asleep.
+    double deepest_overlap = 0;     ///< m, in the last search.
+    std::vector<ProxSweep> sweeps;  ///< Under `prox`: those of the step's last solve.
+};
+
 struct StepReport {
     int substeps = 0;
     int iterations = 0;            ///< Conjugate-gradient iterations or XPBD sweeps, in all.
@@ -60,7 +80,17 @@ struct StepReport {
     int violated_before = 0;       ///< How many of them free motion would have violated.
     int violated_after = 0;        ///< How many of them the solve left violated.
     double deepest_violation = 0;  ///< m, over the whole step.
+    RigidReport rigid;             ///< The fields above are the cloth's.
     std::vector<Incident> incidents;
+};
+
+struct BodyMeasures {
+    double mass = 0;                                 ///< kg.
+    Vec3 center;                                     ///< m: of mass.
+    Vec3 velocity;                                   ///< m/s: of the centre.
+    double kinetic = 0, potential = 0, elastic = 0;  ///< J. Potential is zero at the origin.
+    std::optional<double> volume;                    ///< m^3, if the surface is closed.
+    std::size_t simulated_points = 0;                ///< After welding and cleaning.
 };
 
 class World {

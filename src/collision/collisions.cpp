@@ -108,6 +108,7 @@ Contact Collisions::complete(const Touch& touch, const Stage& stage) const {
         min((contact.gap - room) * recovery_rate, recovery_speed * stage.duration);
     contact.link.drive += to_record(contact.normal * recovery);
     contact.memory = memories_[memory_slot(contact.key)].memory;
+    if (stage.law) (*stage.law)(touch, contact);
     return contact;
 }
 

@@ -35,6 +35,8 @@ public:
         const Workers& workers;
         float duration = 0;  ///< s.
         bool meshes_move = false, shapes_move = false;
+        /// Gives a contact its friction, where grains or pairs have a say.
+        std::optional<FunctionRef<void(const Touch&, Contact&)>> law;
     };
 
     /// Looks at the cloth as it starts: lists its tangles, and thins it where it has no room.

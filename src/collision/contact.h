@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "collision/friction_cone.h"
 #include "core/blocks.h"
 
 namespace rumple {
@@ -73,9 +74,24 @@ struct Contact {
     float offset = 0;       ///< m: how far apart the two surfaces are meant to stay.
     std::uint64_t key = 0;  ///< Names the two features.
     ContactMemory memory;
+    Vec3f along;  ///< The grain, along which `friction` holds. Zero where there is none.
+    float friction_across = 0;
 
     [[nodiscard]] float gap_after(const Vec3f& motion) const { return gap + dot(normal, motion); }
     [[nodiscard]] Vec3f in_plane(const Vec3f& v) const { return v - normal * dot(normal, v); }
+
+    /// The part of a force in the plane that friction holds under `load`: along the grain (x), and
+    /// across it (y).
+    [[nodiscard]] Vec3f held(const Vec3f& force, float load) const {
+        if (along == Vec3f{}) return Vec3f{1, 1, 0} * held_fraction(force, friction * load);
+        const Vec3 rows{dot(along, force), dot(cross(normal, along), force), 0};
+        return vector_cast<float>(
+            held_fractions<double>(rows, {friction, friction_across, 0}, load, {1, 1, 1}));
+    }
+    /// A vector in the plane, scaled by those parts.
+    [[nodiscard]] Vec3f scaled(const Vec3f& v, const Vec3f& parts) const {
+        return v * parts.y + along * (dot(along, v) * (parts.x - parts.y));
+    }
 };
 
 /// Never zero. `kind` is under 7, and the two features' indices are under 2^30.
@@ -90,17 +106,5 @@ struct Tie {
     float stiffness = 0;  ///< N/m; 0 is rigid.
     float damping = 0;    ///< N*s/m.
 };
-
-/// The friction cone: the fraction of a tangential force (or impulse) that a contact can hold,
-/// where `limit` is the coefficient times the normal one. It is 1 where the contact sticks.
-template <class T>
-RUMPLE_INLINE T held_fraction(const Vector3<T>& tangential, const T& limit) {
-    return min(T(1.0F), limit * inverse_sqrt(max(length_squared(tangential), T(1e-36F))));
-}
-
-/// The coefficient of a pair of surfaces.
-inline float pair_friction(float a, float b) {
-    return std::sqrt(a * b);
-}
 
 }  // namespace rumple

@@ -14,6 +14,12 @@ inline bool is_round(const Shape& shape) {
     return shape.kind == Shape::Kind::sphere || shape.kind == Shape::Kind::capsule;
 }
 
+/// Of one kind, from a (at t = 0) to b (at t = 1).
+inline Shape shape_between(const Shape& a, const Shape& b, double t) {
+    return {a.kind, std::lerp(a.radius, b.radius, t), std::lerp(a.height, b.height, t),
+            lerp(a.size, b.size, t)};
+}
+
 struct ShapeDistance {
     double distance = 0;                     ///< m; negative inside.
     Vec3 normal;                             ///< Outward.

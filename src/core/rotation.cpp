@@ -14,10 +14,7 @@ Quat rotation_about(const Vec3& axis, double radians) {
 
 Quat slerp(const Quat& a, const Quat& b, double t) {
     if (a == b) return a;
-    const Quat turn = b * inverse(a);
-    const Vec3 axis = Vec3{turn.x, turn.y, turn.z} * (turn.w < 0 ? -1.0 : 1.0);
-    const double angle = 2 * std::atan2(length(axis), std::abs(turn.w));
-    return rotation_about(normalized(axis), angle * t) * a;
+    return rotation_by(turn_of(b * inverse(a)) * t) * a;
 }
 
 }  // namespace rumple

@@ -91,6 +91,10 @@ RUMPLE_INLINE Vector3<T> cross(const Vector3<T>& a, const Vector3<T>& b) {
     return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 template <class T>
+RUMPLE_INLINE Vector3<T> row_product(const Vector3<T>& a, const Vector3<T>& b) {
+    return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
+template <class T>
 RUMPLE_INLINE T length_squared(const Vector3<T>& a) {
     return dot(a, a);
 }

@@ -45,19 +45,25 @@ std::pair<Symmetric<float>, Vec3f> contact_spring(const Contact& contact, const 
     const ContactMemory& memory = contact.memory;
     const float first_push = closure.depth < toe_depth ? max(closure.depth / compliance, 0.0F) : 0;
     const float estimate = start_push > 0 ? min(start_push, push) : first_push;
-    const float limit = contact.friction * (memory.push > 0 || relieves ? memory.push : estimate);
+    const float load = memory.push > 0 || relieves ? memory.push : estimate;
     const Vec3f trial = contact.in_plane(memory.grip - closure.motion * stiffness);
     // It sticks if the cone holds the force that would stop its points, whatever the spring's.
+    const auto is_whole = [](const Vec3f& parts) { return min(parts.x, parts.y) > 0.999999F; };
     const bool sticks =
-        length_squared(contact.in_plane(memory.grip - closure.motion / compliance)) < square(limit);
-    const float held = sticks ? 1 : held_fraction(trial, limit);
+        is_whole(contact.held(contact.in_plane(memory.grip - closure.motion / compliance), load));
+    const Vec3f held = sticks ? Vec3f{1, 1, 0} : contact.held(trial, load);
+    const Vec3f grip = contact.scaled(trial, held);
 
     // A slipping contact's force has no stiffness along the slip. But one that is slowing keeps the
     // secant's, which brings it to rest instead of letting it overshoot and chatter.
-    Symmetric<float> plane = scaled_identity(1.0F) - outer(contact.normal);
-    if (held < 1 && memory.speeding) plane = plane - outer(normalized(trial));
-    return {outer(contact.normal) * slope + plane * (held * stiffness),
-            trial * held + contact.normal * push};
+    Symmetric<float> plane = (scaled_identity(1.0F) - outer(contact.normal)) * held.y +
+                             outer(contact.along) * (held.x - held.y);
+    if (!is_whole(held) && memory.speeding) {
+        const Vec3f slip = normalized(trial - grip);
+        const Vec3f pull = plane * slip;
+        plane = plane - outer(pull) * (1 / max(dot(pull, slip), 1e-30F));
+    }
+    return {outer(contact.normal) * slope + plane * stiffness, grip + contact.normal * push};
 }
 
 }  // namespace
@@ -154,7 +160,7 @@ void ContactSprings::end_substep(const Pass& pass, const Particles& particles,
                             contact_starts_[&contact - pass.contacts.data()];
         const Vec3f force = contact.in_plane(spring.force);
         const float slip = length(contact.in_plane(moved));
-        memory.grip = force * held_fraction(force, contact.friction * memory.push);
+        memory.grip = contact.scaled(force, contact.held(force, memory.push));
         memory.speeding = slip > memory.slip && dot(moved, force) < 0;
         memory.slip = slip;
         for (std::uint32_t k = 0; k < contact.link.count; ++k) touched(contact.link.points[k]);

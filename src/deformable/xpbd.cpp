@@ -43,10 +43,10 @@ void project_contacts(Particles& particles, std::span<Contact> contacts, float f
             continue;
         }
         const Vec3f slip = contact.in_plane(motion + contact.memory.grip);
-        const float held = held_fraction(slip, contact.friction * depth);
+        const Vec3f undone = contact.scaled(slip, contact.held(slip, depth));
         const float mass = 1 / contact.link.mobility(shifts);
-        contact.link.apply((contact.normal * depth - slip * held) * mass, shifts);
-        contact.memory.grip -= slip * (1 - held);
+        contact.link.apply((contact.normal * depth - undone) * mass, shifts);
+        contact.memory.grip -= slip - undone;
         contact.memory.push = depth * mass * square(frequency);
     }
 }

@@ -14,6 +14,19 @@ BoxTree::BoxTree(std::span<const Vec3> points, std::span<const Triangle> triangl
     if (!leaves.empty()) build(leaves);
 }
 
+void BoxTree::refit(std::span<const Vec3> points, std::span<const Triangle> triangles) {
+    for (std::size_t at = nodes_.size(); at-- > 0;) {
+        Bounds& box = nodes_[at].box = {};
+        if (nodes_[at].size == 1) {
+            for (const std::uint32_t point : triangles[nodes_[at].item]) box.grow(points[point]);
+            continue;
+        }
+        const Bounds& first = nodes_[at + 1].box;
+        const Bounds& second = nodes_[at + 1 + nodes_[at + 1].size].box;
+        box = {min(first.low, second.low), max(first.high, second.high)};
+    }
+}
+
 void BoxTree::build(std::span<Node> leaves) {
     if (leaves.size() == 1) {
         nodes_.push_back(leaves.front());

@@ -1,4 +1,4 @@
-// A plain tree of boxes for one-off questions about a mesh. The solver has its own.
+// A plain tree of boxes in a mesh's own coordinates, where a rigid one never needs refitting.
 #pragma once
 
 #include <span>
@@ -18,15 +18,32 @@ public:
     /// Item i is the box of triangles[i].
     BoxTree(std::span<const Vec3> points, std::span<const Triangle> triangles);
 
-    /// Calls visit(item) for each item whose box meets `box`.
-    template <class Visit>
-    void for_each_meeting(const Bounds& box, const Visit& visit) const {
+    /// For the same triangles, once their points have moved.
+    void refit(std::span<const Vec3> points, std::span<const Triangle> triangles);
+
+    /// Of everything. The tree must not be empty.
+    [[nodiscard]] const Bounds& bounds() const { return nodes_.front().box; }
+
+    /// Calls visit(item) for each item whose box, and every box round it, passes the test.
+    template <class Test, class Visit>
+    void for_each_where(const Test& test, const Visit& visit) const {
         for (std::size_t at = 0; at < nodes_.size();) {
             const Node& node = nodes_[at];
-            const bool meets = overlap(node.box, box);
-            if (meets && node.size == 1) visit(node.item);
-            at += meets ? 1 : node.size;
+            const bool passes = test(node.box);
+            if (passes && node.size == 1) visit(node.item);
+            at += passes ? 1 : node.size;
         }
+    }
+
+    template <class Visit>
+    void for_each_meeting(const Bounds& box, const Visit& visit) const {
+        for_each_where([&](const Bounds& own) { return overlap(own, box); }, visit);
+    }
+
+    /// The same for pairs of an item of this tree and one of another. Neither may be empty.
+    template <class Test, class Visit>
+    void for_each_pair(const BoxTree& other, const Test& test, const Visit& visit) const {
+        descend_pair(nodes_.data(), other.nodes_.data(), test, visit);
     }
 
     /// Calls visit(item) for the items that may be the nearest to `point`. It returns the least
@@ -46,6 +63,20 @@ private:
     };
 
     void build(std::span<Node> leaves);
+
+    template <class Test, class Visit>
+    static void descend_pair(const Node* a, const Node* b, const Test& test, const Visit& visit) {
+        if (!test(a->box, b->box)) return;
+        if (a->size == 1 && b->size == 1) return visit(a->item, b->item);
+        if (b->size == 1 ||
+            (a->size > 1 && length_squared(a->box.size()) > length_squared(b->box.size()))) {
+            descend_pair(a + 1, b, test, visit);
+            descend_pair(a + 1 + a[1].size, b, test, visit);
+        } else {
+            descend_pair(a, b + 1, test, visit);
+            descend_pair(a, b + 1 + b[1].size, test, visit);
+        }
+    }
 
     template <class Visit>
     void descend(std::size_t at, const Vec3& point, const Visit& visit, double& least) const {

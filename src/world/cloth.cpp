@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "world/finishes.h"
 #include "world/validation.h"
 #include "world/world_data.h"
 
@@ -70,6 +71,12 @@ void bind_pins(const World::Data& world, const ClothBody& host, ClothBody& cloth
     }
 }
 
+double mean_friction(std::span<const ClothMaterial> materials) {
+    double sum = 0;
+    for (const ClothMaterial& material : materials) sum += material.friction;
+    return min(sum / static_cast<double>(materials.size()), greatest_friction);
+}
+
 ClothBody make_cloth(const ClothDef& def) {
     ClothBody cloth;
     cloth.name = def.name;
@@ -83,6 +90,14 @@ ClothBody make_cloth(const ClothDef& def) {
     const auto materials = def.painted.empty() ? std::span(&def.material, 1) : def.painted;
     check_materials(def.name, materials, def.positions.size());
     cloth.materials.assign(materials.begin(), materials.end());
+    cloth.finish = checked_finish({def.name,
+                                   def.material_name,
+                                   mean_friction(materials),
+                                   0,
+                                   def.grain,
+                                   {},
+                                   def.positions,
+                                   def.triangles});
     for (const Pin& pin : def.pins) {
         cloth.pins.push_back(
             {pin.point, pin.weight, def.positions[pin.point], def.positions[pin.point]});
@@ -217,6 +232,7 @@ Result<void> set_material(World& world, ClothId id, std::span<const ClothMateria
         check_materials(cloth.name, material, cloth.positions.size());
         if (std::ranges::equal(material, cloth.materials)) return;
         cloth.materials.assign(material.begin(), material.end());
+        cloth.finish.friction = mean_friction(material);
         if (data.engine) data.engine->materials_changed = true;
     });
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/rotation.h"
+#include "world/finishes.h"
 #include "world/validation.h"
 #include "world/world_data.h"
 
@@ -9,22 +10,12 @@ namespace rumple {
 namespace {
 
 MovingShape::State checked_state(std::string_view name, const Shape& shape, const Pose& pose) {
-    check_range(name, "radius", shape.radius, 0, greatest_coordinate);
-    check_range(name, "height", shape.height, 0, greatest_coordinate);
-    for (int axis = 0; axis < 3; ++axis) {
-        check_range(name, "size", component(shape.size, axis), 0, greatest_coordinate);
-    }
-    check_vector(name, "position", pose.position);
-    const Quat& q = pose.orientation;
-    check_range(name, "orientation's length", sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w),
-                0.99, 1.01);
-    return {shape, {pose.position, normalized(q)}};
+    check_shape(name, shape, pose);
+    return {shape, {pose.position, normalized(pose.orientation)}};
 }
 
-ColliderId add(World::Data& world, ColliderBody collider, std::string_view name, double friction) {
-    check_range(name, "friction", friction, 0, 1e3);
+ColliderId add(World::Data& world, ColliderBody collider, std::string_view name) {
     collider.name = name;
-    collider.friction = friction;
     drop_engine(world);
     world.colliders.push_back(std::move(collider));
     return {static_cast<std::uint32_t>(world.colliders.size() - 1), world.generation};
@@ -37,7 +28,9 @@ Result<ColliderId> add_collider(World& world, const ShapeColliderDef& def) {
         ColliderBody collider;
         collider.is_shape = true;
         collider.from = collider.to = checked_state(def.name, def.shape, def.pose);
-        return add(world.data(), std::move(collider), def.name, def.friction);
+        collider.finish = checked_finish({def.name, def.material_name, def.friction,
+                                          def.restitution, def.grain, collider.from.pose});
+        return add(world.data(), std::move(collider), def.name);
     });
 }
 
@@ -46,14 +39,22 @@ Result<ColliderId> add_collider(World& world, const MeshColliderDef& def) {
         check_mesh(def.name, def.positions, def.triangles, def.weld_groups);
         ColliderBody collider;
         collider.positions.assign(def.positions.begin(), def.positions.end());
-        collider.targets = collider.positions;
+        collider.first_positions = collider.targets = collider.positions;
         collider.welded = def.weld ? weld_points(def.positions, def.triangles, def.weld_groups)
                                    : unwelded(def.positions.size());
         collider.clean = clean_triangles(def.positions, def.triangles, collider.welded);
         if (collider.clean.triangles.empty()) {
             fail("{}: it has no face with any area; a collider needs a surface", def.name);
         }
-        return add(world.data(), std::move(collider), def.name, def.friction);
+        collider.finish = checked_finish({def.name,
+                                          def.material_name,
+                                          def.friction,
+                                          def.restitution,
+                                          def.grain,
+                                          {},
+                                          def.positions,
+                                          def.triangles});
+        return add(world.data(), std::move(collider), def.name);
     });
 }
 
@@ -83,8 +84,8 @@ Result<void> set_friction(World& world, ColliderId id, double friction) {
     return attempt([&] {
         World::Data& data = world.data();
         ColliderBody& collider = find_body(id, data.generation, data.colliders);
-        check_range(collider.name, "friction", friction, 0, 1e3);
-        const bool changed = std::exchange(collider.friction, friction) != friction;
+        check_range(collider.name, "friction", friction, 0, greatest_friction);
+        const bool changed = std::exchange(collider.finish.friction, friction) != friction;
         if (changed && data.engine && !collider.is_shape) data.engine->materials_changed = true;
     });
 }

@@ -1,6 +1,7 @@
 // Given motion: pins, stitches and colliders.
 #include <algorithm>
 
+#include "collision/shape_distance.h"
 #include "core/rotation.h"
 #include "world/world_data.h"
 
@@ -91,8 +92,7 @@ void drive_stitches(Engine& engine, ClothBody& cloth, double duration) {
 MovingShape::State shape_at(const ColliderBody& collider, double fraction, const Vec3& origin) {
     const auto& [first, first_pose] = collider.from;
     const auto& [last, last_pose] = collider.to;
-    return {{first.kind, std::lerp(first.radius, last.radius, fraction),
-             std::lerp(first.height, last.height, fraction), lerp(first.size, last.size, fraction)},
+    return {shape_between(first, last, fraction),
             {lerp(first_pose.position - origin, last_pose.position - origin, fraction),
              slerp(first_pose.orientation, last_pose.orientation, fraction)}};
 }
@@ -147,7 +147,7 @@ Collisions::Stage drive(World::Data& world, const Interval& interval) {
             const Vec3& origin = engine.particles.origin;
             engine.shapes.emplace_back(shape_at(collider, interval.from, origin),
                                        shape_at(collider, interval.to, origin),
-                                       static_cast<float>(collider.friction),
+                                       static_cast<float>(collider.finish.friction),
                                        static_cast<std::uint32_t>(world.cloths.size() + k));
             stage.shapes_move |=
                 collider.from.shape != collider.to.shape || collider.from.pose != collider.to.pose;

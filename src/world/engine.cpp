@@ -150,7 +150,7 @@ void apply_skins(const World::Data& world, Surfaces& surfaces) {
     }
     for (const ColliderBody& collider : world.colliders) {
         for_particles(collider, [&](std::uint32_t /*point*/, std::uint32_t particle) {
-            surfaces.skins[particle].friction = static_cast<float>(collider.friction);
+            surfaces.skins[particle].friction = static_cast<float>(collider.finish.friction);
             surfaces.skins[particle].body = body;
         });
         ++body;

@@ -23,8 +23,8 @@ void add_incidents(const World::Data& world, std::vector<Incident>& incidents) {
         const Incident::Kind kind =
             trouble.tangle ? Incident::Kind::tangled : Incident::Kind::pinched;
         const std::uint32_t body = engine.collisions->surfaces().skins[trouble.point].body;
-        const std::string& name = world.body_name(body);
-        const std::string& other_name = world.body_name(trouble.other_body);
+        const std::string& name = world.body(body).name;
+        const std::string& other_name = world.body(trouble.other_body).name;
         auto incident = std::ranges::find_if(incidents, [&](const Incident& known) {
             return known.kind == kind && known.body == name && known.other_body == other_name;
         });

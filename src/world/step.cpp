@@ -109,6 +109,10 @@ void run_pass(World::Data& world, const Interval& interval, Pass pass, bool orig
     Engine& engine = *world.engine;
     Collisions::Stage stage = drive(world, interval);
     stage.meshes_move |= origin_moved;
+    const auto law = [&](const Touch& touch, Contact& contact) {
+        apply_contact_law(world, interval.from, touch, contact);
+    };
+    if (has_contact_laws(world)) stage.law.emplace(law);
     pass.ties = engine.ties;
     if (engine.collisions) pass.contacts = engine.collisions->find_contacts(stage);
     if (world.wind) {
@@ -199,7 +203,10 @@ Result<StepReport> step(World& world, double seconds) {
         check_range("step", "seconds", seconds, 1e-7, 1e3);
         check_start(data);
         StepReport report;
-        if (!data.cloths.empty()) data.workers.run([&] { report = run_step(data, seconds); });
+        data.workers.run([&] {
+            if (!data.cloths.empty()) report = run_step(data, seconds);
+            report.rigid = step_rigid_bodies(data, seconds);
+        });
         finish_driving(data);
         return report;
     });

@@ -46,6 +46,18 @@ void check_index(std::string_view owner, std::string_view element, std::size_t n
          point_count);
 }
 
+void check_shape(std::string_view owner, const Shape& shape, const Pose& pose) {
+    check_range(owner, "radius", shape.radius, 0, greatest_coordinate);
+    check_range(owner, "height", shape.height, 0, greatest_coordinate);
+    for (int axis = 0; axis < 3; ++axis) {
+        check_range(owner, "size", component(shape.size, axis), 0, greatest_coordinate);
+    }
+    check_vector(owner, "position", pose.position);
+    const Quat& q = pose.orientation;
+    check_range(owner, "orientation's length", sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w),
+                0.99, 1.01);
+}
+
 void check_mesh(std::string_view owner, std::span<const Vec3> points,
                 std::span<const Triangle> triangles, std::span<const std::uint32_t> weld_groups) {
     if (std::max(points.size(), triangles.size()) > most_elements) {

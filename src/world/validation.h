@@ -1,6 +1,8 @@
 // Checks on what callers hand in. Each fails with `owner`, the field and what it may be.
 #pragma once
 
+#include <rumple/shape.h>
+
 #include <span>
 #include <string_view>
 
@@ -21,6 +23,7 @@ void check_count(std::string_view owner, std::string_view field, std::size_t cou
                  std::size_t wanted);
 void check_index(std::string_view owner, std::string_view element, std::size_t number,
                  std::uint32_t point, std::size_t point_count);
+void check_shape(std::string_view owner, const Shape& shape, const Pose& pose);
 void check_mesh(std::string_view owner, std::span<const Vec3> points,
                 std::span<const Triangle> triangles, std::span<const std::uint32_t> weld_groups);
 

@@ -6,6 +6,25 @@
 #include "world/world_data.h"
 
 namespace rumple {
+namespace {
+
+void check_prox(const ProxSettings& prox) {
+    const auto check = [](std::string_view field, std::optional<double> value, double least = 0,
+                          double most = 1e30) {
+        if (value) check_range("world.prox", field, *value, least, most);
+    };
+    if (prox.time_step != 0) check("time_step", prox.time_step, 1e-7);
+    check("max_iterations", prox.max_iterations, 0, 1e6);
+    check("absolute_tolerance", prox.absolute_tolerance);
+    check("relative_tolerance", prox.relative_tolerance);
+    check("min_gap", prox.min_gap);
+    check("max_gap", prox.max_gap);
+    check("gap_reduction", prox.gap_reduction, 0, 1);
+    check("linear_damping", prox.linear_damping);
+    check("angular_damping", prox.angular_damping);
+}
+
+}  // namespace
 
 World::World(std::unique_ptr<Data> data) : data_(std::move(data)) {}
 World::World(World&& other) noexcept = default;
@@ -18,6 +37,7 @@ Result<World> World::create(const WorldDef& def) {
         check_range("world", "iterations", def.iterations, 0, 1e6);
         check_range("world", "collision_passes", def.collision_passes, 0, 1e6);
         check_range("world", "threads", def.threads, 0, 1024);
+        check_prox(def.prox);
         static std::atomic<std::uint32_t> worlds_made =
             0;  // So that each can tell its own handles.
         World world(std::make_unique<Data>(def, ++worlds_made));
@@ -30,7 +50,8 @@ Result<World> World::create(const WorldDef& def) {
 Result<void> set_gravity(World& world, Vec3 gravity) {
     return attempt([&] {
         check_vector("world", "gravity", gravity, 1e30);
-        world.data().def.gravity = gravity;
+        if (std::exchange(world.data().def.gravity, gravity) != gravity)
+            world.data().rigids.edited = true;
     });
 }
 

@@ -7,16 +7,21 @@
 #include <variant>
 
 #include "collision/collisions.h"
+#include "collision/finish.h"
 #include "deformable/newton.h"
 #include "deformable/xpbd.h"
 #include "geometry/binding.h"
 #include "geometry/topology.h"
+#include "rigid/rigid_solver.h"
 
 namespace rumple {
 
 /// What cloth and mesh colliders share. Arrays "for each point" are in the user's order.
 struct MeshBody {
+    std::string name;
+    Finish finish;
     std::vector<Vec3> positions;  ///< m: for a cloth, as of the last time the tables were built.
+    std::vector<Vec3> first_positions;  ///< m: as given.
     std::vector<Triangle> triangles;
     std::vector<std::uint32_t> welded;  ///< For each point, the one that stands for it.
     CleanTriangles clean;
@@ -44,9 +49,7 @@ struct PinState {
 };
 
 struct ClothBody : MeshBody {
-    std::string name;
-    std::vector<Vec3> first_positions;  ///< m: as given.
-    std::vector<Vec3> velocities;       ///< m/s: like `positions`.
+    std::vector<Vec3> velocities;  ///< m/s: like `positions`.
     std::vector<Vec3> rest, warp_directions;
     std::vector<ClothMaterial> materials;  ///< One, or one for each point.
     std::vector<PinState> pins;
@@ -60,8 +63,6 @@ struct ClothBody : MeshBody {
 };
 
 struct ColliderBody : MeshBody {
-    std::string name;
-    double friction = 0;
     bool is_shape = false;
     MovingShape::State from, to;  ///< A shape at the start and the end of the next step.
     std::vector<Vec3> targets;    ///< m: a mesh's points at the end of the next step.
@@ -101,6 +102,9 @@ struct World::Data {
     std::uint32_t generation;
     std::vector<ClothBody> cloths;
     std::vector<ColliderBody> colliders;
+    std::vector<ContactPair> contact_pairs;
+    RigidScene rigids;  ///< Its obstacles mirror the colliders.
+    RigidSolver rigid_solver;
     std::unique_ptr<Engine> engine;  ///< Null until it is built.
     std::vector<Incident> first_tangles;
     std::optional<Wind> wind;
@@ -114,8 +118,9 @@ struct World::Data {
     [[nodiscard]] SheetView view() const {
         return {engine->sheets, engine->particles, engine->state, workers};
     }
-    [[nodiscard]] const std::string& body_name(std::size_t body) const {
-        return body < cloths.size() ? cloths[body].name : colliders[body - cloths.size()].name;
+    [[nodiscard]] const MeshBody& body(std::size_t index) const {
+        if (index < cloths.size()) return cloths[index];
+        return colliders[index - cloths.size()];
     }
 };
 
@@ -133,6 +138,12 @@ std::vector<std::uint32_t> sewn_points(const ClothBody& cloth);
 Vec3 position_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point);
 Vec3 velocity_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point);
 
+// cloth_friction.cpp
+bool has_contact_laws(const World::Data& world);
+/// `fraction` of the step has gone by.
+void apply_contact_law(const World::Data& world, double fraction, const Touch& touch,
+                       Contact& contact);
+
 // drive.cpp
 /// A pass, as fractions of its step.
 struct Interval {
@@ -145,6 +156,11 @@ Collisions::Stage drive(World::Data& world, const Interval& interval);
 void land_pins(World::Data& world, const Interval& interval);
 /// Makes this step's targets the next one's start, and closes the seams that are due.
 void finish_driving(World::Data& world);
+
+// rigid.cpp
+/// Gives the rigid bodies an obstacle for each collider.
+void ensure_obstacles(World::Data& world);
+RigidReport step_rigid_bodies(World::Data& world, double seconds);
 
 // incidents.cpp
 /// Merges the last pass's troubles into one incident for each kind and pair of bodies.

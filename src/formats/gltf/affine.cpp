@@ -3,26 +3,6 @@
 #include <algorithm>
 
 namespace rumple::gltf {
-namespace {
-
-/// Of orthonormal, right-handed axes. Each row below is the quaternion times four times one of its
-/// own components; the one with the largest is the most accurate (Shepperd, 1978).
-Quat rotation_of(const Vec3& x, const Vec3& y, const Vec3& z) {
-    const std::array<Quat, 4> rows{Quat{1 + x.x - y.y - z.z, x.y + y.x, x.z + z.x, y.z - z.y},
-                                   Quat{x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},
-                                   Quat{x.z + z.x, y.z + z.y, 1 - x.x - y.y + z.z, x.y - y.x},
-                                   Quat{y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z}};
-    const std::array sizes{rows[0].x, rows[1].y, rows[2].z, rows[3].w};
-    return normalized(
-        rows[static_cast<std::size_t>(std::ranges::max_element(sizes) - sizes.begin())]);
-}
-
-}  // namespace
-
-Affine operator*(const Affine& a, const Affine& b) {
-    return {{a.direction(b.axes[0]), a.direction(b.axes[1]), a.direction(b.axes[2])},
-            a.point(b.origin)};
-}
 
 bool is_invertible(const Affine& map) {
     return abs(map.determinant()) >
@@ -55,7 +35,7 @@ Placement to_placement(const Affine& map, const Placement& like) {
     if (!is_invertible(map)) return placement;
     const Vec3 x = normalized(map.axes[0] * std::copysign(1.0, like.stretch[0].x));
     const Vec3 z = normalized(cross(x, map.axes[1] * std::copysign(1.0, like.stretch[1].y)));
-    placement.rotation = rotation_of(x, cross(z, x), z);
+    placement.rotation = normalized(orientation_of({x, cross(z, x), z}));
     for (Vec3& axis : placement.stretch) axis = rotate(rumple::inverse(placement.rotation), axis);
     return placement;
 }

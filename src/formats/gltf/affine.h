@@ -1,27 +1,13 @@
-// Affine maps, and the parts of one that can be blended.
+// The inverse of an affine map, and the parts of one that can be blended.
 #pragma once
 
 #include <array>
 #include <span>
 
+#include "core/affine.h"
 #include "core/rotation.h"
 
 namespace rumple::gltf {
-
-/// Takes p to origin + p.x * axes[0] + p.y * axes[1] + p.z * axes[2].
-struct Affine {
-    std::array<Vec3, 3> axes{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}};
-    Vec3 origin;
-
-    [[nodiscard]] Vec3 direction(const Vec3& v) const {
-        return axes[0] * v.x + axes[1] * v.y + axes[2] * v.z;
-    }
-    [[nodiscard]] Vec3 point(const Vec3& p) const { return origin + direction(p); }
-    [[nodiscard]] double determinant() const { return dot(axes[0], cross(axes[1], axes[2])); }
-};
-
-/// b, and then a.
-Affine operator*(const Affine& a, const Affine& b);
 
 bool is_invertible(const Affine& map);
 Affine inverse(const Affine& map);

@@ -218,7 +218,7 @@ MeshSource read_gltf(const std::filesystem::path& path) {
     const auto rig = std::make_shared<gltf::Rig>();
     const gltf::NodeOrder order = read_skeleton(document, *rig);
 
-    const std::vector<gltf::Affine> to_scene = rig->to_scene(rig->given_states());
+    const std::vector<Affine> to_scene = rig->to_scene(rig->given_states());
     gltf::MeshReader meshes(document, *rig, draft);
     for (std::uint32_t node = 0; node < order.shown.size(); ++node) {
         if (!order.shown[node]["mesh"]) continue;

@@ -1,0 +1,1 @@
+rumple_layer(rigid PUBLIC rumple_solids)

@@ -1,0 +1,32 @@
+// Which boxes may meet in a pass. It uses the cloth's tree: a box is an edge between two corners.
+#pragma once
+
+#include "collision/motion_tree.h"
+#include "core/lists.h"
+
+namespace rumple {
+
+class BroadPhase {
+public:
+    /// `origin` is somewhere near the boxes.
+    void reset(std::size_t count, const Vec3& origin);
+
+    /// A box that is never set again stays where it is, and meets only those that are.
+    void set(std::size_t item, const Bounds& box, const Vec3& travel, double reach);
+
+    /// For each of the first `seekers` items, the later ones that it may meet, in no order.
+    Lists find_pairs(std::size_t seekers, const Workers& workers);
+
+private:
+    void sort();
+
+    Particles corners_;
+    std::vector<Record> motion_;
+    std::vector<std::uint8_t> fresh_;
+    MotionTree tree_;
+    int searches_ = 0;
+    std::vector<IndexPair> chunks_;
+    std::vector<std::vector<IndexPair>> found_;
+};
+
+}  // namespace rumple

@@ -1,0 +1,313 @@
+#include "rigid/rigid_search.h"
+
+#include <algorithm>
+
+#include "geometry/box_tree.h"
+
+namespace rumple {
+namespace {
+
+constexpr std::size_t bodies_in_patch = 64;
+
+// Parts of a body's width.
+constexpr double least_allowance = 5e-3;
+constexpr double greatest_surprise = 0.25;
+/// While two bodies stay within this of where they were, their contacts are moved, not found anew.
+constexpr double stillness = 1e-3;
+
+void set_law(const RigidScene& scene, const PairLaw& law, RigidContact& contact) {
+    const Manifold& manifold = contact.manifold;
+    const Vec3 normal = vector_cast<double>(manifold.normal);
+    const RigidBody& a = scene.bodies[contact.a];
+    const Obstacle* obstacle =
+        is_body(contact.b) ? nullptr : &scene.obstacles[contact.b - obstacle_bit];
+    Vec3 arm;
+    for (std::size_t k = 0; k < manifold.count; ++k)
+        arm += vector_cast<double>(manifold.arms[k]) / manifold.count;
+    const Vec3 on_b = scene[contact.b].pose.position + arm - vector_cast<double>(contact.offset);
+
+    std::optional<Vec3> own, far;
+    if (law.grain) {
+        own = grain_at(a.finish, a.pose.position + arm, a.pose);
+        far = obstacle != nullptr ? obstacle->grain(on_b, manifold.triangle)
+                                  : grain_at(scene[contact.b].finish, on_b, scene[contact.b].pose);
+    }
+    FrictionCone<double> cone = matchstick_cone(law, own, far, normal, 1);
+    if (law.grain && law.grain->spin && cone.coefficients.z > 0)
+        contact.lever = static_cast<float>(std::exchange(cone.coefficients.z, 1));
+    contact.along = vector_cast<float>(cone.along);
+    contact.coefficients = vector_cast<float>(cone.coefficients);
+    contact.grained = law.grain.has_value();
+    contact.restitution = static_cast<float>(law.restitution);
+    if (obstacle == nullptr) return;
+    const Twist drive = obstacle->velocity_at(on_b, manifold.triangle);
+    contact.offset = vector_cast<float>(arm);
+    contact.drive = vector_cast<float>(drive.linear);
+    contact.drive_spin = vector_cast<float>(drive.angular);
+}
+
+/// Whether the faster of two bodies is much the heavier.
+bool crushes(const RigidScene& scene, const RigidContact& contact) {
+    constexpr double ratio = 2.5;
+    if (!is_body(contact.b)) return false;
+    const RigidBody& a = scene.bodies[contact.a];
+    const RigidBody& b = scene.bodies[contact.b];
+    return length_squared(a.velocity.linear) > length_squared(b.velocity.linear)
+               ? a.mass > ratio * b.mass
+               : b.mass > ratio * a.mass;
+}
+
+/// Gives an old contact's forces to the new one that faces most alike, and to its nearest points.
+/// The total is kept, however the points have changed.
+void hand_over(const RigidContact& old, std::span<RigidContact> contacts) {
+    if (old.load() == 0) return;
+    const auto likeness = [&](const RigidContact& contact) {
+        return dot(contact.manifold.normal, old.manifold.normal);
+    };
+    RigidContact& heir = *std::ranges::max_element(contacts, {}, likeness);
+    if (likeness(heir) < 0.9F) return;
+    const auto arms = std::span(heir.manifold.arms).first(heir.manifold.count);
+    for (std::size_t k = 0; k < old.manifold.count; ++k) {
+        const auto nearest = std::ranges::min_element(
+            arms, {}, [&](const Vec3f& arm) { return length_squared(arm - old.manifold.arms[k]); });
+        heir.loads[nearest - arms.begin()] += old.loads[k];
+    }
+    heir.friction += old.friction;
+    heir.twist += old.twist;
+}
+
+}  // namespace
+
+void RigidSearch::begin(const RigidScene& scene) {
+    for (std::size_t k = histories_.size(); k < scene.bodies.size(); ++k) {
+        const RigidBody& body = scene.bodies[k];
+        histories_.push_back({body.pose, body.pose, body.velocity.linear});
+    }
+    outlooks_.assign(scene.bodies.size() + scene.obstacles.size(), {.stirred = search_});
+    patches_.resize(blocks_for(scene.bodies.size(), bodies_in_patch));
+    broad_phase_.reset(outlooks_.size(), scene.bodies[0].pose.position);
+    joined_.clear();
+    for (const Joint& joint : scene.joints) {
+        if (!joint.collide)
+            joined_.push_back(
+                {std::min(joint.body, joint.other), std::max(joint.body, joint.other)});
+    }
+    std::ranges::sort(joined_);
+}
+
+void RigidSearch::forecast_body(const RigidPass& pass, std::size_t index) {
+    Outlook& outlook = outlooks_[index];
+    const bool was_dormant = std::exchange(outlook.dormant, pass.scene.paces[index].asleep);
+    if (was_dormant && outlook.dormant) {
+        outlook.moved = outlook.turned = {};
+        return;
+    }
+    const RigidBody& body = pass.scene.bodies[index];
+    History& history = histories_[index];
+    const Twist moved = displacement(std::exchange(history.last, body.pose), body.pose);
+    outlook.moved = vector_cast<float>(moved.linear);
+    outlook.turned = vector_cast<float>(moved.angular);
+
+    // A body that fell freely is expected to go on so, and any other to keep its velocity.
+    const double duration = pass.duration;
+    const double width = body.solid.width;
+    const Vec3 fall = pass.def.gravity * (duration * duration);
+    const Vec3 gained =
+        body.velocity.linear - std::exchange(history.velocity, body.velocity.linear);
+    const bool falls =
+        length_squared(gained - pass.def.gravity * last_duration_) < length_squared(gained) / 100;
+    Course& course = outlook.course;
+    course = {body.solid, body.pose,
+              body.velocity * duration + Twist{fall * (falls ? 0.5 : 0), {}}};
+    outlook.travel = vector_cast<float>(course.travel);
+    const double travel = length(course.travel);
+    course.allowance =
+        least_allowance * width + length(fall) + min(travel / 2, greatest_surprise * width);
+
+    const Twist strayed = displacement(history.settled, body.pose);
+    const double reach = body.solid.reach;
+    if (length(strayed.linear) + travel + (length(strayed.angular) + length(course.turn)) * reach >
+        stillness * width) {
+        history.settled = body.pose;
+        outlook.stirred = search_;
+    }
+    broad_phase_.set(index, bounds_of(body.solid, course.place), course.travel,
+                     course.allowance + min(course.swing, 1.0) * reach);
+}
+
+void RigidSearch::forecast_obstacle(const RigidPass& pass, std::size_t index) {
+    const Obstacle& obstacle = pass.scene.obstacles[index];
+    const std::size_t item = histories_.size() + index;
+    Outlook& outlook = outlooks_[item];
+    if (outlook.dormant && !obstacle.moves()) return;
+    // It stays awake for one search after it stops, to take its last place.
+    outlook.dormant = !obstacle.moves() && outlook.stirred + 1 < search_;
+    if (obstacle.moves()) outlook.stirred = search_;
+    Course& course = outlook.course;
+    course = {obstacle.solid, obstacle.pose, obstacle.velocity * pass.duration,
+              obstacle.stray_speed() * pass.duration};
+    outlook.travel = vector_cast<float>(course.travel);
+    broad_phase_.set(item, bounds_of(obstacle.solid, course.place), course.travel,
+                     course.allowance + course.swing * obstacle.solid.parts[0].size);
+}
+
+void RigidSearch::search_pair(const RigidPass& pass, IndexPair pair,
+                              std::span<const RigidContact> old, Patch& patch) const {
+    const Outlook& first = outlook(pair[0]);
+    const Outlook& second = outlook(pair[1]);
+    if (!old.empty() && ((first.dormant && second.dormant) ||
+                         old[0].found > std::max(first.stirred, second.stirred))) {
+        const Vec3f turned = second.turned - first.turned;
+        for (const RigidContact& contact : old) {
+            Manifold& manifold = patch.contacts.emplace_back(contact).manifold;
+            const float opened = dot(
+                manifold.normal, second.moved - first.moved - cross(second.turned, contact.offset));
+            const Vec3f tilt = cross(manifold.normal, turned);
+            for (std::size_t k = 0; k < manifold.count; ++k)
+                manifold.separations[k] += opened + dot(tilt, manifold.arms[k]);
+        }
+        return;
+    }
+    if (std::ranges::binary_search(joined_, pair)) return;
+
+    const Occupant& a = pass.scene[pair[0]];
+    const Occupant& b = pass.scene[pair[1]];
+    const Vec3 hint = old.size() == 1 ? vector_cast<double>(old[0].manifold.normal) : Vec3{};
+    const auto [manifolds, offset] =
+        patch.foresight.look(a.solid, first.course, b.solid, second.course, hint);
+    if (manifolds.empty()) return;
+    const PairLaw law = pair_law(a.finish, b.finish, pass.pairs);
+    for (const Manifold& manifold : manifolds) {
+        RigidContact& contact = patch.contacts.emplace_back(
+            RigidContact{.a = pair[0],
+                         .b = pair[1],
+                         .manifold = manifold,
+                         .offset = vector_cast<float>(offset),
+                         .width = static_cast<float>(min(a.solid.width, b.solid.width)),
+                         .found = search_});
+        set_law(pass.scene, law, contact);
+    }
+    for (const RigidContact& contact : old)
+        hand_over(contact, std::span(patch.contacts).last(manifolds.size()));
+}
+
+void RigidSearch::search_patch(const RigidPass& pass, const Lists& near, std::size_t index) {
+    Patch& patch = patches_[index];
+    const auto count = static_cast<std::uint32_t>(histories_.size());
+    // Not kept for the next search, as that would double the memory of every contact.
+    const std::vector<RigidContact> before = std::exchange(patch.contacts, {});
+    patch.contacts.reserve(before.size() + before.size() / 8);
+    auto old = before.cbegin();
+    const auto end = before.cend();
+    for (auto a = static_cast<std::uint32_t>(index * bodies_in_patch);
+         a < std::min<std::size_t>(count, (index + 1) * bodies_in_patch); ++a) {
+        std::vector<std::uint32_t>& partners = patch.partners;
+        partners.clear();
+        for (const std::uint32_t item : near[a])
+            partners.push_back(item < count ? item : item - count + obstacle_bit);
+        while (old != end && old->a < a) ++old;
+        for (auto kept = old; outlooks_[a].dormant && kept != end && kept->a == a; ++kept) {
+            if (outlook(kept->b).dormant) partners.push_back(kept->b);
+        }
+        std::ranges::sort(partners);
+        partners.erase(std::ranges::unique(partners).begin(), partners.end());
+        for (const std::uint32_t b : partners) {
+            while (old != end && old->a == a && old->b < b) ++old;
+            const auto first = old;
+            while (old != end && old->a == a && old->b == b) ++old;
+            search_pair(pass, {a, b}, {first, old}, patch);
+        }
+    }
+}
+
+void RigidSearch::link_patch(const RigidPass& pass, Patch& patch) {
+    const RigidScene& scene = pass.scene;
+    patch.points = 0;
+    patch.deepest = 0;
+    ContactLink* link = links_.data() + patch.first_link;
+    for (RigidContact& contact : patch.contacts) {
+        const Manifold& manifold = contact.manifold;
+        const float gap = std::ranges::min(std::span(manifold.separations).first(manifold.count));
+        const float overlap = max(0.0F, -gap);
+        const float closing =
+            dot(manifold.normal, outlook(contact.a).travel - outlook(contact.b).travel);
+        const float impact = closing > gap && crushes(scene, contact)
+                                 ? closing / (static_cast<float>(pass.duration) * contact.width)
+                                 : 0;
+        const bool driven =
+            !is_body(contact.b) && scene.obstacles[contact.b - obstacle_bit].moves();
+        *link++ = {&contact, contact.a,          contact.b,           overlap / contact.width,
+                   impact,   contact.load() > 0, manifold.count == 1, driven};
+        patch.points += static_cast<int>(manifold.count);
+        patch.deepest = max(patch.deepest, overlap);
+    }
+}
+
+void RigidSearch::find(const RigidPass& pass) {
+    RigidScene& scene = pass.scene;
+    ++search_;
+    if (std::exchange(scene.edited, false)) begin(scene);
+    pass.workers.for_ranges(scene.bodies.size(), 4 * bodies_in_patch, [&](Range range) {
+        for (std::size_t k = range.begin; k < range.end; ++k) forecast_body(pass, k);
+    });
+    for (std::size_t k = 0; k < scene.obstacles.size(); ++k) forecast_obstacle(pass, k);
+    last_duration_ = pass.duration;
+
+    const Lists near = broad_phase_.find_pairs(scene.bodies.size(), pass.workers);
+    pass.workers.for_each_uneven(patches_.size(),
+                                 [&](std::size_t k) { search_patch(pass, near, k); });
+    std::size_t count = 0;
+    for (Patch& patch : patches_)
+        patch.first_link = std::exchange(count, count + patch.contacts.size());
+    links_.resize(count);
+    pass.workers.for_each_uneven(patches_.size(),
+                                 [&](std::size_t k) { link_patch(pass, patches_[k]); });
+}
+
+void RigidSearch::report(RigidReport& report) const {
+    report.contacts = 0;
+    report.deepest_overlap = 0;
+    for (const Patch& patch : patches_) {
+        report.contacts += patch.points;
+        report.deepest_overlap = max(report.deepest_overlap, double{patch.deepest});
+    }
+}
+
+void RigidSearch::hold_back(const RigidPass& pass) {
+    RigidScene& scene = pass.scene;
+    if (scene.obstacles.empty()) return;
+    pass.workers.for_ranges(scene.bodies.size(), bodies_in_patch, [&](Range range) {
+        for (auto index = static_cast<std::uint32_t>(range.begin); index < range.end; ++index) {
+            RigidBody& body = scene.bodies[index];
+            const Course& planned = outlooks_[index].course;
+            const Pose& start = histories_[index].last;
+            const Vec3 travel = body.pose.position - start.position;
+            const double safe = body.solid.width / 6;
+            if (length_squared(travel) < square(safe) ||
+                length_squared(travel - planned.travel) < square(least_allowance * safe))
+                continue;
+            const Course taken(body.solid, start, displacement(start, body.pose));
+            const Vec3 reach = Vec3{1, 1, 1} * body.solid.reach;
+            const Bounds swept{min(start.position, body.pose.position) - reach,
+                               max(start.position, body.pose.position) + reach};
+            double clear = 1;
+            for (std::uint32_t k = 0; k < scene.obstacles.size(); ++k) {
+                const Obstacle& obstacle = scene.obstacles[k];
+                const Course& course = outlook(k + obstacle_bit).course;
+                // What a deforming mesh carries along would be taken for a body that sinks in.
+                if (course.allowance > safe / 2 ||
+                    std::ranges::binary_search(joined_, IndexPair{index, k + obstacle_bit}))
+                    continue;
+                if (!overlap(swept, bounds_of(obstacle.solid, course.place))) continue;
+                const double own = patches_[index / bodies_in_patch].foresight.clear_fraction(
+                    body.solid, taken, obstacle.solid, course);
+                if (own >= clear) continue;
+                clear = own;
+                body.pose = Motion{start, {taken.travel, taken.turn}}.after(own);
+                body.pose.position += course.travel * (1 - own);
+            }
+        }
+    });
+}
+
+}  // namespace rumple

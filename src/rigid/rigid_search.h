@@ -1,0 +1,66 @@
+// Finds a pass's contacts, and carries their forces over from the pass before.
+#pragma once
+
+#include "rigid/broad_phase.h"
+#include "rigid/foresight.h"
+#include "rigid/scene.h"
+
+namespace rumple {
+
+class RigidSearch {
+public:
+    void find(const RigidPass& pass);
+
+    /// Ordered by their two indices, so that nothing depends on the tree or the threads.
+    [[nodiscard]] std::span<const ContactLink> links() const { return links_; }
+    void report(RigidReport& report) const;
+
+    /// A body that was knocked off its course may have gone where no contact was sought. This
+    /// takes it back to where it met an obstacle, and the next pass then stops it.
+    void hold_back(const RigidPass& pass);
+
+private:
+    /// What a search knows of a body or an obstacle.
+    struct Outlook {
+        Course course;
+        Vec3f travel;               ///< The course's.
+        Vec3f moved, turned;        ///< Since the search before.
+        std::uint32_t stirred = 0;  ///< The last search that found it away from `settled`.
+        bool dormant = false;       ///< Asleep, or a still obstacle.
+    };
+    struct History {
+        Pose last, settled;
+        Vec3 velocity;  ///< At the search before.
+    };
+    /// The contacts of a run of bodies, which is one task.
+    struct Patch {
+        std::vector<RigidContact> contacts;
+        std::vector<std::uint32_t> partners;
+        Foresight foresight;
+        std::size_t first_link = 0;
+        int points = 0;
+        float deepest = 0;
+    };
+
+    void begin(const RigidScene& scene);
+    void forecast_body(const RigidPass& pass, std::size_t index);
+    void forecast_obstacle(const RigidPass& pass, std::size_t index);
+    void search_patch(const RigidPass& pass, const Lists& near, std::size_t index);
+    void search_pair(const RigidPass& pass, IndexPair pair, std::span<const RigidContact> old,
+                     Patch& patch) const;
+    void link_patch(const RigidPass& pass, Patch& patch);
+    [[nodiscard]] const Outlook& outlook(std::uint32_t index) const {
+        return outlooks_[is_body(index) ? index : histories_.size() + (index - obstacle_bit)];
+    }
+
+    std::uint32_t search_ = 0;
+    double last_duration_ = 0;
+    std::vector<Outlook> outlooks_;   ///< The bodies', and then the obstacles'.
+    std::vector<History> histories_;  ///< For each body.
+    std::vector<IndexPair> joined_;   ///< Sorted: the pairs that a joint keeps from colliding.
+    BroadPhase broad_phase_;
+    std::vector<Patch> patches_;
+    std::vector<ContactLink> links_;
+};
+
+}  // namespace rumple

@@ -1,0 +1,30 @@
+// Steps the rigid bodies, by any of the methods. Theory: docs/rigid.md.
+#pragma once
+
+#include "rigid/prox.h"
+#include "rigid/rigid_search.h"
+#include "rigid/soft_step.h"
+
+namespace rumple {
+
+class RigidSolver {
+public:
+    /// `step` is the whole of it, as one pass. The obstacles must have been sent on their way.
+    RigidReport advance(const RigidPass& step);
+
+private:
+    void search(const RigidPass& pass, double rate);
+    void run_soft_pass(const RigidPass& pass, int substeps, RigidReport& report);
+    void run_prox_pass(RigidPass pass, RigidReport& report);
+    void run_lab_pass(const RigidPass& pass);
+
+    double thinnest_ = 0;  ///< m: the least width of a body.
+
+    RigidSearch contacts_;
+    Islands islands_;
+    SoftStep soft_step_;
+    Prox prox_;
+    PlainBodies plain_bodies_;
+};
+
+}  // namespace rumple

@@ -1,0 +1,1 @@
+rumple_layer(solids PUBLIC rumple_collision)

@@ -1,0 +1,84 @@
+// Grains and contact pairs, for the contacts of cloth.
+#include <algorithm>
+
+#include "world/world_data.h"
+
+namespace rumple {
+namespace {
+
+/// Where a link's points of one sign act, and the one that has most weight.
+struct Side {
+    Vec3 place;
+    std::uint32_t particle = no_index;
+};
+
+Side side_of(const World::Data& world, const Link& link, float sign) {
+    const Particles& particles = world.engine->particles;
+    Side side;
+    float total = 0, most = 0;
+    for (std::uint32_t k = 0; k < link.count; ++k) {
+        const float weight = sign == 0 ? abs(link.weights[k]) : link.weights[k] * sign;
+        if (weight <= 0) continue;
+        side.place += particles.start(link.points[k]) * weight;
+        total += weight;
+        if (weight > most) side.particle = link.points[k];
+        most = max(most, weight);
+    }
+    side.place = particles.origin + side.place / total;
+    return side;
+}
+
+std::optional<Vec3> grain_on_mesh(const World::Data& world, const MeshBody& body,
+                                  const Side& side) {
+    if (!body.finish.grain) return {};
+    const Particles& particles = world.engine->particles;
+    const std::uint32_t triangle =
+        world.engine->collisions->surfaces().skins[side.particle].triangle;
+    std::array<Vec3, 3> first, now;
+    for (std::size_t k = 0; k < 3; ++k) {
+        const std::uint32_t point = body.clean.triangles[triangle - body.first_triangle][k];
+        first[k] = body.first_positions[point];
+        now[k] = particles.origin + particles.start(body.particles[point]);
+    }
+    return body.finish.grain->field.at(side.place, first, now);
+}
+
+}  // namespace
+
+bool has_contact_laws(const World::Data& world) {
+    const auto has_grain = [](const MeshBody& body) { return body.finish.grain != nullptr; };
+    return !world.contact_pairs.empty() || std::ranges::any_of(world.cloths, has_grain) ||
+           std::ranges::any_of(world.colliders, has_grain);
+}
+
+void apply_contact_law(const World::Data& world, double fraction, const Touch& touch,
+                       Contact& contact) {
+    const std::vector<Skin>& skins = world.engine->collisions->surfaces().skins;
+    const Side own = side_of(world, contact.link, touch.with_cloth ? 1 : 0);
+    const Side far = touch.with_shape()
+                         ? own
+                         : side_of(world, touch.with_cloth ? contact.link : touch.collider,
+                                   touch.with_cloth ? -1 : 0);
+    const MeshBody& a = world.body(skins[own.particle].body);
+    const MeshBody& b = world.body(touch.with_cloth ? skins[far.particle].body : touch.other_body);
+    const PairLaw law = pair_law(a.finish, b.finish, world.contact_pairs, contact.friction);
+    contact.friction = static_cast<float>(law.friction);
+    if (!law.grain) return;
+
+    std::optional<Vec3> other;
+    if (touch.with_shape()) {
+        const ColliderBody& collider = world.colliders[touch.other_body - world.cloths.size()];
+        const Pose& from = collider.from.pose;
+        other = grain_at(b.finish, own.place,
+                         Motion{from, displacement(from, collider.to.pose)}.after(fraction));
+    } else {
+        other = grain_on_mesh(world, b, far);
+    }
+    const FrictionCone<double> cone = matchstick_cone(law, grain_on_mesh(world, a, own), other,
+                                                      vector_cast<double>(contact.normal));
+    contact.along = vector_cast<float>(cone.along);
+    contact.friction = static_cast<float>(cone.coefficients.x);
+    contact.friction_across = static_cast<float>(cone.coefficients.y);
+}
+
+}  // namespace rumple

@@ -1,0 +1,156 @@
+// Adding rigid bodies, reading them, and stepping them among the colliders.
+#include <algorithm>
+
+#include "world/finishes.h"
+#include "world/validation.h"
+#include "world/world_data.h"
+
+namespace rumple {
+namespace {
+
+void check_shapes(std::string_view name, std::span<const PlacedShape> shapes) {
+    for (const auto& [shape, pose] : shapes) {
+        check_shape(name, shape, pose);
+        if (shape.kind == Shape::Kind::ground)
+            fail("{}: the ground cannot be a rigid body; add it as a collider", name);
+        double least = shape.kind == Shape::Kind::box
+                           ? std::min({shape.size.x, shape.size.y, shape.size.z})
+                           : shape.radius;
+        if (shape.kind == Shape::Kind::cylinder) least = min(least, shape.height);
+        if (least < 1e-7)
+            fail("{}: one of its shapes has no thickness; give each a size above zero", name);
+    }
+}
+
+RigidBody& find_rigid(World::Data& world, RigidId id) {
+    return find_body(id, world.generation, world.rigids.bodies);
+}
+
+void set_finish(World::Data& world, double& value, double wanted) {
+    if (std::exchange(value, wanted) != wanted) world.rigids.edited = true;
+}
+
+}  // namespace
+
+Result<RigidId> add_rigid(World& world, const RigidDef& def) {
+    return attempt([&] {
+        check_shapes(def.name, def.shapes);
+        if (!def.positions.empty() || !def.triangles.empty())
+            check_mesh(def.name, def.positions, def.triangles, def.weld_groups);
+        check_range(def.name, "density", def.density, 1e-6, 1e12);
+        check_vector(def.name, "velocity", def.velocity);
+        check_vector(def.name, "spin", def.spin);
+        std::vector<PlacedShape> shapes(def.shapes.begin(), def.shapes.end());
+        for (PlacedShape& shape : shapes)
+            shape.pose.orientation = normalized(shape.pose.orientation);
+        RigidDef checked = def;
+        checked.shapes = shapes;
+        auto [solid, pose] = make_solid(checked);
+
+        RigidBody body;
+        body.finish = checked_finish({def.name, def.material_name, def.friction, def.restitution,
+                                      def.grain, pose, def.positions, def.triangles});
+        body.pose = body.start = pose;
+        body.velocity = {def.velocity, def.spin};
+        body.mass = solid.volume * def.density;
+        body.moments = solid.moments * def.density;
+        body.solid = std::move(solid);
+        body.name = def.name;
+        RigidScene& scene = world.data().rigids;
+        scene.bodies.push_back(std::move(body));
+        scene.paces.emplace_back();
+        scene.edited = true;
+        return RigidId{static_cast<std::uint32_t>(scene.bodies.size() - 1),
+                       world.data().generation};
+    });
+}
+
+Result<void> set_velocity(World& world, RigidId id, Vec3 velocity, Vec3 spin) {
+    return attempt([&] {
+        RigidBody& body = find_rigid(world.data(), id);
+        check_vector(body.name, "velocity", velocity);
+        check_vector(body.name, "spin", spin);
+        body.velocity = {velocity, spin};
+        world.data().rigids.wake(id.index);
+    });
+}
+
+Result<void> set_friction(World& world, RigidId id, double friction) {
+    return attempt([&] {
+        RigidBody& body = find_rigid(world.data(), id);
+        check_range(body.name, "friction", friction, 0, greatest_friction);
+        set_finish(world.data(), body.finish.friction, friction);
+    });
+}
+
+Result<void> set_restitution(World& world, RigidId id, double restitution) {
+    return attempt([&] {
+        RigidBody& body = find_rigid(world.data(), id);
+        check_range(body.name, "restitution", restitution, 0, 1);
+        set_finish(world.data(), body.finish.restitution, restitution);
+    });
+}
+
+Result<Pose> read_pose(const World& world, RigidId id) {
+    return attempt([&] {
+        const RigidBody& body = find_rigid(world.data(), id);
+        if (body.pose == body.start) return Pose{};
+        const Quat turn = body.pose.orientation * inverse(body.start.orientation);
+        return Pose{body.pose.position - rotate(turn, body.start.position), turn};
+    });
+}
+
+Result<RigidMeasures> measure(World& world, RigidId id) {
+    return attempt([&] {
+        const RigidBody& body = find_rigid(world.data(), id);
+        const Quat& orientation = body.pose.orientation;
+        RigidMeasures measures;
+        measures.mass = body.mass;
+        measures.center = body.pose.position;
+        measures.velocity = body.velocity.linear;
+        measures.volume = body.solid.volume;
+        measures.orientation = read_pose(world, id).value().orientation;
+        measures.spin = body.velocity.angular;
+        measures.angular_momentum = rotate(
+            orientation, row_product(body.moments, rotate(inverse(orientation), measures.spin)));
+        measures.kinetic = (body.mass * length_squared(measures.velocity) +
+                            dot(measures.spin, measures.angular_momentum)) /
+                           2;
+        measures.potential = -body.mass * dot(world.data().def.gravity, measures.center);
+        measures.asleep = world.data().rigids.paces[id.index].asleep;
+        return measures;
+    });
+}
+
+void ensure_obstacles(World::Data& world) {
+    RigidScene& scene = world.rigids;
+    for (std::size_t k = scene.obstacles.size(); k < world.colliders.size(); ++k) {
+        const ColliderBody& collider = world.colliders[k];
+        if (collider.is_shape) {
+            scene.obstacles.emplace_back(collider.finish, collider.from.shape, collider.from.pose);
+        } else {
+            scene.obstacles.emplace_back(collider.finish, collider.first_positions,
+                                         collider.positions, collider.clean.triangles);
+        }
+        scene.edited = true;
+    }
+}
+
+RigidReport step_rigid_bodies(World::Data& world, double seconds) {
+    if (world.rigids.bodies.empty()) return {};
+    ensure_obstacles(world);
+    for (std::size_t k = 0; k < world.colliders.size(); ++k) {
+        const ColliderBody& collider = world.colliders[k];
+        Obstacle& obstacle = world.rigids.obstacles[k];
+        set_finish(world, obstacle.finish.friction, collider.finish.friction);
+        if (collider.is_shape) {
+            obstacle.send(collider.to.shape, collider.to.pose, seconds);
+        } else {
+            obstacle.send(collider.targets, seconds);
+        }
+    }
+    return world.rigid_solver.advance(
+        {world.rigids, world.def, world.contact_pairs, world.workers, 0, seconds});
+}
+
+}  // namespace rumple

@@ -20,6 +20,9 @@ struct RunOptions {
 /// Throws Interrupted if the user stops it.
 void run_scene(const RunOptions& options, const Console& console);
 
+/// Writes any scene that `run` takes as a scene file.
+void convert_scene(const std::string& source, const std::string& target, const Console& console);
+
 void inspect_mesh(const std::string& path, bool as_json, const Console& console);
 
 }  // namespace rumple::cli

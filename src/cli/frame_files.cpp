@@ -2,7 +2,6 @@
 #include "formats/mesh_writers.h"
 #include "formats/output_file.h"
 #include "formats/paths.h"
-#include "graph/parts.h"
 
 namespace rumple::cli {
 namespace {
@@ -17,7 +16,7 @@ public:
         std::vector<NamedMesh> bodies;
         bodies.reserve(frame.surfaces.size());
         for (const graph::Object& surface : frame.surfaces) {
-            bodies.push_back({surface.name, graph::joined_mesh(surface.parts)});
+            bodies.push_back({surface.name, {surface.parts.begin(), surface.parts.end()}});
         }
         (extension_of(*path) == ".obj" ? write_obj : write_ply)(*path, bodies);
     }

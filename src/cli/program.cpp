@@ -43,7 +43,9 @@ CLI::Validator whole_number(int low, int high) {
 }
 
 void declare_run(CLI::App& command, RunOptions& options) {
-    command.add_option("SCENE", options.scene, "A scene file, or the name of an example")
+    command
+        .add_option("SCENE", options.scene,
+                    "A scene file, a PROX .cfg file, or the name of an example")
         ->required()
         ->type_name("");
     command
@@ -109,6 +111,14 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
     declare_run(run, request.run);
     run.callback([&] { run_scene(request.run, console); });
 
+    auto& convert =
+        *app.add_subcommand("convert", "Write another program's scene as one of Rumple's");
+    convert.add_option("FILE", request.run.scene, "A PROX .cfg file")->required()->type_name("");
+    convert.add_option("-o,--output", request.name, "The scene file to write")
+        ->required()
+        ->type_name("SCENE.json");
+    convert.callback([&] { convert_scene(request.run.scene, request.name.value_or(""), console); });
+
     auto& inspect =
         *app.add_subcommand("inspect", "Show a mesh's size, pieces, seams, faults and clips");
     inspect.add_option("MESH", request.name, "An OBJ, PLY, STL, glTF or GLB file")
@@ -131,7 +141,7 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
 }
 
 int dispatch(std::vector<std::string> arguments, const Console& console) {
-    CLI::App app("Rumple simulates cloth from a graph of nodes.", "rumple");
+    CLI::App app("Rumple simulates cloth and rigid bodies from a graph of nodes.", "rumple");
     app.set_version_flag("--version", "rumple " RUMPLE_VERSION);
     Request request;
     declare_commands(app, request, console);

@@ -14,31 +14,44 @@ Value number(auto value) {
     return {static_cast<double>(value)};
 }
 
-Value body_value(const BodyMeasures& body) {
-    Value::Members members{{"mass", {body.mass}},
-                           {"center", graph::value_of(body.center)},
-                           {"velocity", graph::value_of(body.velocity)},
-                           {"simulated_points", number(body.simulated_points)}};
-    if (body.volume) members.push_back({"volume", {*body.volume}});
+Value body_value(const graph::MeasuredBody& body) {
+    const BodyMeasures& measures = body.measures;
+    Value::Members members{{"mass", {measures.mass}},
+                           {"center", graph::value_of(measures.center)},
+                           {"velocity", graph::value_of(measures.velocity)}};
+    if (const RigidMeasures* rigid = body.rigid) {
+        const auto [x, y, z, w] = rigid->orientation;
+        members.insert(members.end(),
+                       {{"orientation", {Value::List{{x}, {y}, {z}, {w}}}},
+                        {"spin", graph::value_of(rigid->spin)},
+                        {"angular_momentum", graph::value_of(rigid->angular_momentum)}});
+    } else {
+        members.push_back({"simulated_points", number(measures.simulated_points)});
+    }
+    if (measures.volume) members.push_back({"volume", {*measures.volume}});
     return {std::move(members)};
 }
 
-Value frame_value(const graph::Frame& frame, const graph::Graph& graph) {
-    graph::FrameFigures figures;
-    BodyMeasures total;
-    Value::Members bodies;
-    for (graph::Simulation* simulation : graph.simulations()) {
-        figures.add(simulation->figures());
-        for (const auto& [name, body] : simulation->measure_bodies()) {
-            total.kinetic += body.kinetic;
-            total.potential += body.potential;
-            total.elastic += body.elastic;
-            bodies.push_back({name, body_value(body)});
-        }
+Value rigid_value(const RigidReport& report) {
+    Value::Members members{{"substeps", number(report.substeps)},
+                           {"contacts", number(report.contacts)},
+                           {"awake", number(report.awake)},
+                           {"deepest_overlap", {report.deepest_overlap}}};
+    Value::List changes, scales, discarded;
+    for (const ProxSweep& sweep : report.sweeps) {
+        if (sweep.discarded) discarded.push_back(number(changes.size()));
+        changes.push_back({sweep.change});
+        scales.push_back({sweep.r_scale});
     }
-    std::vector<std::string*> names;
-    for (graph::Member& body : bodies) names.push_back(&body.key);
-    graph::number_repeats(names);
+    if (!changes.empty())
+        members.insert(
+            members.end(),
+            {{"convergence", {changes}}, {"r_scale", {scales}}, {"discarded", {discarded}}});
+    return {std::move(members)};
+}
+
+Value frame_value(const graph::Frame& frame, const graph::FrameFigures& figures,
+                  const BodyMeasures& total) {
     const StepReport& solver = figures.solver;
     return {Value::Members{
         {"frame", number(frame.number)},
@@ -47,14 +60,14 @@ Value frame_value(const graph::Frame& frame, const graph::Graph& graph) {
         {"kinetic", {total.kinetic}},
         {"potential", {total.potential}},
         {"elastic", {total.elastic}},
-        {"contacts", number(solver.contacts)},
+        {"contacts", number(solver.contacts + solver.rigid.contacts)},
         {"violated_before", number(solver.violated_before)},
         {"violated_after", number(solver.violated_after)},
         {"deepest_violation", {solver.deepest_violation}},
         {"residual", {solver.residual}},
-        {"substeps", number(solver.substeps)},
+        {"substeps", number(std::max(solver.substeps, solver.rigid.substeps))},
         {"iterations", number(solver.iterations)},
-        {"bodies", {std::move(bodies)}},
+        {"rigid", rigid_value(solver.rigid)},
     }};
 }
 
@@ -68,7 +81,35 @@ public:
     }
 
     void add(const graph::Frame& frame) override {
-        file_.write((frame.number == 0 ? "\n" : ",\n") + to_json(frame_value(frame, graph_)));
+        graph::FrameFigures figures;
+        BodyMeasures total;
+        for (graph::Simulation* simulation : graph_.simulations()) {
+            figures.add(simulation->figures());
+            simulation->measure_bodies([&](const graph::MeasuredBody& body) {
+                total.kinetic += body.measures.kinetic;
+                total.potential += body.measures.potential;
+                total.elastic += body.measures.elastic;
+                if (frame.number == 0) names_.emplace_back(body.name);
+            });
+        }
+        if (frame.number == 0) {
+            std::vector<std::string*> names;
+            names.reserve(names_.size());
+            for (std::string& name : names_) names.push_back(&name);
+            graph::number_repeats(names);
+        }
+        std::string head = to_json(frame_value(frame, figures, total));
+        head.pop_back();  // The bodies follow, one at a time.
+        file_.write(fmt::format(R"({}{}, "bodies": {{)", frame.number == 0 ? "\n" : ",\n", head));
+        std::size_t index = 0;
+        for (graph::Simulation* simulation : graph_.simulations()) {
+            simulation->measure_bodies([&](const graph::MeasuredBody& body) {
+                file_.write(fmt::format("{}{}: {}", index == 0 ? "" : ", ",
+                                        graph::quote(names_[index]), to_json(body_value(body))));
+                ++index;
+            });
+        }
+        file_.write("}}");
     }
 
     void finish(Progress&) override {
@@ -80,6 +121,7 @@ public:
 
 private:
     OutputFile file_;
+    std::vector<std::string> names_;  ///< Of the bodies, each different.
     const graph::Graph& graph_;
     const std::vector<std::string>& warnings_;
 };

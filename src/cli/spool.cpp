@@ -40,6 +40,7 @@ void Spool::write(const graph::Frame& frame) {
             const bool moved =
                 size_ == 0 || parts[k].mesh != frame_.surfaces[surface].parts[k].mesh;
             put(&parts[k].look);
+            put(&parts[k].placing);
             put(&moved);
             if (moved) put(parts[k].mesh->points.data(), parts[k].mesh->points.size());
         }
@@ -58,6 +59,7 @@ const graph::Frame& Spool::read() {
         for (graph::Part& part : surface.parts) {
             bool moved = false;
             get(&part.look);
+            get(&part.placing);
             get(&moved);
             if (!moved) continue;
             Mesh mesh{std::vector<Vec3>(part.mesh->points.size()), part.mesh->faces};

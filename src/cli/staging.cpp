@@ -1,12 +1,14 @@
 #include "cli/staging.h"
 
+#include <numbers>
+
 #include "core/rotation.h"
 #include "geometry/primitives.h"
 
 namespace rumple::cli {
 namespace {
 
-constexpr std::array<Vec3, 8> cloth_colors{{
+constexpr std::array<Vec3, 8> body_colors{{
     {0.80, 0.24, 0.18},  // Madder
     {0.93, 0.66, 0.18},  // Saffron
     {0.13, 0.50, 0.54},  // Teal
@@ -28,7 +30,7 @@ render::Color color_of(const Vec3& rgb) {
 render::Drawable drawable_of(const graph::Part& part, const Vec3& default_color) {
     const graph::Look& look = part.look;
     render::Drawable drawable{
-        .mesh = *part.mesh,
+        .mesh = part.placed(),
         .color = color_of(look.color.value_or(default_color)),
         .opacity = look.opacity.value_or(1),
         .roughness = look.roughness.value_or(look.cloth ? cloth_roughness : prop_roughness),
@@ -62,8 +64,8 @@ void ShotBounds::grow(const graph::Frame& frame) {
         for (const graph::Part& part : surface.parts) {
             // Through the faces, as a stray point that no face uses is not drawn.
             for (const std::uint32_t point : part.mesh->faces->corners) {
-                all.grow(part.mesh->points[point]);
-                if (!part.look.cloth) props.grow(part.mesh->points[point]);
+                all.grow(part.point(point));
+                if (!part.look.cloth) props.grow(part.point(point));
             }
         }
     }
@@ -71,13 +73,18 @@ void ShotBounds::grow(const graph::Frame& frame) {
 
 render::Scene stage_frame(const graph::Frame& frame, const ShotBounds& shot, double aspect) {
     render::Scene scene;
-    std::size_t cloths = 0, props = 0;
+    std::size_t bodies = 0, props = 0;
     for (const graph::Object& surface : frame.surfaces) {
-        const Vec3& color = surface.parts[0].look.cloth
-                                ? cloth_colors[cloths++ % cloth_colors.size()]
-                                : prop_colors[props++ % prop_colors.size()];
-        for (const graph::Part& part : surface.parts)
-            scene.drawables.push_back(drawable_of(part, color));
+        const graph::Look& look = surface.parts[0].look;
+        const Vec3& color = look.cloth || look.solid ? body_colors[bodies++ % body_colors.size()]
+                                                     : prop_colors[props++ % prop_colors.size()];
+        for (std::size_t k = 0; k < surface.parts.size(); ++k) {
+            // Solids that lie against each other differ in shade, or they would look like one.
+            const double shade =
+                look.solid ? 1 - 0.3 * std::fmod(static_cast<double>(k) * std::numbers::phi, 1.0)
+                           : 1;
+            scene.drawables.push_back(drawable_of(surface.parts[k], color * shade));
+        }
     }
     const bool has_size = !shot.all.empty() && length(shot.all.size()) > 0;
     for (const Pose& ground : frame.grounds) {

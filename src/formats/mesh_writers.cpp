@@ -14,11 +14,15 @@ namespace rumple {
 namespace {
 
 void check_finite(const std::filesystem::path& path, std::span<const NamedMesh> bodies) {
-    for (const auto& [name, mesh] : bodies) {
-        const auto bad = std::ranges::find_if_not(mesh.points, is_finite<double>);
-        if (bad == mesh.points.end()) continue;
-        fail(ErrorKind::simulation, "{}: not written, because point {} of {} is not finite",
-             path.string(), bad - mesh.points.begin(), excerpt(name));
+    for (const auto& [name, parts] : bodies) {
+        std::size_t index = 0;
+        for (const Instance& part : parts) {
+            for (std::size_t k = 0; k < part.mesh->points.size(); ++k, ++index) {
+                if (is_finite(part.point(k))) continue;
+                fail(ErrorKind::simulation, "{}: not written, because point {} of {} is not finite",
+                     path.string(), index, excerpt(name));
+            }
+        }
     }
 }
 
@@ -162,9 +166,9 @@ void write_obj(const std::filesystem::path& path, std::span<const NamedMesh> bod
     check_finite(path, bodies);
     OutputFile file(path);
     std::size_t first_point = 1, first_uv = 1;
-    for (const auto& [name, mesh] : bodies) {
+    const auto write_part = [&](const Mesh& mesh) {
         const Faces& faces = *mesh.faces;
-        std::string text = fmt::format("o {}\n", on_one_line(name));
+        std::string text;
         for (const Vec3& point : mesh.points) append_line(text, "v", {point.x, point.y, point.z});
         for (const Vec2& uv : faces.uvs) append_line(text, "vt", {uv.x, uv.y});
         for (std::size_t face = 0; face < faces.size(); ++face) {
@@ -179,6 +183,10 @@ void write_obj(const std::filesystem::path& path, std::span<const NamedMesh> bod
         file.write(text);
         first_point += mesh.points.size();
         first_uv += faces.uvs.size();
+    };
+    for (const auto& [name, parts] : bodies) {
+        file.write(fmt::format("o {}\n", on_one_line(name)));
+        for (const Instance& part : parts) write_part(part.placed());
     }
     file.commit();
 }
@@ -188,15 +196,17 @@ void write_ply(const std::filesystem::path& path, std::span<const NamedMesh> bod
     std::string header = "ply\nformat binary_little_endian 1.0\n";
     std::vector<Mesh> parts;
     Column body_numbers{.name = "body", .type = Column::Type::integer};
-    for (const auto& [name, mesh] : bodies) {
+    for (std::size_t body = 0; body < bodies.size(); ++body) {
         // Simple readers search for the header's end anywhere, so a name must not spell it.
-        std::string label = on_one_line(name);
+        std::string label = on_one_line(bodies[body].name);
         for (std::size_t at = 0; (at = label.find("end_header")) != std::string::npos;)
             label[at + 3] = '-';
-        header += fmt::format("comment body {} {}\n", parts.size(), label);
-        body_numbers.values.insert(body_numbers.values.end(), mesh.points.size(),
-                                   static_cast<double>(parts.size()));
-        parts.push_back(mesh);
+        header += fmt::format("comment body {} {}\n", body, label);
+        for (const Instance& part : bodies[body].parts) {
+            parts.push_back(part.placed());
+            body_numbers.values.insert(body_numbers.values.end(), part.mesh->points.size(),
+                                       static_cast<double>(body));
+        }
     }
     const Mesh mesh = merge_meshes(parts);
 

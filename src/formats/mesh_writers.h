@@ -6,13 +6,13 @@
 #include <span>
 #include <string>
 
-#include "geometry/mesh.h"
+#include "geometry/instance.h"
 
 namespace rumple {
 
 struct NamedMesh {
     std::string name;
-    Mesh mesh;
+    std::vector<Instance> parts;
 };
 
 /// One `o NAME` for each body. Coordinates have seven decimals or nine significant digits,

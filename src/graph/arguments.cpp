@@ -10,22 +10,18 @@
 
 namespace rumple::graph {
 
+namespace {
+
+bool is_within(std::string_view name, std::string_view group) {
+    return name.size() > group.size() && name.starts_with(group) && name[group.size()] == '.';
+}
+
+}  // namespace
+
 Arguments::Arguments(const Scene& scene, const SceneNode& node)
     : source_(scene.source), node_name_(node.name), line_(node.line) {
     type_ = about("type", [&] { return &find_node_type(node.type); });
-    for (const Member& member : node.parameters) {
-        const Value& value = member.value;
-        const auto read = [&] {
-            const Parameter& parameter = type_->parameters[index_of(member.key)];
-            if (value.is_null()) return;
-            Argument argument = read_argument(parameter, value);
-            if (parameter.kind == Kind::path) {
-                argument = resolve_path(scene, std::get<std::string>(argument), value.line > 0);
-            }
-            given_.push_back({parameter.name, value.line, std::move(argument)});
-        };
-        within([&] { return place_on(value.line, member.key); }, read);
-    }
+    for (const Member& member : node.parameters) read(scene, member.key, member.value);
     for (const Parameter& parameter : type_->parameters) {
         if (!parameter.required || is_given(parameter.name)) continue;
         fail("{}: this must be given. {}", place(parameter.name), parameter.help);
@@ -36,6 +32,26 @@ Arguments::Arguments(const Scene& scene, const SceneNode& node)
     if (type_->inputs == Inputs::some && node.inputs.empty()) {
         fail("{}: this node needs an input; add \"in\" with a node's name", place("in"));
     }
+}
+
+// A member of a group may also be given by its dotted name, and the later of the two wins.
+void Arguments::read(const Scene& scene, const std::string& name, const Value& value) {
+    const auto place = [&] { return place_on(value.line, name); };
+    const Parameter& parameter = type_->parameters[within(place, [&] { return index_of(name); })];
+    std::erase_if(given_,
+                  [&](const Given& old) { return old.name == name || is_within(old.name, name); });
+    if (value.is_null()) return;
+    Argument argument = within(place, [&] { return read_argument(parameter, value); });
+    if (parameter.kind == Kind::path)
+        argument = resolve_path(scene, std::get<std::string>(argument), value.line > 0);
+    for (const Parameter& group : type_->parameters) {
+        if (is_within(name, group.name) && !is_given(group.name))
+            given_.push_back({group.name, value.line, true});
+    }
+    given_.push_back({parameter.name, value.line, std::move(argument)});
+    if (parameter.kind != Kind::group) return;
+    for (const Member& member : *value.as<Value::Members>())
+        read(scene, name + "." + member.key, member.value);
 }
 
 std::string Arguments::place(std::string_view name) const {
@@ -81,6 +97,19 @@ Vec3 Arguments::vector(std::string_view name, double time) const {
 
 double Arguments::number(std::string_view name, double time) const {
     return vector(name, time).x;
+}
+
+std::optional<double> Arguments::number_if_given(std::string_view name, double time) const {
+    return is_given(name) ? std::optional(number(name, time)) : std::nullopt;
+}
+
+double Arguments::initial(std::string_view name) const {
+    return std::get<Curve>(default_arguments(*type_)[index_of(name)]).at(0).x;
+}
+
+std::size_t Arguments::index_of_choice(std::string_view name) const {
+    const auto& choices = type_->parameters[index_of(name)].choices;
+    return std::ranges::find(choices, text(name)) - choices.begin();
 }
 
 int Arguments::integer(std::string_view name) const {

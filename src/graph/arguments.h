@@ -38,6 +38,16 @@ public:
     [[nodiscard]] bool flag(std::string_view name) const;
     [[nodiscard]] const std::string& text(std::string_view name) const;
 
+    /// For a parameter whose choices are in the order of an enumeration.
+    template <class Enumeration>
+    [[nodiscard]] Enumeration choice(std::string_view name) const {
+        return static_cast<Enumeration>(index_of_choice(name));
+    }
+    [[nodiscard]] std::optional<double> number_if_given(std::string_view name,
+                                                        double time = 0) const;
+    /// A number's default.
+    [[nodiscard]] double initial(std::string_view name) const;
+
     /// A number for each point: the attribute if the parameter is painted, checked against its
     /// range, and otherwise nothing. Parts without the attribute take `missing`.
     [[nodiscard]] std::vector<double> painted(std::string_view name, std::span<const Part> parts,
@@ -53,6 +63,8 @@ private:
         Argument argument;
     };
 
+    void read(const Scene& scene, const std::string& name, const Value& value);
+    [[nodiscard]] std::size_t index_of_choice(std::string_view name) const;
     [[nodiscard]] const Given* given(std::string_view name) const;
     [[nodiscard]] std::size_t index_of(std::string_view name) const;
     [[nodiscard]] const Argument& argument(std::string_view name) const;

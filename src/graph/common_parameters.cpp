@@ -32,21 +32,81 @@ Parameter radius_parameter() {
 }
 
 Parameter segments_parameter() {
-    return {.name = "segments",
-            .kind = Kind::integer,
-            .range = {3, 2048},
-            .initial = "48",
-            .help = "Points round the axis. As a collider it is exact, whatever this is."};
+    return {
+        .name = "segments",
+        .kind = Kind::integer,
+        .range = {3, 2048},
+        .initial = "48",
+        .help =
+            "Points round the axis. As a rigid body or a collider it is exact, whatever this is."};
 }
 
 Parameter friction_parameter(bool painted) {
     return {
         .name = "friction",
-        .range = {0, 1000},
+        .range = friction_range,
         .initial = "0.5",
         .keyed = true,
         .painted = painted,
         .help = "Coulomb's coefficient. That of a pair is the geometric mean of its two values."};
+}
+
+Parameter restitution_parameter(bool varies) {
+    return {.name = "restitution",
+            .range = fraction,
+            .initial = "0",
+            .keyed = varies,
+            .painted = varies,
+            .help =
+                "The part of its speed that a rigid body keeps in a bounce. A pair takes the "
+                "larger of its two values."};
+}
+
+std::vector<Parameter> with_surface_parameters(std::vector<Parameter> parameters) {
+    parameters.insert(
+        parameters.end(),
+        {
+            {.name = "grain",
+             .kind = Kind::group,
+             .help = "Friction that depends on direction, and turns and deforms with the body."},
+            {.name = "grain.direction",
+             .size = 3,
+             .initial = "[1, 0, 0]",
+             .painted = true,
+             .help = "In the input's coordinates at frame 0. Zero makes its contacts isotropic. "
+                     "Painted, it is the attributes NAME_x, NAME_y and NAME_z."},
+            {.name = "grain.along",
+             .range = friction_range,
+             .help = "The coefficient along it. By default, `friction`."},
+            {.name = "grain.across",
+             .range = friction_range,
+             .help = "The coefficient across it. By default, `friction`."},
+            {.name = "grain.spin",
+             .unit = "m",
+             .range = friction_range,
+             .help = "The greatest torque about the normal, over the load. By default, the size of "
+                     "the contact decides."},
+            {.name = "grain.around",
+             .kind = Kind::group,
+             .help = "Sweeps the direction about an axis."},
+            {.name = "grain.around.axis",
+             .size = 3,
+             .initial = "[0, 1, 0]",
+             .help = "Its direction."},
+            {.name = "grain.around.center",
+             .size = 3,
+             .unit = "m",
+             .initial = "[0, 0, 0]",
+             .help = "A point of it."},
+            {.name = "grain.around.reference",
+             .size = 3,
+             .initial = "[1, 0, 0]",
+             .help = "The side of it on which the direction is as given."},
+            {.name = "material_name",
+             .kind = Kind::text,
+             .help = "A name that a `contact_pair` may call it by."},
+        });
+    return parameters;
 }
 
 Parameter weld_parameter() {

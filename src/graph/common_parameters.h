@@ -5,6 +5,8 @@
 
 namespace rumple::graph {
 
+inline constexpr Range friction_range{0, 1000};
+
 /// A keyed size in metres, or `size` of them.
 Parameter length_parameter(std::string_view name, int size, std::string_view initial,
                            std::string_view help);
@@ -19,6 +21,10 @@ Parameter center_parameter();
 Parameter radius_parameter();
 Parameter segments_parameter();
 Parameter friction_parameter(bool painted = false);
+Parameter restitution_parameter(bool varies = false);
 Parameter weld_parameter();
+
+/// Adds those of every body's surface: its grain and its material.
+std::vector<Parameter> with_surface_parameters(std::vector<Parameter> parameters);
 
 }  // namespace rumple::graph

@@ -33,7 +33,8 @@ public:
 
     const std::shared_ptr<const Arguments>& shared_arguments;
     const Arguments& arguments = *shared_arguments;
-    Stream input;                       ///< All of its inputs, joined.
+    std::vector<Stream> inputs;
+    Stream input;                       ///< All of those, joined.
     std::vector<Reference> references;  ///< The output of each node that a parameter names.
     Clock clock;
     int threads = 0;

@@ -197,19 +197,19 @@ private:
                   .warnings = warnings,
                   .unit_meshes = unit_meshes_,
                   .moves = node.is_simulation() || node.arguments->moves()};
-        std::vector<Stream> inputs;
+
         const std::size_t input_count = node.sources.size() - node.references.size();
         for (std::size_t k = 0; k < node.sources.size(); ++k) {
             const Cache& source = caches[node.sources[k]];
             cook.moves |= source.moves;
             if (k < input_count) {
-                inputs.push_back(*source.output);
+                cook.inputs.push_back(*source.output);
             } else {
                 cook.references.push_back({node.references[k - input_count], *source.output});
             }
         }
         cache.output = node.arguments->about({}, [&] {
-            cook.input = Stream(std::span<const Stream>(inputs));
+            cook.input = Stream(std::span<const Stream>(cook.inputs));
             return node.arguments->type().cook(cook);
         });
         cache.time = clock.time();

@@ -184,6 +184,10 @@ Argument read_argument(const Parameter& parameter, const Value& value) {
             return Selection(value);
         case Kind::seams:
             return read_seams(value);
+        case Kind::group:
+            if (!value.as<Value::Members>())
+                fail(R"(expected {{"NAME": value, ...}}, not {})", abridged(value));
+            return true;
     }
     return {};
 }

@@ -22,6 +22,7 @@ enum class Kind : std::uint8_t {
     selection,
     seams,  ///< A list of pairs of selections.
     node,   ///< The name of another node, which is cooked first.
+    group,  ///< An object, whose members are the parameters called GROUP.MEMBER.
 };
 
 struct Range {

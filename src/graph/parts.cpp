@@ -28,16 +28,16 @@ std::vector<Vec3> joined_points(std::span<const Part> parts) {
     std::vector<Vec3> points;
     points.reserve(count_points(parts));
     for (const Part& part : parts) {
-        points.insert(points.end(), part.mesh->points.begin(), part.mesh->points.end());
+        for (std::size_t k = 0; k < part.mesh->points.size(); ++k) points.push_back(part.point(k));
     }
     return points;
 }
 
 Mesh joined_mesh(std::span<const Part> parts) {
-    if (parts.size() == 1) return *parts[0].mesh;
+    if (parts.size() == 1) return parts[0].placed();
     std::vector<Mesh> meshes;
     meshes.reserve(parts.size());
-    for (const Part& part : parts) meshes.push_back(*part.mesh);
+    for (const Part& part : parts) meshes.push_back(part.placed());
     return merge_meshes(meshes);
 }
 
@@ -76,8 +76,13 @@ std::vector<double> joined_attribute(std::span<const Part> parts, std::string_vi
     return values;
 }
 
+bool has_attribute(std::span<const Part> parts, std::string_view name) {
+    return std::ranges::any_of(
+        parts, [&](const Part& part) { return part.mesh->attributes.contains(name); });
+}
+
 bool same_meshes(std::span<const Part> a, std::span<const Part> b) {
-    return std::ranges::equal(a, b, {}, &Part::mesh, &Part::mesh);
+    return std::ranges::equal(a, b, std::equal_to<Instance>());
 }
 
 void edit_meshes(std::span<Object> objects,
@@ -86,10 +91,10 @@ void edit_meshes(std::span<Object> objects,
     for (Object& object : objects) {
         if (!object.has_surface()) continue;
         for (Part& part : object.parts) {
-            auto mesh = std::make_shared<Mesh>(*part.mesh);
-            edit(part, *mesh, first_point);
+            Mesh mesh = part.placed();
+            edit(part, mesh, first_point);
             first_point += part.mesh->points.size();
-            part.mesh = std::move(mesh);
+            static_cast<Instance&>(part) = instance_of(std::move(mesh));
         }
     }
 }
@@ -102,9 +107,9 @@ void set_attribute(std::span<Object> objects, const std::string& name,
     });
 }
 
-void check_points(std::span<const Vec3> points, std::size_t first_point) {
+void check_points(std::span<const Vec3> points, std::size_t first_point, const Affine& placing) {
     for (std::size_t index = 0; index < points.size(); ++index) {
-        const auto& [x, y, z] = points[index];
+        const auto [x, y, z] = placing.point(points[index]);
         if (abs(x) <= max_distance && abs(y) <= max_distance && abs(z) <= max_distance) continue;
         fail("point {} would be at ({:g}, {:g}, {:g}); keep points within {:g} m of the origin",
              first_point + index, x, y, z, max_distance);

@@ -27,6 +27,8 @@ JoinedTriangles joined_triangles(std::span<const Part> parts);
 std::vector<double> joined_attribute(std::span<const Part> parts, std::string_view what,
                                      std::string_view name, double missing);
 
+bool has_attribute(std::span<const Part> parts, std::string_view name);
+
 /// Whether no point can have moved, nor any attribute changed, from `a` to `b`.
 bool same_meshes(std::span<const Part> a, std::span<const Part> b);
 
@@ -40,6 +42,7 @@ void set_attribute(std::span<Object> objects, const std::string& name,
                    std::span<const double> values);
 
 /// Fails, naming the point, if one is farther out than max_distance.
-void check_points(std::span<const Vec3> points, std::size_t first_point);
+void check_points(std::span<const Vec3> points, std::size_t first_point,
+                  const Affine& placing = {});
 
 }  // namespace rumple::graph

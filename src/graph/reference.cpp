@@ -10,9 +10,10 @@ namespace {
 constexpr std::size_t line_width = 100;
 
 std::string type_name(const Parameter& parameter) {
-    constexpr std::array names{"number", "integer",       "color",   "boolean",   "text",  "choice",
-                               "path",   "name or index", "formula", "selection", "seams", "node"};
-    static_assert(names.size() == static_cast<std::size_t>(Kind::node) + 1);
+    constexpr std::array names{"number", "integer", "color",         "boolean", "text",
+                               "choice", "path",    "name or index", "formula", "selection",
+                               "seams",  "node",    "group"};
+    static_assert(names.size() == static_cast<std::size_t>(Kind::group) + 1);
     const char* const name = names[static_cast<std::size_t>(parameter.kind)];
     if (parameter.size == 1 || parameter.kind == Kind::color) return name;
     return fmt::format("{}{} {}s", parameter.one_for_all ? "1 or " : "", parameter.size, name);
@@ -83,7 +84,7 @@ std::string list_node_types() {
     for (const NodeType& type : node_types()) {
         const std::size_t stop = type.help.find(". ");
         const auto sentence = type.help.substr(0, stop == std::string_view::npos ? stop : stop + 1);
-        constexpr std::size_t indent = 12;
+        constexpr std::size_t indent = 16;
         text += fmt::format("{:{}}{}", type.name, indent, wrapped(sentence, indent).substr(indent));
     }
     return text;

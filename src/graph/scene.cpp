@@ -127,7 +127,7 @@ void Scene::assign(std::string_view assignment) {
     if (equals == std::string_view::npos) fail("expected NODE.PARAMETER=VALUE");
     const std::string_view target = assignment.substr(0, equals);
     Value value = read_json_or_word(assignment.substr(equals + 1));
-    const std::size_t dot = target.rfind('.');
+    const std::size_t dot = name_size > 0 ? name_size : target.rfind('.');
     if (dot != std::string_view::npos) {
         node(target.substr(0, dot)).set(std::string(target.substr(dot + 1)), std::move(value));
     } else if (target == "fps" || target == "frames" || target == "output") {
@@ -135,6 +135,29 @@ void Scene::assign(std::string_view assignment) {
     } else {
         fail("expected NODE.PARAMETER=VALUE, with a dot between the node and its parameter");
     }
+}
+
+std::string scene_text(const Scene& scene) {
+    const auto names = [](const std::vector<std::string>& all) {
+        Value::List list;
+        for (const std::string& name : all) list.push_back({name});
+        return list.size() == 1 ? list[0] : Value{list};
+    };
+    std::string text = fmt::format("{{\n  \"rumple\": {},\n", scene_version);
+    if (!scene.description.empty())
+        text += fmt::format("  \"description\": {},\n", quote(scene.description));
+    text +=
+        fmt::format("  \"fps\": {},\n  \"frames\": {},\n  \"nodes\": {{", scene.fps, scene.frames);
+    for (const SceneNode& node : scene.nodes) {
+        Value::Members members{{"type", {node.type}}};
+        if (!node.inputs.empty()) members.push_back({"in", names(node.inputs)});
+        members.insert(members.end(), node.parameters.begin(), node.parameters.end());
+        text += fmt::format("{}\n    {}: {}", &node == scene.nodes.data() ? "" : ",",
+                            quote(node.name), to_json({std::move(members)}));
+    }
+    text += "\n  }";
+    if (!scene.output.empty()) text += ",\n  \"output\": " + to_json(names(scene.output));
+    return text + "\n}\n";
 }
 
 Scene parse_scene(std::string_view text, std::string source, std::string folder) {

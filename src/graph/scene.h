@@ -27,7 +27,8 @@ struct Scene {
     double fps = 60;
     int frames = 120;
     std::vector<SceneNode> nodes;
-    std::vector<std::string> output;  ///< If empty, every node that no other uses.
+    std::vector<std::string> output;    ///< If empty, every node that no other uses.
+    std::vector<std::string> imported;  ///< The files of another program that it was made from.
 
     /// Sets "fps", "frames", "output" or "description".
     void set(std::string_view key, const Value& value);
@@ -40,5 +41,8 @@ struct Scene {
 };
 
 Scene parse_scene(std::string_view text, std::string source, std::string folder = {});
+
+/// As a file, with a line for each node.
+std::string scene_text(const Scene& scene);
 
 }  // namespace rumple::graph

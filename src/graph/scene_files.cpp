@@ -6,6 +6,7 @@
 #include "formats/input_file.h"
 #include "formats/paths.h"
 #include "graph/arguments.h"
+#include "graph/import/prox_scene.h"
 #include "graph/names.h"
 
 namespace rumple::graph {
@@ -42,6 +43,7 @@ Scene load_scene(const std::string& path_or_example) {
             return parse_scene(find_example(path_or_example).text, path_or_example);
         });
     }
+    if (extension_of(path) == ".cfg") return import_prox(path);
     constexpr std::array meshes{".obj", ".ply", ".stl", ".gltf", ".glb"};
     if (std::ranges::count(meshes, extension_of(path)) > 0) {
         fail("{}: this is a mesh, not a scene; read it with a `file` node in a scene",
@@ -56,8 +58,22 @@ std::string resolve_path(const Scene& scene, const std::string& path, bool writt
     return beside_scene.string();
 }
 
+void move_scene(Scene& scene, const std::filesystem::path& folder) {
+    for (SceneNode& node : scene.nodes) {
+        const Arguments arguments(scene, node);
+        for (const Parameter& parameter : arguments.type().parameters) {
+            if (parameter.kind != Kind::path || !arguments.is_given(parameter.name)) continue;
+            const auto path = std::filesystem::proximate(
+                std::filesystem::absolute(arguments.text(parameter.name)),
+                std::filesystem::absolute(folder / "."));
+            node.set(std::string(parameter.name), {path.generic_string()});
+        }
+    }
+    scene.folder = folder.string();
+}
+
 std::vector<std::string> files_read_by(const Scene& scene) {
-    std::vector<std::string> paths;
+    std::vector<std::string> paths = scene.imported;
     for (const SceneNode& node : scene.nodes) {
         for (const Parameter& parameter : find_node_type(node.type).parameters) {
             if (parameter.kind != Kind::path) continue;

@@ -1,6 +1,8 @@
 // Where scenes, and the files that they name, are found. Paths are UTF-8.
 #pragma once
 
+#include <filesystem>
+
 #include <span>
 
 #include "graph/scene.h"
@@ -26,5 +28,8 @@ std::string resolve_path(const Scene& scene, const std::string& path, bool writt
 
 /// The files that the nodes name, resolved.
 std::vector<std::string> files_read_by(const Scene& scene);
+
+/// Makes its paths relative to another folder, so that it can be saved there.
+void move_scene(Scene& scene, const std::filesystem::path& folder);
 
 }  // namespace rumple::graph

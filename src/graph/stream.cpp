@@ -16,6 +16,11 @@ void check_point_count(double count) {
     }
 }
 
+void check_part_count(double count) {
+    if (count > static_cast<double>(max_parts))
+        fail("this would join more than {} meshes; use fewer", max_parts);
+}
+
 bool Object::is_ground() const {
     return parts.size() == 1 && parts[0].exact && parts[0].exact->shape.kind == Shape::Kind::ground;
 }
@@ -39,7 +44,7 @@ struct Stream::Rope {
 
     void check_size() const {
         check_point_count(static_cast<double>(points));
-        if (parts > max_parts) fail("this would join more than {} meshes; use fewer", max_parts);
+        check_part_count(static_cast<double>(parts));
     }
 };
 
@@ -91,8 +96,12 @@ Stream stream_of(Object object) {
     return Stream(std::move(objects));
 }
 
-Stream stream_of(Mesh mesh, std::optional<PlacedShape> exact) {
-    return stream_of(Object{.parts = {{std::make_shared<Mesh>(std::move(mesh)), exact}}});
+Stream stream_of(Mesh mesh) {
+    return stream_of(instance_of(std::move(mesh)));
+}
+
+Stream stream_of(Instance instance, std::optional<PlacedShape> exact) {
+    return stream_of(Object{.parts = {{std::move(instance), exact}}});
 }
 
 void gather_surfaces(std::vector<Object>& objects, const std::string& name) {

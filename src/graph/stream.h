@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "geometry/mesh.h"
+#include "geometry/instance.h"
 
 namespace rumple::graph {
 
@@ -22,6 +22,7 @@ inline constexpr double max_distance = 1e9;
 
 /// Fails if a node would give this many points. Call it before taking the memory.
 void check_point_count(double count);
+void check_part_count(double count);
 
 /// What is left unset, whoever draws the surface chooses.
 struct Look {
@@ -29,18 +30,12 @@ struct Look {
     std::optional<double> opacity, roughness;
     bool wireframe = false;
     bool cloth = false;
+    bool solid = false;  ///< It is a body that moves, and not cloth.
     bool operator==(const Look&) const = default;
 };
 
-struct PlacedShape {
-    Shape shape;
-    Pose pose;
-    bool operator==(const PlacedShape&) const = default;
-};
-
 /// One input of a merge. Copies share the mesh.
-struct Part {
-    std::shared_ptr<const Mesh> mesh;
+struct Part : Instance {
     std::optional<PlacedShape> exact;  ///< The solid that the mesh stands for, while it does.
     Look look;
     bool operator==(const Part&) const = default;
@@ -61,6 +56,7 @@ struct Object {
     std::vector<Part> parts;
     std::shared_ptr<const Role> role;  ///< What it does in a simulation, if anything.
     std::optional<View> view;          ///< A camera's.
+    Affine carried;  ///< How a body has been moved since its node, which its grain follows.
 
     /// The ground is one part, with an exact shape and no points.
     [[nodiscard]] bool is_ground() const;
@@ -87,7 +83,8 @@ private:
 Stream stream_of(Object object);
 
 /// Plain geometry of one part.
-Stream stream_of(Mesh mesh, std::optional<PlacedShape> exact = {});
+Stream stream_of(Mesh mesh);
+Stream stream_of(Instance instance, std::optional<PlacedShape> exact = {});
 
 /// Moves the surfaces of `objects` into one object called `name`, which ends up first.
 void gather_surfaces(std::vector<Object>& objects, const std::string& name);

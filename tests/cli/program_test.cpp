@@ -98,6 +98,29 @@ TEST_F(Program, WritesEveryFrameOrTheLast) {
     EXPECT_NEAR(read_mesh(folder / "last.PLY").mesh.points.back().y, 2 - 9.81 / 1800, 1e-4);
 }
 
+TEST_F(Program, ConvertsAProxFileAndReportsItsBodiesAndSweeps) {
+    folder.write(
+        "a.cfg",
+        "procedural_scene = stack\nmax_iteration = 7\nlog_file = log.txt\nprofiling = true");
+    EXPECT_THAT(run({"convert", path("a.cfg"), "-o", path("a.obj")}).messages,
+                HasSubstr("end the name in .json"));
+    ASSERT_EQ(run({"convert", path("a.cfg"), "-o", path("a.json")}).status, 0);
+    ASSERT_EQ(run({"run", path("a.json"), "--frames", "1", "--report", path("report.json")}).status,
+              0);
+    EXPECT_THAT(files(), ElementsAre("a.cfg", "a.json", "report.json"));
+
+    const Value frame =
+        std::get<Value::List>(
+            member(graph::parse_json(read_text(folder / "report.json")), "frames").data)
+            .at(1);
+    EXPECT_EQ(std::get<Value::List>(member(member(frame, "rigid"), "convergence").data).size(), 7);
+    EXPECT_EQ(number(frame, "contacts"), 20);
+    const Value ball = member(member(frame, "bodies"), "ball");
+    EXPECT_EQ(to_json(member(ball, "orientation")), "[0, 0, 0, 1]");
+    EXPECT_EQ(to_json(member(ball, "angular_momentum")), to_json(member(ball, "spin")));
+    EXPECT_NEAR(number(member(member(frame, "bodies"), "cube.4"), "volume"), 1, 1e-12);
+}
+
 TEST_F(Program, ReportsEachFrame) {
     ASSERT_EQ(run_scene({"--report", path("r.json"), "--frames", "010", "--threads", "1",
                          "--device", "cpu", "--set", R"(cloth.pin={"points": []})"})
@@ -222,7 +245,7 @@ TEST(Pictures, ShowTheSpooledShotOverAFloor) {
     for (int frame = 0; frame < 3; ++frame) {
         const render::Scene scene = stage_frame(spool.read(), shot, 1.5);
         EXPECT_EQ(scene.drawables.at(0).mesh.points,
-                  graph.cook(0).surfaces[0].parts[0].mesh->points);
+                  graph.cook(0).surfaces[0].parts[0].placed().points);
         EXPECT_DOUBLE_EQ(scene.drawables.at(1).mesh.points[0].y, -frame);
         EXPECT_DOUBLE_EQ(scene.drawables[1].opacity, frame / 2.0);
         EXPECT_NE(scene.drawables[0].color, scene.drawables[1].color);

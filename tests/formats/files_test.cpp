@@ -156,10 +156,12 @@ Mesh disc(std::uint32_t corners) {
 
 TEST(Writers, BodiesComeBackWithTheirFacesAndUvs) {
     const ScratchFolder folder;
-    const std::array<NamedMesh, 3> bodies{{{"far sheet", make_grid({1, 1}, {4, 4}, {1e4, 0, -1e4})},
-                                           {"disc", disc(300)},
-                                           {"ball", make_sphere(1, {}, 8)}}};
-    const Mesh all = merge_meshes(std::array{bodies[0].mesh, bodies[1].mesh, bodies[2].mesh});
+    const std::array meshes{make_grid({1, 1}, {4, 4}, {1e4, 0, -1e4}), disc(300),
+                            make_sphere(1, {}, 8)};
+    const std::array<NamedMesh, 3> bodies{{{"far sheet", {instance_of(meshes[0])}},
+                                           {"disc", {instance_of(meshes[1])}},
+                                           {"ball", {instance_of(meshes[2])}}}};
+    const Mesh all = merge_meshes(meshes);
     write_obj(folder / "a.obj", bodies);
     const Mesh obj = read_mesh(folder / "a.obj").mesh;
     expect_same(obj, all, 1e-7);
@@ -179,7 +181,7 @@ TEST(Writers, PlyKeepsAttributesAndHasUvsOnPointsWhereItCan) {
     for (const char* name : {"red", "soft hem", "x"}) {
         sheet.attributes[name] = std::make_shared<std::vector<double>>(values);
     }
-    write_ply(folder / "a.ply", std::array{NamedMesh{"a\nend_header", sheet}});
+    write_ply(folder / "a.ply", std::array{NamedMesh{"a\nend_header", {instance_of(sheet)}}});
     EXPECT_NE(read_bytes(folder / "a.ply").find("double t\nproperty uchar red\n"),
               std::string::npos);
     const Mesh read = read_mesh(folder / "a.ply").mesh;
@@ -190,14 +192,14 @@ TEST(Writers, PlyKeepsAttributesAndHasUvsOnPointsWhereItCan) {
 TEST(Writers, ObjHasThePublishedPrecisionAndNamesStayNames) {
     const ScratchFolder folder;
     const Mesh mesh{{{10000.123456789, 0.00123456789123, -0.0}, {99.123456789, -2, 0.5}}};
-    write_obj(folder / "a.obj", std::array{NamedMesh{"a\nv 1 2 3\\", mesh}});
+    write_obj(folder / "a.obj", std::array{NamedMesh{"a\nv 1 2 3\\", {instance_of(mesh)}}});
     EXPECT_EQ(read_bytes(folder / "a.obj"),
               "o a_v 1 2 3_\nv 10000.1234568 0.00123456789 0\nv 99.1234568 -2 0.5\n");
 }
 
 TEST(Writers, NothingIsWrittenIfAPointIsNotFinite) {
     const ScratchFolder folder;
-    const std::array bodies{NamedMesh{"cape", Mesh{{{0, 0, 0}, {0, NAN, 0}}}}};
+    const std::array bodies{NamedMesh{"cape", {instance_of({{{0, 0, 0}, {0, NAN, 0}}})}}};
     for (const auto write : {write_obj, write_ply}) {
         EXPECT_TRUE(fails_with(
             "point 1 of \"cape\"", [&] { write(folder / "a", bodies); }, ErrorKind::simulation));

@@ -5,6 +5,7 @@
 
 #include "graph/graph.h"
 #include "graph/parts.h"
+#include "graph/simulation/simulation.h"
 #include "support/assertions.h"
 
 namespace rumple::graph {
@@ -24,6 +25,14 @@ inline Frame frame_of(const std::string& nodes, int frame = 0, const std::string
 
 inline std::vector<Vec3> points_of(const Frame& frame, std::size_t surface = 0) {
     return joined_points(frame.surfaces.at(surface).parts);
+}
+
+/// Of the moving bodies of the first simulation, as the last cook left them.
+inline std::vector<BodyMeasures> measures_of(const Graph& graph) {
+    std::vector<BodyMeasures> all;
+    graph.simulations().at(0)->measure_bodies(
+        [&](const MeasuredBody& body) { all.push_back(body.measures); });
+    return all;
 }
 
 inline ::testing::AssertionResult refuses(const std::string& nodes, std::string_view words,

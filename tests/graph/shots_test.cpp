@@ -1,5 +1,6 @@
 // Whole shots, in both qualities, with every frame judged by the independent crossing check.
 #include <algorithm>
+#include <deque>
 
 #include "geometry/crossings.h"
 #include "geometry/topology.h"
@@ -30,8 +31,10 @@ struct Verdict {
 void judge_crossings(const Frame& frame, bool warned, Verdict& verdict) {
     std::vector<Surface> surfaces;
     std::vector<bool> is_cloth;
+    std::deque<Mesh> meshes;
     for (const Part& part : surface_parts(frame.surfaces)) {
-        surfaces.push_back({part.mesh->points, part.mesh->faces->triangles});
+        surfaces.push_back(
+            {meshes.emplace_back(part.placed()).points, part.mesh->faces->triangles});
         is_cloth.push_back(part.look.cloth);
     }
     ASSERT_TRUE(is_cloth.front());
@@ -79,7 +82,7 @@ Verdict play(Scene scene, const std::string& quality, int short_frames) {
         judge_crossings(frame, warned, verdict);
         judge_motion(joined_mesh(frame.surfaces[0].parts), edges, scene.fps, verdict);
     }
-    verdict.measures = simulation.measure_bodies().at(0).measures;
+    verdict.measures = measures_of(graph).at(0);
     return verdict;
 }
 

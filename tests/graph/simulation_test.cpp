@@ -45,7 +45,7 @@ TEST(Simulate, KeepsTheOrderAndTheNamesOfBodies) {
     const Frame frame = graph.cook(2);
     EXPECT_THAT(names_of(frame.surfaces), ElementsAre("cloth.0", "prop", "cloth.1"));
     EXPECT_EQ(frame.grounds.at(0).position.y, -1);
-    EXPECT_EQ(graph.simulations()[0]->measure_bodies().size(), 2);
+    EXPECT_EQ(measures_of(graph).size(), 2);
 }
 
 TEST(Simulate, NeverWeldsAcrossAMerge) {
@@ -55,7 +55,7 @@ TEST(Simulate, NeverWeldsAcrossAMerge) {
         "cloth": {"type": "cloth", "in": ["a", "b"], "self_collision": false}, "sim": {"type": "simulate", "in": "cloth"})"),
         1);
     graph.cook(0);
-    EXPECT_EQ(graph.simulations()[0]->measure_bodies().at(0).measures.simulated_points, 18);
+    EXPECT_EQ(measures_of(graph).at(0).simulated_points, 18);
 }
 
 TEST(Simulate, RefusesWhatItCannotMove) {
@@ -202,7 +202,7 @@ TEST(Cloth, KeyedPressureInflates) {
         1);
     const auto volume = [&](int frame) {
         graph.cook(frame);
-        return graph.simulations()[0]->measure_bodies()[0].measures.volume.value_or(0);
+        return measures_of(graph).at(0).volume.value_or(0);
     };
     const double limp = volume(0);
     EXPECT_NEAR(volume(6), limp, 1e-5);

@@ -13,8 +13,10 @@ Stream cook_box(Cook& cook) {
     const double inner = (points.x - 2) * (points.y - 2) * (points.z - 2);
     cook.arguments.about("points", [&] { check_point_count(all - inner); });
     const auto counts = vector_cast<std::uint32_t>(points);
-    return stream_of(make_box(size, {counts.x, counts.y, counts.z}, center),
-                     PlacedShape{{.kind = Shape::Kind::box, .size = size}, {center}});
+    const auto make = [&] { return make_box({1, 1, 1}, {counts.x, counts.y, counts.z}); };
+    return stream_of(
+        cook.unit_meshes.place({"box", {points.x, points.y, points.z}}, make, size, center),
+        PlacedShape{{.kind = Shape::Kind::box, .size = size}, {center}});
 }
 
 }  // namespace
@@ -22,7 +24,7 @@ Stream cook_box(Cook& cook) {
 NodeType box_node() {
     return {
         .name = "box",
-        .help = "A box. As a collider it is an exact shape.",
+        .help = "A box. As a rigid body or a collider it is an exact shape.",
         .inputs = Inputs::none,
         .parameters =
             {

@@ -9,8 +9,11 @@ Stream cook_capsule(Cook& cook) {
     const Shape shape{Shape::Kind::capsule, cook.number("radius"), cook.number("height")};
     const Vec3 center = cook.vector("center");
     const int segments = cook.arguments.integer("segments");
-    return stream_of(make_capsule(shape.radius, shape.height, center, segments),
-                     PlacedShape{shape, {center}});
+    const auto make = [&] { return make_capsule(shape.radius, shape.height, {}, segments); };
+    return stream_of(
+        cook.unit_meshes.place({"capsule", {shape.radius, shape.height, 1.0 * segments}}, make,
+                               {1, 1, 1}, center),
+        PlacedShape{shape, {center}});
 }
 
 }  // namespace
@@ -19,7 +22,8 @@ NodeType capsule_node() {
     return {
         .name = "capsule",
         .help =
-            "A cylinder along Y with a half sphere on each end. As a collider it is an exact "
+            "A cylinder along Y with a half sphere on each end. As a rigid body or a collider it "
+            "is an exact "
             "shape.",
         .inputs = Inputs::none,
         .parameters = {radius_parameter(),

@@ -8,7 +8,8 @@ namespace {
 Stream cook_collider(Cook& cook) {
     std::vector<Object> objects = cook.input.objects();
     gather_surfaces(objects, cook.arguments.node_name());
-    objects[0].role = collider_role(cook.number("friction"), cook.arguments.flag("weld"));
+    objects[0].role =
+        collider_role(cook.number("friction"), cook.arguments.flag("weld"), cook.shared_arguments);
     return Stream(std::move(objects));
 }
 
@@ -20,7 +21,8 @@ NodeType collider_node() {
         .help =
             "Makes its input a body that nothing pushes, still or moving. Exact shapes collide "
             "exactly, and any other mesh by both sides of its faces.",
-        .parameters = {friction_parameter(), weld_parameter()},
+        .parameters = with_surface_parameters(
+            {friction_parameter(), restitution_parameter(), weld_parameter()}),
         .cook = cook_collider,
     };
 }

@@ -9,8 +9,11 @@ Stream cook_cylinder(Cook& cook) {
     const Shape shape{Shape::Kind::cylinder, cook.number("radius"), cook.number("height")};
     const Vec3 center = cook.vector("center");
     const int segments = cook.arguments.integer("segments");
-    return stream_of(make_cylinder(shape.radius, shape.height, center, segments),
-                     PlacedShape{shape, {center}});
+    const auto make = [&] { return make_cylinder(shape.radius, shape.height, {}, segments); };
+    return stream_of(
+        cook.unit_meshes.place({"cylinder", {shape.radius, shape.height, 1.0 * segments}}, make,
+                               {1, 1, 1}, center),
+        PlacedShape{shape, {center}});
 }
 
 }  // namespace
@@ -18,7 +21,9 @@ Stream cook_cylinder(Cook& cook) {
 NodeType cylinder_node() {
     return {
         .name = "cylinder",
-        .help = "A cylinder along Y, with flat ends. As a collider it is an exact shape.",
+        .help =
+            "A cylinder along Y, with flat ends. As a rigid body or a collider it is an exact "
+            "shape.",
         .inputs = Inputs::none,
         .parameters = {radius_parameter(), length_parameter("height", 1, "1", "From end to end."),
                        center_parameter(), segments_parameter()},

@@ -9,12 +9,13 @@ Stream cook_expression(Cook& cook) {
                               std::pair{"z", &Vec3::z}};
     std::vector<Object> objects = cook.input.objects();
     edit_meshes(objects, [&](Part& part, Mesh& mesh, std::size_t first_point) {
+        const std::vector<Vec3> before = mesh.points;
         for (const auto& axis : axes) {
             const auto* formula = cook.arguments.find<Formula>(axis.first);
             if (!formula) continue;
             part.exact.reset();
             cook.arguments.about(axis.first, [&] {
-                const auto values = formula->evaluate(part.mesh->points, first_point, cook.time());
+                const auto values = formula->evaluate(before, first_point, cook.time());
                 for (std::size_t k = 0; k < values.size(); ++k)
                     mesh.points[k].*axis.second = values[k];
                 check_points(mesh.points, first_point);

@@ -12,8 +12,8 @@ Stream cook_grid(Cook& cook) {
     const std::array counts{static_cast<std::uint32_t>(points.x),
                             static_cast<std::uint32_t>(points.y)};
     const auto make = [&] { return make_grid({1, 1}, counts); };
-    return stream_of(
-        cook.unit_meshes.place({"grid", counts}, make, {size.x, 1, size.y}, cook.vector("center")));
+    return stream_of(cook.unit_meshes.place({"grid", {1.0 * counts[0], 1.0 * counts[1]}}, make,
+                                            {size.x, 1, size.y}, cook.vector("center")));
 }
 
 }  // namespace

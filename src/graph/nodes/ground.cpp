@@ -7,9 +7,10 @@ namespace {
 
 Stream cook_ground(Cook& cook) {
     const PlacedShape plane{{Shape::Kind::ground}, {{0, cook.number("height"), 0}}};
-    return stream_of(Object{.name = cook.arguments.node_name(),
-                            .parts = {{std::make_shared<Mesh>(), plane}},
-                            .role = collider_role(cook.number("friction"))});
+    return stream_of(
+        Object{.name = cook.arguments.node_name(),
+               .parts = {{instance_of({}), plane}},
+               .role = collider_role(cook.number("friction"), true, cook.shared_arguments)});
 }
 
 }  // namespace
@@ -21,11 +22,11 @@ NodeType ground_node() {
             "An endless plane that nothing falls through. Pictures show it as the floor, and mesh "
             "files leave it out.",
         .inputs = Inputs::none,
-        .parameters =
-            {
-                {.name = "height", .unit = "m", .initial = "0", .keyed = true, .help = "Its y."},
-                friction_parameter(),
-            },
+        .parameters = with_surface_parameters({
+            {.name = "height", .unit = "m", .initial = "0", .keyed = true, .help = "Its y."},
+            friction_parameter(),
+            restitution_parameter(),
+        }),
         .cook = cook_ground,
     };
 }

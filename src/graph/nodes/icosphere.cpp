@@ -10,7 +10,7 @@ Stream cook_icosphere(Cook& cook) {
     const auto make = [&] { return make_icosphere(1, level); };
     const Vec3 scale = Vec3{1, 1, 1} * cook.number("radius");
     return stream_of(
-        cook.unit_meshes.place({"icosphere", {level}}, make, scale, cook.vector("center")));
+        cook.unit_meshes.place({"icosphere", {1.0 * level}}, make, scale, cook.vector("center")));
 }
 
 }  // namespace

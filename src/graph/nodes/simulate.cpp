@@ -1,4 +1,5 @@
 #include "graph/common_parameters.h"
+#include "graph/simulation/prox_parameters.h"
 #include "graph/simulation/simulation.h"
 
 namespace rumple::graph {
@@ -19,6 +20,9 @@ WorldDef world_of(const Cook& cook) {
             .iterations = arguments.integer("iterations"),
             .collision_passes = per_step("collision_passes"),
             .on_tangle = arguments.text("on_tangle") == "stop" ? OnTangle::stop : OnTangle::repair,
+            .rigid_method = arguments.choice<RigidMethod>("rigid_method"),
+            .prox = prox_settings_of(arguments),
+            .sleep = arguments.flag("sleep"),
             .threads = cook.threads};
 }
 
@@ -50,45 +54,52 @@ NodeType simulate_node() {
     return {
         .name = "simulate",
         .help =
-            "Makes bodies move. Its inputs are bodies, the ground and a wind. To a later "
+            "Makes bodies move. Its inputs are bodies, the ground, joints, contact pairs and a "
+            "wind. To a later "
             "simulation, what this one moved is a collider.",
         .timing = Timing::every_step,
-        .parameters =
-            {
-                {.name = "gravity",
-                 .size = 3,
-                 .unit = "m/s^2",
-                 .initial = "[0, -9.81, 0]",
-                 .keyed = true,
-                 .help = "The acceleration of free fall."},
-                {.name = "quality",
-                 .kind = Kind::choice,
-                 .choices = {"final", "draft"},
-                 .initial = R"("final")",
-                 .help = "A draft is quicker, and softer on fine meshes."},
-                {.name = "method",
-                 .kind = Kind::choice,
-                 .choices = {"newton", "xpbd"},
-                 .help = "The solver. By default, newton for final quality and xpbd for draft."},
-                count_parameter("substeps", 10000, "In each frame. 0 chooses."),
-                count_parameter(
-                    "iterations", 10000,
-                    "Newton steps (at most) or XPBD sweeps in each substep. 0 chooses."),
-                count_parameter("collision_passes", 10000,
-                                "Searches for contacts in each frame. 0 chooses."),
-                {.name = "drag",
-                 .unit = "1/s",
-                 .range = not_negative,
-                 .initial = "0",
-                 .keyed = true,
-                 .help = "Every velocity decays as exp(-drag * t)."},
-                {.name = "on_tangle",
-                 .kind = Kind::choice,
-                 .choices = {"repair", "stop"},
-                 .initial = R"("repair")",
-                 .help = "Whether surfaces that cross at the start are drawn apart, or refused."},
-                flag_parameter("sleep", true, "Lets bodies at rest sleep. Cloth never does."),
-            },
+        .parameters = with_prox_parameters({
+            {.name = "gravity",
+             .size = 3,
+             .unit = "m/s^2",
+             .initial = "[0, -9.81, 0]",
+             .keyed = true,
+             .help = "The acceleration of free fall."},
+            {.name = "quality",
+             .kind = Kind::choice,
+             .choices = {"final", "draft"},
+             .initial = R"("final")",
+             .help = "A draft is quicker, and softer on fine meshes."},
+            {.name = "method",
+             .kind = Kind::choice,
+             .choices = {"newton", "xpbd"},
+             .help =
+                 "The solver of cloth. By default, newton for final quality and xpbd for draft."},
+            {.name = "rigid_method",
+             .kind = Kind::choice,
+             .choices = {"soft_step", "prox", "impulse", "shape_matching"},
+             .initial = R"("soft_step")",
+             .help = "The solver of rigid bodies."},
+            count_parameter(
+                "substeps", 10000,
+                "In each frame. 0 chooses, and lets each island of rigid bodies take its own."),
+            count_parameter("iterations", 10000,
+                            "Newton steps (at most) or sweeps in each substep. 0 chooses."),
+            count_parameter("collision_passes", 10000,
+                            "Searches for contacts in each frame. 0 chooses."),
+            {.name = "drag",
+             .unit = "1/s",
+             .range = not_negative,
+             .initial = "0",
+             .keyed = true,
+             .help = "Every velocity decays as exp(-drag * t)."},
+            {.name = "on_tangle",
+             .kind = Kind::choice,
+             .choices = {"repair", "stop"},
+             .initial = R"("repair")",
+             .help = "Whether surfaces that cross at the start are drawn apart, or refused."},
+            flag_parameter("sleep", true, "Lets bodies at rest sleep. Cloth never does."),
+        }),
         .cook = cook_simulate,
     };
 }

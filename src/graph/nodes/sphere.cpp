@@ -11,7 +11,7 @@ Stream cook_sphere(Cook& cook) {
     const std::uint32_t segments = cook.arguments.integer("segments");
     const auto make = [&] { return make_sphere(1, {}, segments); };
     return stream_of(
-        cook.unit_meshes.place({"sphere", {segments}}, make, Vec3{1, 1, 1} * radius, center),
+        cook.unit_meshes.place({"sphere", {1.0 * segments}}, make, Vec3{1, 1, 1} * radius, center),
         PlacedShape{{Shape::Kind::sphere, radius}, {center}});
 }
 
@@ -20,7 +20,9 @@ Stream cook_sphere(Cook& cook) {
 NodeType sphere_node() {
     return {
         .name = "sphere",
-        .help = "A sphere of meridians and parallels. As a collider it is an exact shape.",
+        .help =
+            "A sphere of meridians and parallels. As a rigid body or a collider it is an exact "
+            "shape.",
         .inputs = Inputs::none,
         .parameters = {radius_parameter(), center_parameter(), segments_parameter()},
         .cook = cook_sphere,

@@ -3,7 +3,12 @@
 #pragma once
 
 #include <rumple/cloth.h>
-#include <rumple/world.h>
+#include <rumple/joint.h>
+
+#include <map>
+#include <set>
+
+#include "core/function_ref.h"
 
 #include "graph/stream.h"
 
@@ -11,21 +16,28 @@ namespace rumple::graph {
 
 struct Stage;
 
+struct MeasuredBody {
+    std::string_view name;
+    const BodyMeasures& measures;
+    const RigidMeasures* rigid = nullptr;
+};
+using MeasureSink = FunctionRef<void(const MeasuredBody&)>;
+
 /// One object's presence in a world.
 class Actor {
 public:
     virtual ~Actor() = default;
 
     /// Tells the world what the object's input will be at the end of the next step.
-    virtual void aim(Stage& stage, const Object& input) = 0;
+    virtual void aim(Stage&, const Object&) {}
 
     /// The object as the simulation leaves it, if it is still of any use.
     [[nodiscard]] virtual std::optional<Object> result(const World&, const Object&) const {
         return {};
     }
 
-    /// Nothing, unless it is a moving body.
-    virtual std::optional<BodyMeasures> measures(World&) const { return {}; }
+    /// Each of its moving bodies.
+    virtual void measure_bodies(World&, const Object&, MeasureSink) const {}
 };
 
 class Role {
@@ -37,6 +49,10 @@ public:
 
     /// Roles of lower rank enter first, so that one body can be tied to another.
     [[nodiscard]] virtual int rank() const { return 0; }
+    static constexpr int after_bodies = 1 << 30;
+
+    /// Whether the simulation moves it.
+    [[nodiscard]] virtual bool moves() const { return false; }
 };
 
 struct Player {
@@ -48,6 +64,11 @@ struct Stage {
     World world;
     std::vector<Player> players;  ///< In the order of the simulation's inputs.
     double time = 0;              ///< s: the end of the next step, or 0 while actors enter.
+
+    // While actors enter: what a joint may name, and what a contact pair may.
+    using Solid = decltype(JointDef::other);
+    std::map<std::string, Solid> solids;
+    std::set<std::string> surface_names;
 
     [[nodiscard]] const Player* find(std::string_view name) const {
         for (const Player& player : players) {

@@ -7,6 +7,7 @@
 #include "graph/simulation/cloth_material.h"
 #include "graph/simulation/collider_role.h"
 #include "graph/simulation/pattern.h"
+#include "graph/simulation/surface.h"
 
 namespace rumple::graph {
 namespace {
@@ -15,6 +16,7 @@ class ClothRole final : public Role {
 public:
     std::unique_ptr<Actor> enter(Stage& stage, const Object& input) const override;
     [[nodiscard]] int rank() const override { return anchor_rank + 1; }
+    [[nodiscard]] bool moves() const override { return true; }
 
     std::shared_ptr<const Arguments> arguments;
     std::shared_ptr<const ClothPlan> plan;
@@ -53,6 +55,7 @@ public:
         if (arguments_->is_given("pin_to")) {
             arguments_->about("pin_to", [&] { tie(stage, input); });
         }
+        const GrainPaint paint = paint_of(*arguments_, input, input.parts);
         const ClothDef def{
             .name = input.name,
             .positions = points,
@@ -69,6 +72,8 @@ public:
             .sewing_time = arguments_->number("sewing_time"),
             .velocity = arguments_->vector("velocity"),
             .self_collision = arguments_->flag("self_collision"),
+            .grain = grain_of(*arguments_, input, materials_[0].friction, paint),
+            .material_name = material_name_of(*arguments_, stage),
         };
         id_ = add_cloth(stage.world, def).value();
     }
@@ -110,8 +115,8 @@ public:
         return output;
     }
 
-    std::optional<BodyMeasures> measures(World& world) const override {
-        return measure(world, id_).value();
+    void measure_bodies(World& world, const Object& input, MeasureSink sink) const override {
+        sink({input.name, measure(world, id_).value()});
     }
 
 private:

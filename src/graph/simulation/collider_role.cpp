@@ -3,18 +3,20 @@
 #include <rumple/collider.h>
 
 #include "graph/parts.h"
-#include "graph/simulation/actor.h"
+#include "graph/simulation/surface.h"
 
 namespace rumple::graph {
 namespace {
 
 class ColliderRole final : public Role {
 public:
-    ColliderRole(double coefficient, bool welds) : friction(coefficient), weld(welds) {}
+    ColliderRole(double coefficient, bool welds, std::shared_ptr<const Arguments> arguments)
+        : friction(coefficient), weld(welds), surface(std::move(arguments)) {}
     std::unique_ptr<Actor> enter(Stage& stage, const Object& input) const override;
 
     double friction;
     bool weld;
+    std::shared_ptr<const Arguments> surface;
 };
 
 std::vector<Part> inexact_parts(const Object& object) {
@@ -27,20 +29,35 @@ std::vector<Part> inexact_parts(const Object& object) {
 
 class ColliderActor final : public Actor {
 public:
-    ColliderActor(World& world, const Object& input, const ColliderRole& role)
+    ColliderActor(Stage& stage, const Object& input, const ColliderRole& role)
         : meshes_(inexact_parts(input)), friction_(role.friction) {
+        const auto add = [&](auto def, std::span<const Part> parts) {
+            GrainPaint paint;
+            def.friction = friction_;
+            if (role.surface) {
+                paint = paint_of(*role.surface, input, parts);
+                def.restitution = role.surface->number("restitution");
+                def.grain = grain_of(*role.surface, input, friction_, paint);
+                def.material_name = material_name_of(*role.surface, stage);
+            }
+            const ColliderId id = add_collider(stage.world, def).value();
+            stage.solids.emplace(input.name, id);
+            return id;
+        };
         for (std::size_t index = 0; index < input.parts.size(); ++index) {
-            const auto& exact = input.parts[index].exact;
-            if (!exact) continue;
-            const ShapeColliderDef def{input.name, exact->shape, exact->pose, friction_};
-            solids_.push_back({index, *exact, add_collider(world, def).value()});
+            const Part& part = input.parts[index];
+            if (!part.exact) continue;
+            solids_.push_back(
+                {index, *part.exact,
+                 add(ShapeColliderDef{input.name, part.exact->shape, part.exact->pose},
+                     {&part, 1})});
         }
         if (meshes_.empty()) return;
         const std::vector<Vec3> points = joined_points(meshes_);
         const JoinedTriangles joined = joined_triangles(meshes_);
-        const MeshColliderDef def{input.name,         points,   joined.triangles, role.weld,
-                                  joined.weld_groups, friction_};
-        mesh_ = add_collider(world, def).value();
+        mesh_ = add(
+            MeshColliderDef{input.name, points, joined.triangles, role.weld, joined.weld_groups},
+            meshes_);
     }
 
     void aim(Stage& stage, const Object& input) override {
@@ -77,13 +94,14 @@ private:
 };
 
 std::unique_ptr<Actor> ColliderRole::enter(Stage& stage, const Object& input) const {
-    return std::make_unique<ColliderActor>(stage.world, input, *this);
+    return std::make_unique<ColliderActor>(stage, input, *this);
 }
 
 }  // namespace
 
-std::shared_ptr<const Role> collider_role(double friction, bool weld) {
-    return std::make_shared<ColliderRole>(friction, weld);
+std::shared_ptr<const Role> collider_role(double friction, bool weld,
+                                          std::shared_ptr<const Arguments> surface) {
+    return std::make_shared<ColliderRole>(friction, weld, std::move(surface));
 }
 
 }  // namespace rumple::graph

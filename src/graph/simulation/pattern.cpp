@@ -41,7 +41,8 @@ Pattern make_pattern(std::span<const Part> parts, std::vector<Vec3> rest) {
     Pattern pattern{joined_triangles(parts), std::move(rest)};
     std::size_t first = 0;
     for (const Part& part : parts) {
-        std::span<const Vec3> points = part.mesh->points;
+        const Mesh mesh = part.placed();
+        std::span<const Vec3> points = mesh.points;
         if (!pattern.rest.empty()) points = std::span(pattern.rest).subspan(first, points.size());
         const std::vector<Vec3> warp = warp_directions(*part.mesh->faces, points);
         pattern.warp_directions.insert(pattern.warp_directions.end(), warp.begin(), warp.end());

@@ -30,6 +30,21 @@ Simulation::Simulation(const WorldDef& def, Cook& cook)
                              [](const Player* one) { return one->input.role->rank(); });
     for (Player* player : entering)
         player->actor = player->input.role->enter(stage_, player->input);
+    stage_.solids.clear();
+    stage_.surface_names.clear();
+
+    const auto has = [&](bool Look::* kind) {
+        return std::ranges::any_of(entering, [&](const Player* one) {
+            return !one->input.parts.empty() && one->input.parts[0].look.*kind &&
+                   one->input.role->moves();
+        });
+    };
+    if (has(&Look::cloth) && has(&Look::solid)) {
+        cook.warnings.push_back(
+            printable(arguments_->node_name()) +
+            ": cloth and rigid bodies pass through each other; to have cloth ride on them, "
+            "simulate them first, and feed that to a second simulate node");
+    }
 
     std::vector<std::string> tangles;
     for (const Incident& incident : prepare(stage_.world).value()) {
@@ -45,29 +60,38 @@ Simulation::Simulation(const WorldDef& def, Cook& cook)
 }
 
 void Simulation::cast(std::vector<Object> objects) {
-    std::multimap<std::string, std::size_t> players_named;
+    std::multimap<std::tuple<std::string, double, double, double>, std::size_t> players_named;
     for (std::size_t index = 0; index < objects.size(); ++index) {
         Object& object = objects[index];
         if (object.has_surface() && !object.role) {
             fail(
-                "{}: an input is plain geometry, not a body; pass it through a cloth or a "
+                "{}: an input is plain geometry, not a body; pass it through a cloth, rigid or "
                 "collider node first",
                 arguments_->place("in"));
         }
         // One that arrives along two wires, unchanged, is still one body.
-        const auto [first, last] = players_named.equal_range(object.name);
+        const Vec3& place = object.carried.origin;
+        const std::tuple key(object.name, place.x, place.y, place.z);
+        const auto [first, last] = players_named.equal_range(key);
         const auto is_same = [&](const auto& named) {
             return stage_.players[named.second].input == object;
         };
         if (std::any_of(first, last, is_same)) continue;
-        players_named.emplace(object.name, stage_.players.size());
+        players_named.emplace(key, stage_.players.size());
         stage_.players.push_back({std::move(object)});
         input_of_player_.push_back(index);
     }
     std::vector<std::string*> names;
     names.reserve(stage_.players.size());
     for (Player& player : stage_.players) names.push_back(&player.input.name);
+    const auto note_names = [&] {
+        for (const Player& player : stage_.players) {
+            if (!player.input.parts.empty()) stage_.surface_names.insert(player.input.name);
+        }
+    };
+    note_names();
     number_repeats(names);
+    note_names();
 }
 
 void Simulation::advance(const Cook& cook) {
@@ -94,6 +118,7 @@ void Simulation::advance(const Cook& cook) {
     for (const Incident& incident : report.incidents) incidents_.add(cook.clock.frame, incident);
     if (cook.clock.step == 1) figures_ = {};
     figures_.solver.contacts = figures_.solver.violated_before = figures_.solver.violated_after = 0;
+    figures_.solver.rigid = {.substeps = figures_.solver.rigid.substeps};
     figures_.add({spent.count(), report});
 }
 
@@ -107,13 +132,10 @@ Stream Simulation::output() const {
     return Stream(std::move(objects));
 }
 
-std::vector<MeasuredBody> Simulation::measure_bodies() {
-    std::vector<MeasuredBody> bodies;
+void Simulation::measure_bodies(MeasureSink sink) {
     for (const Player& player : stage_.players) {
-        const auto measures = player.actor ? player.actor->measures(stage_.world) : std::nullopt;
-        if (measures) bodies.push_back({player.input.name, *measures});
+        if (player.actor) player.actor->measure_bodies(stage_.world, player.input, sink);
     }
-    return bodies;
 }
 
 std::vector<std::string> Simulation::take_warnings() {
@@ -132,6 +154,12 @@ void FrameFigures::add(const FrameFigures& other) {
     solver.violated_after += other.solver.violated_after;
     solver.residual = max(solver.residual, other.solver.residual);
     solver.deepest_violation = max(solver.deepest_violation, other.solver.deepest_violation);
+    RigidReport& rigid = solver.rigid;
+    rigid.substeps += other.solver.rigid.substeps;
+    rigid.contacts += other.solver.rigid.contacts;
+    rigid.awake += other.solver.rigid.awake;
+    rigid.deepest_overlap = max(rigid.deepest_overlap, other.solver.rigid.deepest_overlap);
+    if (!other.solver.rigid.sweeps.empty()) rigid.sweeps = other.solver.rigid.sweeps;
 }
 
 }  // namespace rumple::graph

@@ -16,11 +16,6 @@ struct FrameFigures {
     void add(const FrameFigures& other);
 };
 
-struct MeasuredBody {
-    std::string name;
-    BodyMeasures measures;
-};
-
 class Simulation final : public NodeState {
 public:
     /// Builds the world from the input at frame 0.
@@ -35,7 +30,7 @@ public:
     [[nodiscard]] const FrameFigures& figures() const { return figures_; }
 
     /// The moving bodies, in the order of the inputs.
-    [[nodiscard]] std::vector<MeasuredBody> measure_bodies();
+    void measure_bodies(MeasureSink sink);
 
     /// About all the frames since the last call. The fewer the calls, the fewer the warnings.
     std::vector<std::string> take_warnings();

@@ -1,0 +1,29 @@
+#include "cli/commands.h"
+#include "core/error.h"
+#include "formats/output_file.h"
+#include "formats/paths.h"
+#include "graph/graph.h"
+#include "graph/names.h"
+#include "graph/scene_files.h"
+
+namespace rumple::cli {
+
+void convert_scene(const std::string& source, const std::string& target, const Console& console) {
+    const std::string name = graph::printable(target);
+    if (extension_of(target) != ".json")
+        fail("-o {}: a scene is a JSON file; end the name in .json", name);
+    graph::Scene scene = graph::load_scene(source);
+    const graph::Graph checked(scene);
+    std::vector<std::string> read = graph::files_read_by(scene);
+    read.push_back(source);
+    for (const std::string& path : read) {
+        std::error_code ignored;
+        if (std::filesystem::equivalent(path, target, ignored))
+            fail("{}: the scene is read from that file; choose another name", name);
+    }
+    graph::move_scene(scene, std::filesystem::path(target).parent_path());
+    write_file(target, graph::scene_text(scene));
+    console.messages << "wrote " << name << '\n';
+}
+
+}  // namespace rumple::cli

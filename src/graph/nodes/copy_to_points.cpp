@@ -1,0 +1,66 @@
+#include <algorithm>
+
+#include "graph/cook.h"
+#include "graph/mapping.h"
+#include "graph/parts.h"
+
+namespace rumple::graph {
+namespace {
+
+std::vector<double> attribute_or(std::span<const Part> parts, std::string_view name,
+                                 double missing) {
+    if (has_attribute(parts, name)) return joined_attribute(parts, "attribute", name, missing);
+    return std::vector(count_points(parts), missing);
+}
+
+std::vector<Mapping> mappings_of(std::span<const Part> targets) {
+    const std::vector<double> scales = attribute_or(targets, "pscale", 1);
+    const std::array turns{
+        attribute_or(targets, "orient_x", 0), attribute_or(targets, "orient_y", 0),
+        attribute_or(targets, "orient_z", 0), attribute_or(targets, "orient_w", 1)};
+    std::vector<Mapping> mappings;
+    for (const Vec3& point : joined_points(targets)) {
+        const std::size_t k = mappings.size();
+        const Quat turn = normalized(Quat{turns[0][k], turns[1][k], turns[2][k], turns[3][k]});
+        if (!std::isfinite(turn.w))
+            fail("the orient attributes of point {} are all zero; give a quaternion", k);
+        mappings.push_back({Vec3{1, 1, 1} * scales[k], {}, point, turn});
+    }
+    return mappings;
+}
+
+Stream cook_copy_to_points(Cook& cook) {
+    if (cook.inputs.size() != 2) {
+        fail("it takes two inputs, not {}; give \"in\": [what to copy, the points]",
+             cook.inputs.size());
+    }
+    const std::vector<Object> originals = cook.inputs[0].objects();
+    const std::vector<Mapping> mappings = mappings_of(surface_parts(cook.inputs[1].objects()));
+    const auto copies = static_cast<double>(mappings.size());
+    check_point_count(copies * static_cast<double>(cook.inputs[0].point_count()));
+    check_part_count(copies * static_cast<double>(surface_parts(originals).size()));
+
+    std::vector<Object> objects, surfaces;
+    for (const Object& object : originals)
+        (object.has_surface() ? surfaces : objects).push_back(object);
+    for (const Mapping& mapping : mappings) {
+        objects.insert(objects.end(), surfaces.begin(), surfaces.end());
+        map_objects(std::span(objects).last(surfaces.size()), mapping);
+    }
+    return Stream(std::move(objects));
+}
+
+}  // namespace
+
+NodeType copy_to_points_node() {
+    return {
+        .name = "copy_to_points",
+        .help =
+            "A copy of its first input at each point of its second. The points' attribute `pscale` "
+            "scales a copy, and `orient_x`, `orient_y`, `orient_z` and `orient_w`, a quaternion, "
+            "turn it. Copies are never welded, so each is a rigid body of its own.",
+        .cook = cook_copy_to_points,
+    };
+}
+
+}  // namespace rumple::graph

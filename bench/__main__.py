@@ -5,6 +5,7 @@ import os
 import platform
 import sys
 import tempfile
+from itertools import groupby
 from pathlib import Path
 
 from bench.cases import Case, all_cases, chosen_cases, read_settings
@@ -107,7 +108,11 @@ def main() -> int:
         f"Times are the median of {arguments.repeats} run{'s' * (arguments.repeats > 1)}"
     )
     print(". ".join(setting) + ".")
-    for table in (figures_table(cases, results), verdicts_table(cases, results)):
+    kinds = [list(kind) for _, kind in groupby(cases, lambda case: case.scene_name.startswith("R"))]
+    for table in (
+        *(figures_table(kind, results) for kind in kinds),
+        verdicts_table(cases, results),
+    ):
         print("\n" + render(table, arguments.markdown))
     for title, result in results.items():
         if result.absence:

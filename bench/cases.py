@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bench import engines, scenes
+from bench import engines, scenes, solids
 from bench.scenes import Parameters, Scene
 
 Settings = dict[str, dict[str, Parameters]]  # By scene, then by type of node.
@@ -23,7 +23,7 @@ TUNABLE = {
 class Case:
     scene_name: str
     name: str
-    scene: Callable[[], Scene]
+    scene: Callable[[], Scene | solids.Heap]
     engine: engines.Engine
     peer: str | None = None  # Which peer this is, if it is not Rumple.
     baseline: "Case | None" = None  # What the table's ratio is against.
@@ -48,6 +48,53 @@ def read_settings(path: Path) -> Settings:
                 if name not in TUNABLE.get(node, ()):
                     raise ValueError(f"{scene}.{node}.{name} is not a setting; those are {TUNABLE}")
     return settings
+
+
+def rigid_cases(settings: Settings) -> list[Case]:
+    def race(
+        name: str,
+        scene: Callable[[], solids.Heap],
+        peer: engines.Engine,
+        speedup: float,
+        limits: dict[str, float],
+    ) -> list[Case]:
+        jolt = Case(name, "Jolt", scene, peer, peer="jolt")
+        ours = partial(Case, name, scene=scene, baseline=jolt, limits=limits)
+        tuned = partial(engines.rumple_heap, settings=settings.get(name, {}))
+        alone = ours("Rumple", engine=partial(tuned, threads=1), speedups=((speedup, jolt),))
+        paired = ours(
+            "Rumple, 2 threads", engine=partial(tuned, threads=2), speedups=((1.6, alone),)
+        )
+        return [jolt, alone, paired, ours("Rumple, defaults", engine=untuned, limits={})]
+
+    untuned = partial(engines.rumple_heap, settings={}, threads=1)
+    jolt = partial(engines.jolt_heap, steps=1)
+    return [
+        *race(
+            "R1",
+            solids.pyramid,
+            partial(jolt, iterations=6, slop=2e-4),
+            2,
+            {"drift": 25, "sink": 10},
+        ),
+        *race(
+            "R2",
+            solids.pile,
+            partial(jolt, steps=2, iterations=5, slop=2e-3),
+            1.5,
+            {"overlap": 10, "megabytes": 50},
+        ),
+        Case(
+            "R3",
+            "Jolt",
+            solids.heavy_stack,
+            partial(jolt, steps=64, iterations=10, slop=1e-3),
+            peer="jolt",
+        ),
+        Case(
+            "R3", "Rumple, defaults", solids.heavy_stack, untuned, limits={"drift": 10, "sink": 10}
+        ),
+    ]
 
 
 def all_cases(settings: Settings) -> list[Case]:
@@ -99,6 +146,7 @@ def all_cases(settings: Settings) -> list[Case]:
             partial(engines.rumple, settings={}, threads=1),
             limits={"mean_stretch": 2, "crossings": 0},
         ),
+        *rigid_cases(settings),
     ]
 
 

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from bench.scenes import (
     Scene,
     UnavailableError,
 )
+from bench.solids import Heap, Solid, after, axes_of
 
 ROOT = Path(__file__).resolve().parents[1]
 RUMPLE = ROOT / "build/rumple"
@@ -33,10 +35,13 @@ class ProgramError(Exception):
 class Run:
     ms: float  # The mean of a frame, in the solver alone.
     megabytes: float  # The peak resident size of the whole process.
-    frames: Points  # From frame 0: the cloth's points in the scene's order, then the body's.
+    # From frame 0: the cloth's points in the scene's order, then the body's. Or a heap's poses.
+    frames: Points
 
 
-Engine = Callable[[Scene, Path], Run]  # It is given an empty folder to work in.
+Engine = Callable[
+    [Any, Path], Run
+]  # It is given its kind of scene, and an empty folder to work in.
 
 
 def output_of(*command: str | Path) -> str:
@@ -57,6 +62,28 @@ def run_for_memory(folder: Path, *command: str | Path) -> tuple[str, float]:
 
 def read_float_frames(path: Path) -> Points:
     return np.fromfile(path, np.float32).astype(np.float64).reshape(FRAMES + 1, -1, 3)
+
+
+def run_nodes(
+    nodes: dict[str, Parameters], frames: int, folder: Path, threads: int, *options: str | Path
+) -> tuple[float, float, dict[str, Any]]:
+    """The mean ms of a frame, the peak MB, and the bodies in the report's last frame."""
+    file, report = folder / "scene.json", folder / "report.json"
+    shot = {"rumple": 1, "fps": FPS, "frames": frames, "nodes": nodes, "output": "sim"}
+    file.write_text(json.dumps(shot, indent=2))
+    _, megabytes = run_for_memory(
+        folder,
+        *(RUMPLE, "run", file, "--device", "cpu", "--threads", str(threads)),
+        *("--report", report, *options),
+    )
+    # A frame is a line. With thousands of bodies, only the last is worth reading whole.
+    ms, last = 0.0, ""
+    with report.open() as lines:
+        for line in lines:
+            if line.startswith('{"frame"'):
+                ms += json.loads(line[: line.index(', "bodies"')] + "}")["solve_ms"]
+                last = line
+    return ms / frames, megabytes, json.loads(last)["bodies"]
 
 
 def rumple(scene: Scene, folder: Path, *, settings: dict[str, Parameters], threads: int) -> Run:
@@ -83,18 +110,53 @@ def rumple(scene: Scene, folder: Path, *, settings: dict[str, Parameters], threa
         nodes["floor"] = {"type": "ground", "friction": FRICTION}
     bodies = [name for name in ("cloth", "body", "ball", "floor") if name in nodes]
     nodes["sim"] = {"type": "simulate", "in": bodies, **settings.get("simulate", {})}
-    file, report = folder / "scene.json", folder / "report.json"
-    shot = {"rumple": 1, "fps": FPS, "frames": FRAMES, "nodes": nodes, "output": "sim"}
-    file.write_text(json.dumps(shot, indent=2))
-
-    _, megabytes = run_for_memory(
-        folder,
-        *(RUMPLE, "run", file, "--device", "cpu", "--threads", str(threads)),
-        *("--report", report, "-o", folder / "frames/###.ply"),
-    )
-    ms = sum(frame["solve_ms"] for frame in json.loads(report.read_text())["frames"][1:]) / FRAMES
+    ms, megabytes, _ = run_nodes(nodes, FRAMES, folder, threads, "-o", folder / "frames/###.ply")
     frames = [read_ply_points(folder / f"frames/{k:03}.ply")[index] for k in range(FRAMES + 1)]
     return Run(ms, megabytes, np.stack(frames))
+
+
+def shape_node(solid: Solid) -> Parameters:
+    if solid.radius == 0:
+        return {"type": "box", "size": [2 * half for half in solid.half]}
+    if solid.half[1] == 0:
+        return {"type": "sphere", "radius": solid.radius}
+    return {"type": "capsule", "radius": solid.radius, "height": 2 * solid.half[1]}
+
+
+def rumple_heap(heap: Heap, folder: Path, *, settings: dict[str, Parameters], threads: int) -> Run:
+    """Each solid is a transform of one of a few shapes, and each density a body node."""
+    poses = heap.start()
+    nodes: dict[str, Parameters] = {}
+    groups: dict[float, list[str]] = {}
+    for k, (solid, (x, y, z)) in enumerate(zip(heap.solids, axes_of(poses[:, 3:]), strict=True)):
+        shape = f"shape {solid.half} {solid.radius}"
+        nodes[shape] = shape_node(solid)
+        angles = np.degrees([np.arctan2(y[2], z[2]), -np.arcsin(x[2]), np.arctan2(x[1], x[0])])
+        place = {"rotate": angles.tolist(), "translate": solid.center}
+        nodes[str(k)] = {"type": "transform", "in": shape, **place}
+        groups.setdefault(solid.density, []).append(str(k))
+    for density, names in groups.items():
+        kind = {"type": "rigid", "density": density} if density else {"type": "collider"}
+        nodes[f"body {density}"] = {**kind, "in": names, "friction": FRICTION}
+    inputs = [f"body {density}" for density in groups]
+    nodes["sim"] = {"type": "simulate", "in": inputs, "sleep": False} | settings.get("simulate", {})
+
+    ms, megabytes, bodies = run_nodes(nodes, heap.frames, folder, threads)
+    order = [int(name) for density, names in groups.items() if density for name in names]
+    turns = np.array([body["orientation"] for body in bodies.values()])
+    poses[order, :3] = [body["center"] for body in bodies.values()]
+    poses[order, 3:] = after(turns, poses[order, 3:])
+    return Run(ms, megabytes, poses)
+
+
+def jolt_heap(heap: Heap, folder: Path, *, steps: int, iterations: int, slop: float) -> Run:
+    solids, poses = folder / "heap.txt", folder / "poses.txt"
+    with solids.open("w") as file:
+        print(heap.frames, FPS, steps, iterations, slop, FRICTION, len(heap.solids), file=file)
+        shapes = [(*solid.half, solid.radius, solid.density) for solid in heap.solids]
+        np.savetxt(file, np.hstack([shapes, heap.start()]))
+    ms, megabytes = run_for_memory(folder, ROOT / "build/jolt/jolt_rigid", solids, poses)
+    return Run(float(ms), megabytes, np.loadtxt(poses))
 
 
 def jolt(scene: Scene, folder: Path, *, substeps: int, compliance: float) -> Run:

@@ -9,17 +9,22 @@ import numpy as np
 from bench.engines import RUMPLE, ProgramError, output_of
 from bench.meshes import Mesh, Points, joined, write_ply
 from bench.scenes import Ball, Scene
+from bench.solids import Heap, Poses, overlaps
 
 
 @dataclass(frozen=True)
 class Quality:
-    """Each figure is that of its worst frame, or None where the scene has no such thing."""
+    """Of the worst frame, or for a heap the last; None where the scene has no such thing."""
 
-    mean_stretch: float  # %
-    p99_stretch: float  # %
+    mean_stretch: float | None = None  # %
+    p99_stretch: float | None = None  # %
     motion_error: float | None = None  # m
     crossings: int | None = None
     depth: float | None = None  # mm, inside the ball or below the floor.
+    drift: float | None = None  # mm
+    sink: float | None = None  # mm
+    overlap: float | None = None  # mm
+    p99_overlap: float | None = None  # mm
 
 
 def stretch(rest: Mesh, frames: Points) -> tuple[float, float]:
@@ -56,9 +61,21 @@ def crossings(mesh: Mesh, frames: Points, folder: Path) -> int:
     return max(map(count, frames))
 
 
-def judge(scene: Scene, frames: Points, folder: Path) -> Quality:
+def judge_heap(heap: Heap, poses: Poses) -> Quality:
+    if heap.top:
+        x, y, z = 1000 * (poses[heap.free - 1, :3] - heap.top)
+        return Quality(drift=float(np.hypot(x, z)), sink=float(-y))
+    depths = 1000 * overlaps(heap, poses)
+    # A body that has escaped overlaps nothing, so it counts by how far below the floor it is.
+    deepest = max(depths.max(), -1000 * poses[: heap.free, 1].min())
+    return Quality(overlap=float(deepest), p99_overlap=float(np.percentile(depths, 99)))
+
+
+def judge(scene: Scene | Heap, frames: Points, folder: Path) -> Quality:
     if not np.isfinite(frames).all():
         raise ProgramError("its positions are not finite")
+    if isinstance(scene, Heap):
+        return judge_heap(scene, frames)
     cloth = frames[:, : len(scene.cloth.points)]
     surfaces = joined(scene.cloth, scene.body.mesh) if scene.body else scene.cloth
     return Quality(

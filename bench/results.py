@@ -16,6 +16,10 @@ FIGURES = {
     "motion_error": ("Motion error m", ".3f"),
     "crossings": ("Crossings", "d"),
     "depth": ("Depth mm", ".2f"),
+    "drift": ("Drift mm", ".1f"),
+    "sink": ("Sink mm", ".1f"),
+    "overlap": ("Overlap mm", ".1f"),
+    "p99_overlap": ("p99 overlap mm", ".1f"),
 }
 
 

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(jolt_cloth LANGUAGES CXX)
+project(jolt_drivers LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -10,6 +10,8 @@ set(CMAKE_BUILD_TYPE Distribution)
 set(CMAKE_CXX_FLAGS_DISTRIBUTION -O2)
 
 find_package(Jolt REQUIRED)
-add_executable(jolt_cloth cloth.cpp)
-target_compile_options(jolt_cloth PRIVATE -Wall -Wextra -Wshadow -Werror)
-target_link_libraries(jolt_cloth PRIVATE Jolt::Jolt)
+foreach(kind cloth rigid)
+    add_executable(jolt_${kind} ${kind}.cpp)
+    target_compile_options(jolt_${kind} PRIVATE -Wall -Wextra -Wshadow -Werror)
+    target_link_libraries(jolt_${kind} PRIVATE Jolt::Jolt)
+endforeach()

@@ -11,7 +11,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
-from bench import cases, engines, meshes, quality, results, scenes
+from bench import cases, engines, meshes, quality, results, scenes, solids
 
 
 class InFolder(unittest.TestCase):
@@ -113,6 +113,38 @@ class Engines(InFolder):
         _, large = engines.run_for_memory(self.folder, sys.executable, "-c", "b'x' * 80_000_000")
         self.assertLess(small, 10)
         self.assertGreater(large, 80)
+
+
+class Heaps(InFolder):
+    def test_overlaps_of_each_kind(self):
+        cube = solids.Solid((0, 0.5, 0), (0.5, 0.5, 0.5))
+        eighth = (0, 0, np.sin(np.pi / 8), np.cos(np.pi / 8))
+        for other, depth in (
+            (solids.Solid((0.2, 1.097, 0), radius=0.1), 0.003),
+            (solids.Solid((0, 1.09 + 0.2 * 0.5**0.5, 0), (0, 0.2, 0), 0.1, eighth), 0.01),
+            (solids.Solid((0, 0.98 + 0.5**0.5, 0), (0.5, 0.5, 0.5), turn=eighth), 0.02),
+        ):
+            heap = solids.Heap([cube, other], frames=1)
+            np.testing.assert_allclose(solids.overlaps(heap, heap.start()), [depth], atol=1e-6)
+
+    def test_both_engines_drop_a_turned_capsule_onto_its_side(self):
+        capsule = solids.Solid((0, 1, 0), (0, 0.3, 0), 0.1, turn=(0.1, 0.5, 0.5, 0.7))
+        heap = solids.Heap([capsule, solids.FLOOR], frames=90)
+        for run in (
+            engines.rumple_heap(heap, self.folder, settings={}, threads=1),
+            engines.jolt_heap(heap, self.folder, steps=1, iterations=10, slop=1e-3),
+        ):
+            self.assertAlmostEqual(run.frames[0, 1], 0.1, delta=0.002)
+            self.assertAlmostEqual(solids.axes_of(run.frames[:, 3:])[0, 1, 1], 0, delta=0.01)
+
+    def test_a_fallen_stack_and_an_escaped_body_show(self):
+        heap = solids.heavy_stack()
+        poses = heap.start()
+        poses[9, :3] += 0.003, -0.02, 0.004
+        judged = quality.judge(heap, poses, self.folder)
+        np.testing.assert_allclose([judged.drift, judged.sink], [5, 20])
+        poses[0, 1] = -7
+        self.assertEqual(quality.judge(replace(heap, top=None), poses, self.folder).overlap, 7000)
 
 
 class Verdicts(InFolder):

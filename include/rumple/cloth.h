@@ -1,12 +1,13 @@
 // Cloth: a triangle mesh that stretches, bends and collides. Theory: docs/cloth.md.
 #pragma once
 
-#include <rumple/friction.h>
+#include <rumple/rigid.h>
 #include <rumple/world.h>
 
 #include <optional>
 #include <span>
 #include <string_view>
+#include <variant>
 
 namespace rumple {
 
@@ -51,6 +52,10 @@ struct Pin {
     double weight = 1;
 };
 
+/// What pins ride on, and pull at: the nearest point of an earlier cloth or soft body, or a rigid
+/// body. By default they follow `move_pins` instead.
+using PinHost = std::variant<std::monostate, ClothId, Handle<struct SoftTag>, RigidId>;
+
 /// Two points that are drawn together, and then become one.
 using Stitch = std::array<std::uint32_t, 2>;
 
@@ -66,9 +71,7 @@ struct ClothDef {
     ClothMaterial material;
     std::span<const ClothMaterial> painted;  ///< For each point; if given, replaces `material`.
     std::span<const Pin> pins;
-    /// If not null, each pin rides on the nearest point of this earlier cloth instead of
-    /// following `move_pins`.
-    ClothId pin_to;
+    PinHost pin_to;
     std::span<const Stitch> stitches;
     double sewing_time = 0.5;  ///< s, in which the stitches close.
     Vec3 velocity;             ///< m/s.

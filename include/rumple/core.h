@@ -34,6 +34,7 @@ struct Pose {
 
 /// Three point indices, counter-clockwise seen from the front.
 using Triangle = std::array<std::uint32_t, 3>;
+using Tetrahedron = std::array<std::uint32_t, 4>;
 
 /// Names one object of one world. Null by default; any other world refuses it.
 template <class Tag>

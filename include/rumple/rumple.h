@@ -9,4 +9,6 @@
 #include <rumple/prox.h>
 #include <rumple/rigid.h>
 #include <rumple/shape.h>
+#include <rumple/soft.h>
+#include <rumple/water.h>
 #include <rumple/world.h>

@@ -80,7 +80,8 @@ struct StepReport {
     int violated_before = 0;       ///< How many of them free motion would have violated.
     int violated_after = 0;        ///< How many of them the solve left violated.
     double deepest_violation = 0;  ///< m, over the whole step.
-    RigidReport rigid;             ///< The fields above are the cloth's.
+    RigidReport rigid;             ///< The fields above are those of cloth and soft bodies.
+    int water_substeps = 0;
     std::vector<Incident> incidents;
 };
 

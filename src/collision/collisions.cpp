@@ -54,7 +54,9 @@ void Collisions::gather_touches(const Stage& stage, float duration, bool refit_c
                             pushing));
         }
         for (const ShapePair& pair : bucket.shape_pairs) {
-            keep(stage.shapes[pair.shape].touch(pair, surfaces_, forecast));
+            const MovingShape& shape = stage.shapes[pair.shape];
+            keep(shape.touch(pair, surfaces_, forecast,
+                             memories_[memory_slot(shape.key_of(pair))].key != 0));
         }
     });
     // Gauss-Seidel favours what comes last, and the colliders matter most.
@@ -107,8 +109,12 @@ Contact Collisions::complete(const Touch& touch, const Stage& stage) const {
     const float recovery =
         min((contact.gap - room) * recovery_rate, recovery_speed * stage.duration);
     contact.link.drive += to_record(contact.normal * recovery);
+    contact.bears = surfaces_.is_rigid(touch.other_body) ||
+                    std::ranges::any_of(contact.link.used(), [&](std::uint32_t point) {
+                        return surfaces_.skins[point].solid;
+                    });
     contact.memory = memories_[memory_slot(contact.key)].memory;
-    if (stage.law) (*stage.law)(touch, contact);
+
     return contact;
 }
 
@@ -170,9 +176,12 @@ std::span<Contact> Collisions::find_contacts(const Stage& stage) {
         note_pinches();
     }
     contacts_.resize(touches_.size());
+    if (stage.law) levers_.resize(touches_.size());
     stage.workers.for_ranges(touches_.size(), patch_size, [&](Range range) {
-        for (std::size_t k = range.begin; k < range.end; ++k)
+        for (std::size_t k = range.begin; k < range.end; ++k) {
             contacts_[k] = complete(*touches_[k], stage);
+            if (stage.law) (*stage.law)(*touches_[k], contacts_[k], levers_[k]);
+        }
     });
     counts_ = {.made = static_cast<int>(contacts_.size())};
     for (const Contact& contact : contacts_) {
@@ -182,6 +191,7 @@ std::span<Contact> Collisions::find_contacts(const Stage& stage) {
     if (tangled_)
         untangler_.push_apart(surfaces_, stage.particles, recovery_speed * stage.duration,
                               contacts_);
+    contacts_.insert(contacts_.end(), stage.extra.begin(), stage.extra.end());
     return contacts_;
 }
 
@@ -205,8 +215,9 @@ void Collisions::settle(const Stage& stage) {
         if (contact.memory.push > 0)
             memories_[memory_slot(contact.key)] = {contact.key, contact.memory};
     }
+    if (stage.shapes_corrected) search_.renew_shapes(scene(stage));
     const auto outcome =
-        repair_.run(search_, scene(stage), touches_, stage.particles, stage.duration);
+        repair_.run(search_, scene(stage), touches_, stage.particles, stage.duration, stage.lift);
     tangled_ |= repair_.met_touching();
 
     if (const auto forced = outcome.forced)

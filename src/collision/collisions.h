@@ -35,8 +35,11 @@ public:
         const Workers& workers;
         float duration = 0;  ///< s.
         bool meshes_move = false, shapes_move = false;
-        /// Gives a contact its friction, where grains or pairs have a say.
-        std::optional<FunctionRef<void(const Touch&, Contact&)>> law;
+        /// Gives a contact its friction, where grains or pairs have a say, and its rigid body.
+        std::optional<FunctionRef<void(const Touch&, Contact&, Lever&)>> law;
+        std::span<const Contact> extra;    ///< For the solver too; they come last.
+        std::optional<Repair::Lift> lift;  ///< If there are rigid bodies.
+        bool shapes_corrected = false;     ///< Whether the solve has changed where they end.
     };
 
     /// Looks at the cloth as it starts: lists its tangles, and thins it where it has no room.
@@ -44,6 +47,9 @@ public:
 
     /// Has the next pass look for crossings, because something has moved by other means.
     void suspect_tangles() { tangled_ = true; }
+
+    /// To be called when the skins' `self_collides` may have changed.
+    void replan() { tangled_ |= search_.plan(surfaces_); }
 
     /// Mesh colliders' shifts must hold their motion in the pass; a pinch may change them.
     std::span<Contact> find_contacts(const Stage& stage);
@@ -53,6 +59,7 @@ public:
 
     /// Of the last pass or inspection.
     [[nodiscard]] std::span<const Trouble> troubles() const { return troubles_; }
+    [[nodiscard]] std::span<Repair::Shove> shoves() { return repair_.shoves(); }
     [[nodiscard]] const ContactCounts& counts() const { return counts_; }
 
 private:
@@ -80,6 +87,7 @@ private:
     std::array<std::array<std::vector<Touch>, 2>, ContactSearch::bucket_count> found_;
     std::vector<Touch*> touches_;
     std::vector<Contact> contacts_;
+    std::vector<Lever> levers_;         ///< For each of those.
     std::vector<Remembered> memories_;  ///< A hash table with open addressing.
     std::vector<Trouble> troubles_;
     ContactCounts counts_;

@@ -9,12 +9,29 @@
 
 namespace rumple {
 
+/// A rigid body takes part in the deformable solve as two points, both of its mass. One shifts with
+/// it, and is one of a link's own. The other's shift is its turn about its principal axes, each
+/// times its radius of gyration; this is how that moves the link.
+struct Lever {
+    std::uint32_t point = 0;
+    std::array<Vec3f, 3> columns;
+
+    [[nodiscard]] Vec3f operator*(const Vec3f& turn) const {
+        return columns[0] * turn.x + columns[1] * turn.y + columns[2] * turn.z;
+    }
+    /// The transpose: what a push on the link does to that point.
+    [[nodiscard]] Vec3f back(const Vec3f& push) const {
+        return {dot(columns[0], push), dot(columns[1], push), dot(columns[2], push)};
+    }
+};
+
 /// The motion of one material point against another, as a weighted sum of cloth points' shifts.
 struct Link {
     std::array<std::uint32_t, 4> points{};
     std::array<float, 4> weights{};  ///< Those past `count` are zero.
     Record drive;                    ///< m: how far the other side moves by itself in the pass.
     std::uint32_t count = 0;
+    const Lever* lever = nullptr;  ///< If the last point is a rigid body's.
 
     void add(std::uint32_t point, float weight) {
         points[count] = point;
@@ -27,6 +44,7 @@ struct Link {
     [[nodiscard]] Record combine(const Record* records) const {
         Record sum = records[points[0]] * weights[0];
         for (std::uint32_t k = 1; k < count; ++k) sum += records[points[k]] * weights[k];
+        if (lever != nullptr) sum += to_record(*lever * records[lever->point].xyz());
         return sum;
     }
 
@@ -39,7 +57,9 @@ struct Link {
     [[nodiscard]] float mobility(const Record* shifts) const {
         float sum = 0;
         for (std::uint32_t k = 0; k < count; ++k) sum += square(weights[k]) * shifts[points[k]].w;
-        return sum;
+        if (lever == nullptr) return sum;
+        const auto& [x, y, z] = lever->columns;
+        return sum + (dot(x, x) + dot(y, y) + dot(z, z)) * shifts[lever->point].w;
     }
 
     /// Moves the points by `push` (kg*m) times their weights and inverse masses.
@@ -49,6 +69,15 @@ struct Link {
             Record& shift = shifts[points[k]];
             shift += record * (weights[k] * shift.w);
         }
+        if (lever != nullptr)
+            shifts[lever->point] += to_record(lever->back(push) * shifts[lever->point].w);
+    }
+
+    /// Adds a force to its points' records.
+    void spread(const Vec3f& force, Record* forces) const {
+        for (std::uint32_t k = 0; k < count; ++k)
+            forces[points[k]] += to_record(force) * weights[k];
+        if (lever != nullptr) forces[lever->point] += to_record(lever->back(force));
     }
 };
 
@@ -58,6 +87,7 @@ struct ContactMemory {
     /// that it has yet to undo (m). Without it, rounding and unfinished solves add up to creep.
     Vec3f grip;
     float push = 0;         ///< N: the normal force. A contact with none is forgotten.
+    float most_push = 0;    ///< N: the greatest so far.
     float slip = 0;         ///< m, in the last substep.
     bool speeding = false;  ///< Whether it slipped further than in the substep before.
 };
@@ -76,6 +106,9 @@ struct Contact {
     ContactMemory memory;
     Vec3f along;  ///< The grain, along which `friction` holds. Zero where there is none.
     float friction_across = 0;
+    Vec3f impulse;       ///< N*s: all that it has given in the pass.
+    float preload = 0;   ///< N: a load that is borne elsewhere, and only adds to the friction.
+    bool bears = false;  ///< A rigid or soft body takes part, which may far outweigh its points.
 
     [[nodiscard]] float gap_after(const Vec3f& motion) const { return gap + dot(normal, motion); }
     [[nodiscard]] Vec3f in_plane(const Vec3f& v) const { return v - normal * dot(normal, v); }

@@ -101,8 +101,8 @@ bool MovingShape::corners_suffice(const ShapePair& pair, const Surfaces& surface
 }
 
 /// When the primitive first comes within about `gap`, by conservative advancement as in sweep.cpp.
-std::optional<MovingShape::Approach> MovingShape::approach(const Path& path, double gap) const {
-    constexpr int most_jumps = 16;
+std::optional<MovingShape::Approach> MovingShape::approach(const Path& path, double gap,
+                                                           int most_jumps) const {
     double time = 0;
     for (int jump = 1;; ++jump) {
         const std::optional<ShapeDistance> nearest = nearest_at(path, time);
@@ -162,7 +162,7 @@ std::optional<Touch> MovingShape::make_touch(const ShapePair& pair, const Path& 
         start += path.from[k] * nearest.weights[k];
         surface += (path.from[k] + path.by[k] * approach.time) * nearest.weights[k];
     }
-    if (!can_yield(contact.link, particles)) return std::nullopt;
+    if (!can_yield(contact.link, particles) && !surfaces.is_rigid(body_)) return std::nullopt;
     const Vec3 normal = start_.turn(nearest.normal);
     if (!still_) {
         surface -= nearest.normal * distance_to(start_.shape, surface).distance;
@@ -170,7 +170,7 @@ std::optional<Touch> MovingShape::make_touch(const ShapePair& pair, const Path& 
     }
     contact.normal = vector_cast<float>(normal);
     contact.friction = pair_friction(friction, friction_);
-    contact.key = contact_key(1 + pair.count, pair.primitive, body_);
+    contact.key = key_of(pair);
     touch.distance = static_cast<float>(dot(nearest.normal, start - surface));
     touch.other_body = body_;
     touch.with_ground = is_ground();
@@ -201,14 +201,42 @@ bool MovingShape::is_near(ShapePair& pair, const Forecast& forecast) const {
     return pair.clearance(forecast.particles, forecast.motion) < reach;
 }
 
+/// Whether an edge beside the primitive is nearer, on another side of the shape. That edge then
+/// leads it round the corner, and its own plane would only trip a box that slides on cloth.
+bool MovingShape::is_screened(const ShapePair& pair, const Path& path, const Vec3& normal,
+                              const Surfaces& surfaces, const Particles& particles) const {
+    if (pair.count == 3 || is_ground() || is_round(end_.shape)) return false;
+    std::optional<ShapeDistance> own;
+    for (std::size_t k = 0; k < pair.count; ++k) {
+        for (const std::uint32_t other : surfaces.neighbours[pair.points[k]]) {
+            const std::array ends{path.from[k], start_.to_local(particles.start(other))};
+            if (dot(normal, ends[1] - ends[0]) > -0.05 * length(ends[1] - ends[0])) continue;
+            if (!own) own = nearest_at(path, 0);
+            const std::optional<ShapeDistance> beside = distance_to(end_.shape, ends);
+            if (!own || !beside || beside->distance >= own->distance) continue;
+            const Vec3 turn = beside->normal - normal;
+            if ((end_.shape.kind == Shape::Kind::box ? length(turn) : abs(turn.y)) > 0.06)
+                return true;
+        }
+    }
+    return false;
+}
+
 // The normal is taken where the primitive first comes within reach. Taken at the start, its plane
 // would stop cloth that is only flying past a corner.
 std::optional<Touch> MovingShape::touch(const ShapePair& pair, const Surfaces& surfaces,
-                                        const Forecast& forecast) const {
+                                        const Forecast& forecast, bool pushing) const {
     if (corners_suffice(pair, surfaces, forecast.particles)) return std::nullopt;
     const Path path = path_of(pair, forecast.particles, forecast.motion);
-    const std::optional<Approach> first = approach(path, path.reach);
-    if (!first || first->nearest.at_end) return std::nullopt;
+    const std::optional<Approach> first = approach(path, path.reach, 16);
+    if (!first || first->nearest.at_end) {
+        const auto rim = pushing
+                             ? distance_at_rim(end_.shape, std::span(path.from).first(path.count))
+                             : std::nullopt;
+        return rim ? make_touch(pair, path, {*rim, 0}, surfaces, forecast.particles) : std::nullopt;
+    }
+    if (!pushing && is_screened(pair, path, first->nearest.normal, surfaces, forecast.particles))
+        return std::nullopt;
     return make_touch(pair, path, *first, surfaces, forecast.particles);
 }
 
@@ -230,7 +258,9 @@ std::optional<Touch> MovingShape::impact(const ShapePair& pair, const Surfaces& 
         if (end && end->distance < start->distance - gap / 2) hit = {*start, 0};
     } else {
         if (start) gap = min(gap, start->distance / 2);
-        hit = approach(path, gap);
+        // An edge that rocks on a corner advances in many short jumps, and a stop would hide a
+        // later hit.
+        hit = approach(path, gap, 4096);
         if (!hit && pair.count == 3) hit = corner_approach(path, gap);
     }
     return hit ? make_touch(pair, path, *hit, surfaces, particles) : std::nullopt;

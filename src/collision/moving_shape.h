@@ -52,7 +52,10 @@ public:
 
     /// The contact that the solver needs for a near pair, if any.
     [[nodiscard]] std::optional<Touch> touch(const ShapePair& pair, const Surfaces& surfaces,
-                                             const Forecast& forecast) const;
+                                             const Forecast& forecast, bool pushing) const;
+    [[nodiscard]] std::uint64_t key_of(const ShapePair& pair) const {
+        return contact_key(1 + pair.count, pair.primitive, body_);
+    }
 
     /// The contact that the particles' shifts have broken, if they bring the pair within `gap` (m)
     /// or half as near as it starts. What starts inside is left to the solver, which eases it out.
@@ -89,9 +92,12 @@ private:
     [[nodiscard]] Path path_of(const ShapePair& pair, const Particles& particles,
                                std::span<const Record> motion) const;
     [[nodiscard]] std::optional<ShapeDistance> nearest_at(const Path& path, double time) const;
+    [[nodiscard]] bool is_screened(const ShapePair& pair, const Path& path, const Vec3& normal,
+                                   const Surfaces& surfaces, const Particles& particles) const;
     [[nodiscard]] bool corners_suffice(const ShapePair& pair, const Surfaces& surfaces,
                                        const Particles& particles) const;
-    [[nodiscard]] std::optional<Approach> approach(const Path& path, double gap) const;
+    [[nodiscard]] std::optional<Approach> approach(const Path& path, double gap,
+                                                   int most_jumps) const;
     [[nodiscard]] std::optional<Approach> corner_approach(const Path& path, double gap) const;
     [[nodiscard]] Vec3 surface_motion(const Vec3& surface, const Vec3& normal) const;
     [[nodiscard]] std::optional<Touch> make_touch(const ShapePair& pair, const Path& path,

@@ -25,7 +25,7 @@ PinchRelief::Demand PinchRelief::demand_of(const Touch& touch, const Forecast& f
                              ? touch.collider.combine(forecast.motion.data()) * -1
                              : contact.link.drive;
     return {contact.normal * side, drive.xyz() * side, contact.offset - touch.distance,
-            touch.with_ground};
+            touch.with_ground, touch.with_shape() ? touch.other_body : no_index};
 }
 
 void PinchRelief::note(std::uint32_t point, const Demand& demand) {
@@ -63,6 +63,7 @@ float PinchRelief::share_of_excess(const Touch& touch, const Surfaces& surfaces,
     for (std::uint32_t k = 0; k < link.count; ++k) {
         if (abs(link.weights[k]) < main_weight) continue;
         for (const Demand& other : demands_[link.points[k]]) {
+            if (own.shape != no_index && other.shape == own.shape) continue;
             if (dot(other.normal, own.normal) >
                 (surfaces.skins[link.points[k]].pinched ? opposite_in_pinch : opposite))
                 continue;
@@ -83,7 +84,8 @@ void PinchRelief::relieve(std::span<Touch* const> touches, Surfaces& surfaces,
     demands_.assign(particles.cloth_count, {});
     for (const Touch* touch : touches) {
         const Link& link = touch->contact.link;
-        for (std::uint32_t k = 0; !touch->with_cloth && k < link.count; ++k) {
+        for (std::uint32_t k = 0;
+             !touch->with_cloth && !surfaces.is_rigid(touch->other_body) && k < link.count; ++k) {
             if (abs(link.weights[k]) >= main_weight)
                 note(link.points[k], demand_of(*touch, forecast));
         }
@@ -95,7 +97,7 @@ void PinchRelief::relieve(std::span<Touch* const> touches, Surfaces& surfaces,
     }
     for (Touch* listed : touches) {
         Touch& touch = *listed;
-        if (touch.with_cloth || touch.with_ground) continue;
+        if (touch.with_cloth || touch.with_ground || surfaces.is_rigid(touch.other_body)) continue;
         touch.give = share_of_excess(touch, surfaces, forecast);
         if (touch.collider.count > 0)
             touch.retreat = max(touch.give - squash * touch.contact.offset, 0.0F);

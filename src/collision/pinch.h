@@ -21,6 +21,7 @@ private:
         Vec3f motion;                ///< m: the collider's, in this pass.
         float overlap = -HUGE_VALF;  ///< m, at the start, with that of any layers in between.
         bool from_ground = false;
+        std::uint32_t shape = no_index;  ///< Its body, if it is convex, and so cannot pinch alone.
 
         [[nodiscard]] float depth() const { return overlap + dot(normal, motion); }
     };

@@ -8,6 +8,7 @@ namespace rumple {
 namespace {
 
 constexpr int rounds_before_zones = 16;
+constexpr int rounds_before_lifts = 2;
 constexpr int sweeps = 16;
 
 /// m. A pair this close may come no closer: frames written with seven decimals must not cross.
@@ -18,6 +19,10 @@ constexpr float impact_offset = 0.25F;
 
 /// In a zone, a pin or a collider counts as this many kilograms.
 constexpr float given_mass = 1e4F;
+
+std::uint32_t if_rigid(const Surfaces& surfaces, std::uint32_t body) {
+    return surfaces.is_rigid(body) ? body : no_index;
+}
 
 }  // namespace
 
@@ -65,6 +70,8 @@ void Repair::certify(const NearPair& pair, const ContactSearch::Scene& scene, fl
         room += impact->weights[k] * dot(impact->normal, start[k] - start[0]);
     }
     push.room = static_cast<float>(room);
+    push.rigid_body =
+        if_rigid(scene.surfaces, scene.surfaces.skins[std::max(points[0], points[3])].body);
     found.pushes.push_back(push);
 }
 
@@ -78,7 +85,8 @@ void Repair::certify(const ShapePair& pair, const ContactSearch::Scene& scene, f
     const auto pinched = [&](std::uint32_t point) { return scene.surfaces.skins[point].pinched; };
     if (!touch || std::ranges::any_of(pair.used(), pinched)) return;
     const float room = touch->distance > -gap ? touch->distance - 2 * gap : 0;
-    found.pushes.push_back({touch->contact.link, touch->contact.normal, room});
+    found.pushes.push_back({touch->contact.link, touch->contact.normal, room,
+                            if_rigid(scene.surfaces, touch->other_body)});
 }
 
 std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scene& scene,
@@ -119,18 +127,25 @@ bool Repair::apply(const Push& push, Particles& particles) {
     const float depth = -(push.room + dot(push.normal, link.motion(shifts, 1)));
     if (depth <= 0.1F * least_gap) return false;
     if (!can_yield(link, particles)) return false;
-    link.apply(push.normal * (depth / link.mobility(shifts)), shifts);
+    const Vec3f moment = push.normal * (depth / link.mobility(shifts));
+    link.apply(moment, shifts);
+    for (std::uint32_t k = 0; push.rigid_body != no_index && k < link.count; ++k) {
+        if (particles.inverse_mass(link.points[k]) > 0)
+            shoves_.push_back({push.rigid_body, link.points[k], moment * link.weights[k]});
+    }
     for (const std::uint32_t point : link.used()) moved_[point] = 1;
     return true;
 }
 
 /// The solver's own contacts take part, so that one layer is not just pushed into the next.
-void Repair::keep_contacts(std::span<Touch* const> touches, const Particles& particles) {
+void Repair::keep_contacts(std::span<Touch* const> touches, const Surfaces& surfaces,
+                           const Particles& particles) {
     kept_.clear();
     for (const Touch* touch : touches) {
         if (touch->give > 0 || touch->distance <= 0) continue;
         Push push{touch->contact.link, touch->contact.normal,
-                  max(touch->distance - 2 * impact_offset * touch->contact.offset, 0.0F)};
+                  max(touch->distance - 2 * impact_offset * touch->contact.offset, 0.0F),
+                  if_rigid(surfaces, touch->other_body)};
         for (std::uint32_t k = 0; k < touch->collider.count; ++k)
             push.link.add(touch->collider.points[k], touch->collider.weights[k]);
         // Those that the solver has broken are the certificate's business.
@@ -150,6 +165,34 @@ void Repair::project(Particles& particles) {
         }
         for (const Push& push : pushes_) pushed |= apply(push, particles);
     }
+}
+
+/// Cloth that has nowhere to go, between a rigid body and something else, moves the body instead.
+bool Repair::lift_rigid_bodies(Particles& particles, const Lift& lift) {
+    for (const Push& push : pushes_) {
+        if (push.rigid_body == no_index) apply(push, particles);
+    }
+    const auto net_weight = [](const Link& link) {
+        return link.weights[0] + link.weights[1] + link.weights[2] + link.weights[3];
+    };
+    bool lifted = false;
+    for (const Push& push : pushes_) {
+        const float depth =
+            -(push.room + dot(push.normal, push.link.motion(particles.shift.data(), 1)));
+        if (push.rigid_body == no_index || depth < least_gap) continue;
+        const auto cloth = std::ranges::min_element(push.link.used()) - push.link.used().begin();
+        const Vec3f away = push.normal * -std::copysign(depth, push.link.weights[cloth]);
+        lift(push.rigid_body, away);
+        lifted = true;
+        // A mesh's points are in the link, and a shape's motion is its drive.
+        for (auto* list : {&pushes_, &kept_}) {
+            for (Push& other : *list) {
+                if (other.rigid_body == push.rigid_body)
+                    other.link.drive += to_record(away * net_weight(other.link));
+            }
+        }
+    }
+    return lifted;
 }
 
 void Repair::move_zones(std::span<Touch* const> touches, Particles& particles,
@@ -190,9 +233,11 @@ void Repair::move_zones(std::span<Touch* const> touches, Particles& particles,
 }
 
 Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& scene,
-                            std::span<Touch* const> touches, Particles& particles, float duration) {
+                            std::span<Touch* const> touches, Particles& particles, float duration,
+                            const std::optional<Lift>& lift) {
     pushes_.clear();
     zoned_.clear();
+    shoves_.clear();
     moved_.assign(particles.size(), 1);
     met_touching_ = false;
     Outcome outcome;
@@ -208,7 +253,7 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
         if (first_new == pushes_.size()) break;
         if (outcome.rounds == 0) {
             solved_ = particles.shift;
-            keep_contacts(touches, particles);
+            keep_contacts(touches, scene.surfaces, particles);
         }
         if (zoned) {
             move_zones(touches, particles, first_new);
@@ -217,6 +262,11 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
             for (const Push& push : std::span(pushes_).subspan(first_new))
                 moved_[push.link.points[0]] = 1;
             project(particles);
+            if (lift && outcome.rounds >= rounds_before_lifts &&
+                lift_rigid_bodies(particles, *lift)) {
+                search.renew_shapes(scene);
+                std::ranges::fill(moved_, 1);
+            }
         }
     }
     for (std::size_t point = 0; outcome.rounds > 0 && point < particles.cloth_count; ++point) {

@@ -19,9 +19,20 @@ public:
         std::optional<IndexPair> forced;
     };
 
+    /// Moves a rigid body's end of the pass by so much (m), with its shapes and its meshes' shifts.
+    using Lift = FunctionRef<void(std::uint32_t body, const Vec3f&)>;
+
     /// Changes the shifts, and adds the change over `duration` (s) to the cloth's velocities.
     Outcome run(ContactSearch& search, const ContactSearch::Scene& scene,
-                std::span<Touch* const> touches, Particles& particles, float duration);
+                std::span<Touch* const> touches, Particles& particles, float duration,
+                const std::optional<Lift>& lift);
+
+    /// A move (kg*m) that the last run gave a point of cloth, off a rigid body.
+    struct Shove {
+        std::uint32_t rigid_body = 0, point = 0;
+        Vec3f moment;
+    };
+    [[nodiscard]] std::span<Shove> shoves() { return shoves_; }
 
     /// Whether the last run met a pair that was too close at its start to be certified.
     [[nodiscard]] bool met_touching() const { return met_touching_; }
@@ -32,6 +43,7 @@ private:
         Link link;  ///< With colliders' points too.
         Vec3f normal;
         float room = 0;
+        std::uint32_t rigid_body = no_index;
     };
     struct Found {
         std::vector<Push> pushes;
@@ -44,12 +56,16 @@ private:
     static void certify(const ShapePair& pair, const ContactSearch::Scene& scene, float rounding,
                         Found& found);
     bool apply(const Push& push, Particles& particles);
-    void keep_contacts(std::span<Touch* const> touches, const Particles& particles);
+    void keep_contacts(std::span<Touch* const> touches, const Surfaces& surfaces,
+                       const Particles& particles);
     void project(Particles& particles);
+    /// Returns whether any had to be.
+    bool lift_rigid_bodies(Particles& particles, const Lift& lift);
     void move_zones(std::span<Touch* const> touches, Particles& particles, std::size_t first_new);
 
     std::array<Found, ContactSearch::bucket_count> found_;
     std::vector<Push> pushes_, kept_;
+    std::vector<Shove> shoves_;
     std::vector<Record> solved_;  ///< The shifts as the solver left them.
     std::vector<std::uint8_t>
         moved_;  ///< For each point: whether it has since its pairs were certified.

@@ -15,12 +15,22 @@ constexpr float margin_decay = 0.7F;
 
 }  // namespace
 
-void ContactSearch::plan(const Surfaces& surfaces) {
+bool ContactSearch::plan(const Surfaces& surfaces) {
     const std::uint32_t first_body = surfaces.skins.empty() ? 0 : surfaces.skins.front().body;
     among_cloth_ = std::ranges::any_of(surfaces.skins, [&](const Skin& skin) {
         return skin.radius > 0 && (skin.self_collides || skin.body != first_body);
     });
     with_meshes_ = !surfaces.colliders.triangles.empty();
+    const std::ptrdiff_t before =
+        std::exchange(self_colliding_, std::ranges::count_if(surfaces.skins, &Skin::self_collides));
+    return self_colliding_ > before;
+}
+
+void ContactSearch::renew_shapes(const Scene& scene) {
+    scene.workers.for_each_uneven(bucket_count, [&](std::size_t bucket) {
+        buckets_[bucket].shape_pairs.clear();
+        search_shapes(scene, forecast(scene.particles), bucket);
+    });
 }
 
 void ContactSearch::begin(const Scene& scene, float duration, bool colliders_moved) {

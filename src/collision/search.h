@@ -44,8 +44,13 @@ public:
     /// Whether cloth meets any triangles at all: its own, other cloth's or a collider's.
     [[nodiscard]] bool has_pairs() const { return among_cloth_ || with_meshes_; }
 
-    /// Looks at which bodies there are. To be called once the skins are filled in.
-    void plan(const Surfaces& surfaces);
+    /// Looks at which bodies there are. To be called once the skins are filled in. Returns whether
+    /// any point collides with its own body that did not before.
+    bool plan(const Surfaces& surfaces);
+
+    /// Seeks the pairs with exact shapes again, as those have changed. It must come before
+    /// `follow`.
+    void renew_shapes(const Scene& scene);
 
 private:
     struct Query {
@@ -63,6 +68,7 @@ private:
     std::vector<std::uint8_t> strays_;
     std::vector<float> surprises_;  ///< m: how far each point has lately ended from its forecast.
     bool followed_ = false;
+    std::ptrdiff_t self_colliding_ = 0;  ///< Points.
     std::vector<Query> queries_;
     std::vector<IndexPair> chunk_pairs_;
     float rounding_ = 0;

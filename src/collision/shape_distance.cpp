@@ -35,13 +35,22 @@ double core_extent(const Shape& shape) {
     return shape.kind == Shape::Kind::capsule ? shape.height / 2 : 0;
 }
 
+/// The distance is convex along an edge, so bisection finds where it has a slope (m).
+double where_slope_is(const Shape& shape, const Vec3& start, const Vec3& edge, double slope) {
+    double along = 0.5;
+    double step = 0.25;
+    for (int halving = 0; halving < 18; ++halving, step /= 2)
+        along += dot(distance_to(shape, start + edge * along).normal, edge) < slope ? step : -step;
+    return along;
+}
+
 /// The weight of an edge's second end at its nearest point.
 double nearest_along(const Shape& shape, const Vec3& a, const Vec3& b) {
     if (is_round(shape)) {
         const Vec3 end{0, core_extent(shape), 0};
         return edge_edge_proximity<double>({a, b, -end, end}).s;
     }
-    // The distance is convex along the edge, so bisect on the sign of its slope.
+
     const Vec3 edge = b - a;
     const auto slope = [&](double at) {
         return dot(distance_to(shape, a + edge * at).normal, edge);
@@ -49,11 +58,7 @@ double nearest_along(const Shape& shape, const Vec3& a, const Vec3& b) {
     const double level = 1e-6 * length(edge);
     if (slope(0) > -level) return 0;
     if (slope(1) < level) return 1;
-    double along = 0.5;
-    double step = 0.25;
-    for (int halving = 0; halving < 18; ++halving, step /= 2)
-        along += slope(along) < 0 ? step : -step;
-    return along;
+    return where_slope_is(shape, a, edge, 0);
 }
 
 ShapeDistance edge_distance(const Shape& shape, const Vec3& a, const Vec3& b) {
@@ -68,11 +73,14 @@ ShapeDistance edge_distance(const Shape& shape, const Vec3& a, const Vec3& b) {
     return nearest;
 }
 
-std::optional<ShapeDistance> face_distance(const Shape& shape, std::span<const Vec3> corners) {
+std::optional<ShapeDistance> face_distance(const Shape& shape, std::span<const Vec3> corners,
+                                           double lean = 0) {
     // Every shape is symmetric about its centre, so the way out is away from that.
     Vec3 normal = normalized(cross(corners[1] - corners[0], corners[2] - corners[0]));
     if (dot(normal, corners[0]) < 0) normal = -normal;
-    const Vec3 tip = support(shape, normal);
+    const Vec3 tip = support(
+        shape,
+        lean == 0 ? normal : normal + normalized(corners[0] + corners[1] + corners[2]) * lean);
     const auto closest =
         point_triangle_proximity<double>({tip, corners[0], corners[1], corners[2]});
     const double rest = 1 - closest.s - closest.t;
@@ -97,6 +105,27 @@ std::optional<ShapeDistance> distance_to(const Shape& shape, std::span<const Vec
     if (shape.kind == Shape::Kind::ground) return std::nullopt;
     return corners.size() == 2 ? edge_distance(shape, corners[0], corners[1])
                                : face_distance(shape, corners);
+}
+
+std::optional<ShapeDistance> distance_at_rim(const Shape& shape, std::span<const Vec3> corners) {
+    constexpr double tilt = 0.1;
+    if (shape.kind != Shape::Kind::box && shape.kind != Shape::Kind::cylinder) return std::nullopt;
+    if (corners.size() == 3) return face_distance(shape, corners, tilt);
+    const std::array ends{distance_to(shape, corners.front()), distance_to(shape, corners.back())};
+    const std::size_t inner = ends[0].distance < ends[1].distance ? 0 : 1;
+    if (corners.size() == 1 ||
+        (shape.kind == Shape::Kind::cylinder && abs(ends[inner].normal.y) < 1))
+        return std::nullopt;
+    const Vec3 edge = corners[1 - inner] - corners[inner];
+    const double slope = tilt * length(edge);
+    if (dot(ends[inner].normal, edge) > slope || dot(ends[1 - inner].normal, edge) < slope)
+        return std::nullopt;
+    const double along = where_slope_is(shape, corners[inner], edge, slope);
+    ShapeDistance rim{
+        ends[inner].distance + along * dot(ends[inner].normal, edge), ends[inner].normal, {}};
+    rim.weights[inner] = 1 - along;
+    rim.weights[1 - inner] = along;
+    return rim;
 }
 
 Vec3 support(const Shape& shape, const Vec3& direction) {

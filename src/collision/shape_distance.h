@@ -35,4 +35,8 @@ std::optional<ShapeDistance> distance_to(const Shape& shape, std::span<const Vec
 /// The shape's furthest point along a unit direction. For the ground, that must be up.
 Vec3 support(const Shape& shape, const Vec3& direction);
 
+/// For an edge or a triangle that lies almost flat on a face: where it leaves the face's rim, or
+/// covers its corner. That need not be the nearest place, which jumps as the primitive rocks.
+std::optional<ShapeDistance> distance_at_rim(const Shape& shape, std::span<const Vec3> corners);
+
 }  // namespace rumple

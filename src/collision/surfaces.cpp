@@ -32,7 +32,8 @@ std::uint32_t find_edge(std::span<const Primitive> edges, std::uint32_t a, std::
 
 }  // namespace
 
-Surfaces::Surfaces(const Particles& particles, std::vector<Triangle> all_triangles)
+Surfaces::Surfaces(const Particles& particles, std::vector<Triangle> all_triangles,
+                   std::span<const Support> supports)
     : skins(particles.size()),
       triangles(std::move(all_triangles)),
       triangle_edges(triangles.size()) {
@@ -53,7 +54,11 @@ Surfaces::Surfaces(const Particles& particles, std::vector<Triangle> all_triangl
         }
     }
 
-    const Pieces pieces = find_pieces(particles.size(), triangles);
+    Pieces pieces = find_pieces(particles.size(), triangles);
+    for (const auto [point, triangle] : supports) {
+        skins[point].triangle = triangle;
+        pieces.of_point[point] = pieces.of_point[triangles[triangle][0]];
+    }
     for (std::uint32_t point = 0; point < particles.size(); ++point) {
         points.push_back({point, point, point});
         Skin& skin = skins[point];

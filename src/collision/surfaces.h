@@ -22,13 +22,19 @@ struct Skin {
     std::uint32_t stitch = no_index;  ///< Shared by points that are being sewn into one.
     bool self_collides = true;
     bool on_border = false;
-    bool pinched = false;    ///< Exact shapes let it sink into them in this pass.
-    bool loaded = false;     ///< It is pressed too hard for its thickness to grow back.
+    bool solid = false;    ///< It is of a soft body, and so may bear far more than its own weight.
+    bool pinched = false;  ///< Exact shapes let it sink into them in this pass.
+    bool loaded = false;   ///< It is pressed too hard for its thickness to grow back.
     std::uint8_t loose = 0;  ///< Loose bits: what it may pass through while a tangle is undone.
 };
 
 inline constexpr std::uint8_t loose_from_cloth = 1;
 inline constexpr std::uint8_t loose_from_colliders = 2;
+
+/// A point that is in no triangle, but lies on one at rest. It meets only other bodies.
+struct Support {
+    std::uint32_t point = 0, triangle = 0;
+};
 
 struct SurfaceTrees {
     MotionTree points, edges, triangles;
@@ -41,10 +47,14 @@ struct Surfaces {
     std::vector<IndexPair> edge_triangles;  ///< The first two at each edge, or no_index.
     std::vector<Triangle> triangle_edges;   ///< The edge opposite each corner.
     SurfaceTrees cloth, colliders;
+    /// Bodies from this one on are rigid. Cloth pushes them, so they never pinch it.
+    std::uint32_t first_rigid_body = no_index;
+    [[nodiscard]] bool is_rigid(std::uint32_t body) const { return body >= first_rigid_body; }
 
     Surfaces() = default;
     /// Leaves each skin's radius, friction, body and self_collides to the caller.
-    Surfaces(const Particles& particles, std::vector<Triangle> all_triangles);
+    Surfaces(const Particles& particles, std::vector<Triangle> all_triangles,
+             std::span<const Support> supports = {});
 
     /// The four points of a point and a triangle, or of two edges.
     [[nodiscard]] std::array<std::uint32_t, 4> pair_points(PairKind kind, IndexPair pair) const {

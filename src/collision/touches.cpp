@@ -203,14 +203,15 @@ std::optional<Touch> touch_pair(const Surfaces& surfaces, const Forecast& foreca
         frictions[k < first_side_size(pair.kind) ? 0 : 1] +=
             abs(weights[k]) * surfaces.skins[pair.points[k]].friction;
     }
-    if (!can_yield(touch.contact.link, particles)) return std::nullopt;
+    touch.other_body =
+        surfaces.skins[pair.points[pair.points[0] >= particles.cloth_count ? 0 : 3]].body;
+    if (!can_yield(touch.contact.link, particles) && !surfaces.is_rigid(touch.other_body))
+        return std::nullopt;
     touch.contact.normal = normal;
     touch.contact.friction = pair_friction(frictions[0], frictions[1]);
     touch.contact.offset = edges && with_cloth ? edge_offset * offset : offset;
     touch.contact.key = pair_key(pair);
     touch.distance = distance;
-    touch.other_body =
-        surfaces.skins[pair.points[pair.points[0] >= particles.cloth_count ? 0 : 3]].body;
     touch.with_cloth = with_cloth;
     return touch;
 }

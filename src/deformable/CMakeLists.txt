@@ -1,1 +1,1 @@
-rumple_layer(deformable PUBLIC rumple_collision)
+rumple_layer(deformable PUBLIC rumple_solids)

@@ -26,6 +26,12 @@ Aggregates::Aggregates(const Sheets& sheets)
     inverse_.resize(spare);
     values_.resize(spare + 1);
     net_forces_.resize(roots_.size());
+    products_.resize(roots_.size());
+    piece_of_.resize(spare);
+    for (std::uint32_t piece = 0; piece < roots_.size(); ++piece) piece_of_[roots_[piece]] = piece;
+    for (std::size_t node = spare; node-- > 0;) {
+        if (parent_[node] != spare) piece_of_[node] = piece_of_[parent_[node]];
+    }
 }
 
 int Aggregates::meeting_level(Range piece, std::size_t a, std::size_t b) {
@@ -83,20 +89,19 @@ void Aggregates::invert(std::span<const Record> diagonals, std::span<const Recor
     }
 }
 
-double Aggregates::solve() {
+void Aggregates::solve() {
     std::ranges::fill(std::span(values_).subspan(quad_count_), Record{});
-    double product = 0;
+    std::ranges::fill(products_, 0);
     std::size_t piece = 0;
     for (std::size_t node = 0; node < parent_.size(); ++node) {
         const Record residual = values_[node];
         if (node == roots_[piece]) net_forces_[piece++] = residual.xyz();
         values_[parent_[node]] += residual;
         values_[node] = inverse_[node] * residual;
-        product += dot(residual.xyz(), values_[node].xyz());
+        products_[piece_of_[node]] += dot(residual.xyz(), values_[node].xyz());
     }
     values_.back() = {};
     for (std::size_t node = parent_.size(); node-- > 0;) values_[node] += values_[parent_[node]];
-    return product;
 }
 
 }  // namespace rumple

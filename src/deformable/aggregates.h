@@ -56,8 +56,9 @@ public:
 
     // Applying it: write each quad's residual to quads(), call solve, and read z from there.
     [[nodiscard]] Record* quads() { return values_.data(); }
-    /// Returns r . z.
-    double solve();
+    void solve();
+    /// A piece's part of r . z, after that.
+    [[nodiscard]] double product(std::size_t piece) const { return products_[piece]; }
 
     /// N/m: a piece's own stiffness, which is all that resists a translation that it shares with
     /// whatever it is linked to.
@@ -69,7 +70,8 @@ public:
 
 private:
     std::vector<std::uint32_t> parent_;  ///< A root's is a spare node at the end.
-    std::vector<std::uint32_t> roots_;
+    std::vector<std::uint32_t> roots_, piece_of_;
+    std::vector<double> products_;
     std::vector<PackedSymmetric> stiffness_, own_;
     std::vector<Columns> inverse_;
     std::vector<Record> values_;

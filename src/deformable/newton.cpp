@@ -13,6 +13,7 @@ constexpr double most_reduction = 0.01;   ///< ...or when it has come down this 
 constexpr int most_linear_iterations = 200;
 
 constexpr int default_newton_steps = 3;
+constexpr int most_newton_steps = 10;     ///< For a substep that would count as unconverged.
 constexpr double newton_residual = 10;    ///< Another Newton step is taken above this...
 constexpr double newton_reduction = 0.5;  ///< ...if this much of the first residual is left.
 /// Above this, a substep counts as unconverged.
@@ -35,7 +36,7 @@ void Newton::prepare(const SheetView& surface, float substep) {
         surface.state.response[slot / block_size].set(
             slot % block_size, BendingResponse<double>{1, sheets.material(slot).damping / substep});
     }
-    unit_error_ = unit_error(surface, substep);
+    unit_error_ = unit_error(surface, substep, {0, sheets.point_count});
 }
 
 /// A loose piece's guess keeps as much of gravity as it last showed, so free fall needs no solving.
@@ -70,7 +71,8 @@ void Newton::predict(const SheetView& surface, const Pass& pass) {
     const Record gravity = to_record(pass.gravity);
     surface.workers.for_ranges(mass.size(), patch_size, [&](Range points) {
         for (std::size_t point = points.begin; point < points.end; ++point) {
-            const Record air = pass.air.density > 0 ? inertia_[point] : Record{};
+            Record air = pass.air.density > 0 ? inertia_[point] : Record{};
+            if (!pass.loads.empty()) air += load_at(pass.loads[point], particles.velocity[point]);
             const Record last = particles.acceleration[point];
             const Record guessed = gravity * falling_[point / block_size];
             const Record velocity = particles.velocity[point] + guessed * h;
@@ -101,23 +103,20 @@ void Newton::find_forces(const SheetView& surface, EdgeBlocks* hessian) {
 void Newton::solve_substep(const SheetView& surface, const Pass& pass, PassResult& result) {
     Particles& particles = surface.particles;
     const auto done = [&](const LinearSolver::Progress& progress) {
-        const double residual = sqrt(progress.error / unit_error_);
+        const double residual = sqrt(progress.error / progress.unit_error);
         const double reduction = sqrt(progress.error / progress.first_error);
         return (residual < enough_residual && reduction < least_reduction) ||
                residual < quiet_residual || reduction < most_reduction ||
                progress.iterations == most_linear_iterations;
     };
-    double first_error = 0;
-    double error = 0;
-    const int steps = pass.iterations > 0 ? pass.iterations : default_newton_steps;
+    solver_.begin_substep();
+    double residual = 0;
+    const int steps = pass.iterations > 0 ? pass.iterations : most_newton_steps;
     for (int step = 0; step < steps; ++step) {
         find_forces(surface, &solver_.fresh_edges(surface.workers));
         solver_.assemble(surface, inertia_);
         springs_.linearise(pass, particles, solver_, forces_);
-        const LinearSolver::Progress progress =
-            solver_.solve(surface, forces_, change_, done, change_);
-        result.iterations += progress.iterations;
-        if (step == 0) first_error = progress.first_error;
+        result.iterations += solver_.solve(surface, forces_, change_, done, change_);
 
         surface.workers.for_ranges(change_.size(), patch_size, [&](Range points) {
             for (std::size_t point = points.begin; point < points.end; ++point) {
@@ -126,13 +125,20 @@ void Newton::solve_substep(const SheetView& surface, const Pass& pass, PassResul
             }
         });
         find_forces(surface, nullptr);
-        const bool run_into = springs_.update(pass, particles, change_, forces_);
-        error = solver_.measure(surface.workers, forces_);
-        const bool far = error > square(newton_residual) * unit_error_ &&
-                         error > square(newton_reduction) * first_error;
-        if (!run_into && !far) break;
+        springs_.update(change_, forces_);
+        residual = 0;
+        const bool usual = pass.iterations > 0 || step + 1 < default_newton_steps;
+        solver_.judge(surface.workers, forces_, [&](const LinearSolver::Progress& progress) {
+            residual = max(residual, sqrt(progress.error / progress.unit_error));
+            if (pass.iterations == 0 &&
+                progress.error > square(unconverged_residual) * progress.unit_error)
+                return true;
+            return usual && progress.error > square(newton_residual) * progress.unit_error &&
+                   progress.error > square(newton_reduction) * progress.first_error;
+        });
+        if (usual) springs_.reopen(pass, particles, solver_);
+        if (!solver_.is_open()) break;
     }
-    const double residual = sqrt(error / unit_error_);
     result.residual = max(result.residual, static_cast<float>(residual));
     if (residual < unconverged_residual) return;
     const auto points = std::views::iota(0U, static_cast<std::uint32_t>(forces_.size()));
@@ -158,7 +164,34 @@ void Newton::finish(const SheetView& surface, const Pass& pass) {
     springs_.end_substep(pass, particles, [&](std::uint32_t point) {
         particles.acceleration[point] = gravity * falling_[point / block_size];
     });
+    for (std::size_t piece = 0; piece < lowered_.size(); ++piece) {
+        const Range points = surface.sheets.pieces[piece];
+        for (std::size_t point = points.begin; lowered_[piece] && point < points.end; ++point)
+            particles.acceleration[point] = gravity * falling_[point / block_size];
+    }
     surface.state.remember();
+    surface.state.remember_volumes();
+}
+
+/// Where points of a piece differ in order, or change it, a little momentum is lost. So a piece
+/// that can trade momentum with another takes backward Euler as a whole.
+void Newton::lower_linked_orders(const Sheets& sheets, const Pass& pass) {
+    const auto lower = [&](std::size_t piece) {
+        std::fill_n(order_.begin() + static_cast<std::ptrdiff_t>(sheets.pieces[piece].begin),
+                    sheets.pieces[piece].size(), 0.0F);
+    };
+    lowered_.assign(sheets.pieces.size(), false);
+    for (const Contact& contact : pass.contacts) {
+        const std::uint32_t first = solver_.piece_of(contact.link.points[0]);
+        const std::uint32_t last = solver_.piece_of(contact.link.used().back());
+        if (first != last) lowered_[first] = lowered_[last] = true;
+    }
+    for (const Tie& tie : pass.ties) {
+        if (tie.link.lever != nullptr) lowered_[solver_.piece_of(tie.link.points[0])] = true;
+    }
+    for (std::size_t piece = 0; piece < lowered_.size(); ++piece) {
+        if (lowered_[piece] || sheets.pieces[piece].begin >= sheets.first_body_point) lower(piece);
+    }
 }
 
 PassResult Newton::advance(const SheetView& surface, const Pass& pass) {
@@ -170,8 +203,10 @@ PassResult Newton::advance(const SheetView& surface, const Pass& pass) {
     for (const Contact& contact : pass.contacts) {
         for (const std::uint32_t point : contact.link.used()) order_[point] = 0;
     }
+    lower_linked_orders(surface.sheets, pass);
     PassResult result;
     for (int done = 0; done < pass.substeps; ++done) {
+        if (done == 0) solver_.weigh(surface, substep_);
         springs_.begin_substep(pass, surface.particles, done);
         predict(surface, pass);
         if (unit_error_ == 0) continue;  // Every point is pinned.

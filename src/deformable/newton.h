@@ -27,6 +27,7 @@ private:
     void find_forces(const SheetView& surface, EdgeBlocks* hessian);
     void solve_substep(const SheetView& surface, const Pass& pass, PassResult& result);
     void finish(const SheetView& surface, const Pass& pass);
+    void lower_linked_orders(const Sheets& sheets, const Pass& pass);
 
     LinearSolver solver_;
     ContactSprings springs_;
@@ -37,6 +38,7 @@ private:
     std::vector<Record> forces_;   ///< N.
     std::vector<Record> change_;   ///< m.
     std::vector<float> order_;     ///< c, for each point.
+    std::vector<bool> lowered_;    ///< For each piece: whether c is 0 all over.
     std::vector<float> falling_;   ///< For each block of points, the part of gravity in the guess.
     float substep_ = 0;            ///< s: what the constants were worked out for.
     double unit_error_ = 0;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "deformable/sandwiches.h"
+
 namespace rumple {
 namespace {
 
@@ -10,7 +12,15 @@ namespace {
 constexpr float lone_ratio = 100;
 constexpr float linked_ratio = 20;
 
+/// In a sandwich, it is this many times stiffer than the bodies on either side.
+constexpr float sandwich_ratio = 10;
+
 constexpr float rigid_tie_ratio = 50;
+/// The spring of a contact that bears a body stiffens with its load, so that it closes by this part
+/// of its offset, but for its toe. It never softens again: one that followed the load would pump
+/// it.
+constexpr float bearing_depth = 0.05F;
+constexpr float bearing_ratio = 1e4F;
 
 /// Over this part of its offset, a contact's stiffness grows from zero. Cloth at rest lies on that
 /// toe. With a sharp corner there, contacts would open and close by turns, and never be still.
@@ -25,8 +35,14 @@ struct Closure {
 /// Its stiffness (N/m) and its force (N) at the guess. `compliance` (m/N) is that of its points.
 /// A contact `relieves` another if that was already carrying its one point.
 std::pair<Symmetric<float>, Vec3f> contact_spring(const Contact& contact, const Closure& closure,
-                                                  float compliance, bool relieves) {
-    const float stiffness = (contact.link.count == 1 ? lone_ratio : linked_ratio) / compliance;
+                                                  float compliance, float least_stiffness,
+                                                  bool relieves) {
+    float stiffness =
+        max((contact.link.count == 1 ? lone_ratio : linked_ratio) / compliance, least_stiffness);
+    if (contact.bears)
+        stiffness =
+            max(stiffness, min(contact.memory.most_push / (bearing_depth * contact.offset + 1e-9F),
+                               bearing_ratio / compliance));
     const float toe_depth = toe * contact.offset + 1e-6F;
     const auto onset = [&](float depth) { return std::clamp(depth / toe_depth, 0.0F, 1.0F); };
     const auto force_at = [&](float depth) {
@@ -45,7 +61,7 @@ std::pair<Symmetric<float>, Vec3f> contact_spring(const Contact& contact, const 
     const ContactMemory& memory = contact.memory;
     const float first_push = closure.depth < toe_depth ? max(closure.depth / compliance, 0.0F) : 0;
     const float estimate = start_push > 0 ? min(start_push, push) : first_push;
-    const float load = memory.push > 0 || relieves ? memory.push : estimate;
+    const float load = contact.preload + (memory.push > 0 || relieves ? memory.push : estimate);
     const Vec3f trial = contact.in_plane(memory.grip - closure.motion * stiffness);
     // It sticks if the cone holds the force that would stop its points, whatever the spring's.
     const auto is_whole = [](const Vec3f& parts) { return min(parts.x, parts.y) > 0.999999F; };
@@ -72,6 +88,15 @@ void ContactSprings::begin_substep(const Pass& pass, const Particles& particles,
     const Record* shifts = particles.shift.data();
     fraction_ = pass.fraction(done + 1);
     contact_starts_.clear();
+    if (done == 0) {
+        least_stiffnesses_.assign(pass.contacts.size(), 0);
+        for (const Sandwich& sandwich : find_sandwiches(particles, pass.contacts)) {
+            for (const std::uint32_t k : std::span(sandwich.contacts).first(sandwich.count))
+                least_stiffnesses_[k] =
+                    max(least_stiffnesses_[k],
+                        sandwich_ratio / (sandwich.mobility * square(pass.substep)));
+        }
+    }
     carried_.assign(particles.cloth_count, 0);
     for (const Contact& contact : pass.contacts) {
         if (contact.link.count == 1 && contact.memory.push > 0)
@@ -95,12 +120,13 @@ void ContactSprings::linearise(const Pass& pass, const Particles& particles, Lin
         const float waived = 0.5F * max(overlap - tolerated_overlap * contact.offset, 0.0F);
         const Closure closure{overlap - waived, -contact.gap_after(motion) - waived,
                               motion - contact_starts_[k]};
-        if (max(closure.start_depth, closure.depth) <= 0) {
+        if (max(closure.start_depth, closure.depth) <= 0 && contact.preload == 0) {
             contact.memory = {};
             continue;
         }
         const auto [stiffness, force] =
             contact_spring(contact, closure, solver.compliance(contact.link, contact.normal),
+                           least_stiffnesses_[k],
                            contact.link.count == 1 && carried_[contact.link.points[0]] != 0);
         springs_.push_back({&contact.link, &contact, stiffness, force});
     }
@@ -126,16 +152,10 @@ void ContactSprings::linearise(const Pass& pass, const Particles& particles, Lin
 }
 
 void ContactSprings::add_forces(std::span<Record> forces) const {
-    for (const Spring& spring : springs_) {
-        const Record force = to_record(spring.force);
-        for (std::uint32_t k = 0; k < spring.link->count; ++k) {
-            forces[spring.link->points[k]] += force * spring.link->weights[k];
-        }
-    }
+    for (const Spring& spring : springs_) spring.link->spread(spring.force, forces.data());
 }
 
-bool ContactSprings::update(const Pass& pass, const Particles& particles,
-                            std::span<const Record> change, std::span<Record> forces) {
+void ContactSprings::update(std::span<const Record> change, std::span<Record> forces) {
     for (Spring& spring : springs_) {
         spring.force -= spring.stiffness * spring.link->combine(change.data()).xyz();
         if (spring.contact != nullptr) {
@@ -143,11 +163,20 @@ bool ContactSprings::update(const Pass& pass, const Particles& particles,
         }
     }
     add_forces(forces);
-    return std::ranges::any_of(pass.contacts, [&](const Contact& contact) {
-        return contact.memory.push == 0 &&
-               contact.gap_after(contact.link.motion(particles.shift.data(), fraction_)) <
-                   -contact.offset;
-    });
+}
+
+void ContactSprings::reopen(const Pass& pass, const Particles& particles,
+                            LinearSolver& solver) const {
+    for (std::size_t k = 0; k < pass.contacts.size(); ++k) {
+        const Contact& contact = pass.contacts[k];
+        const float gap = contact.gap_after(contact.link.motion(particles.shift.data(), fraction_));
+        const bool missed = contact.memory.push == 0 && gap < -contact.offset;
+        const bool crushed =
+            least_stiffnesses_[k] > 0 &&
+            gap < min(contact.gap_after(contact_starts_[k]), 0.0F) - toe * contact.offset;
+        if (!missed && !crushed) continue;
+        for (const std::uint32_t point : contact.link.used()) solver.reopen(point);
+    }
 }
 
 void ContactSprings::end_substep(const Pass& pass, const Particles& particles,
@@ -160,10 +189,12 @@ void ContactSprings::end_substep(const Pass& pass, const Particles& particles,
                             contact_starts_[&contact - pass.contacts.data()];
         const Vec3f force = contact.in_plane(spring.force);
         const float slip = length(contact.in_plane(moved));
-        memory.grip = contact.scaled(force, contact.held(force, memory.push));
+        memory.grip = contact.scaled(force, contact.held(force, memory.push + contact.preload));
         memory.speeding = slip > memory.slip && dot(moved, force) < 0;
         memory.slip = slip;
-        for (std::uint32_t k = 0; k < contact.link.count; ++k) touched(contact.link.points[k]);
+        contact.impulse += spring.force * pass.substep;
+        memory.most_push = max(memory.most_push, memory.push);
+        for (const std::uint32_t point : contact.link.used()) touched(point);
     }
 }
 

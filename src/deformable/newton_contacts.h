@@ -19,10 +19,11 @@ public:
     void linearise(const Pass& pass, const Particles& particles, LinearSolver& solver,
                    std::span<Record> forces);
 
-    /// After the points have moved by `change`: adds the springs' new forces, and returns whether
-    /// a contact that was left open has been run into, deeply enough to need another step.
-    bool update(const Pass& pass, const Particles& particles, std::span<const Record> change,
-                std::span<Record> forces);
+    /// After the points have moved by `change`: adds the springs' new forces.
+    void update(std::span<const Record> change, std::span<Record> forces);
+
+    /// Asks for another step wherever a contact that was left open has been run into deeply.
+    void reopen(const Pass& pass, const Particles& particles, LinearSolver& solver) const;
 
     /// Stores what the contacts must remember, and tells `touched` of each point that they push.
     void end_substep(const Pass& pass, const Particles& particles,
@@ -43,6 +44,7 @@ private:
     std::vector<std::uint8_t>
         carried_;         ///< For each point: whether a contact of its own was pushing it.
     float fraction_ = 0;  ///< Of the pass, at the substep's end.
+    std::vector<float> least_stiffnesses_;  ///< N/m, for each contact.
 };
 
 }  // namespace rumple

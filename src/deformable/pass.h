@@ -20,6 +20,8 @@ struct Pass {
     Air air;
     std::span<Contact> contacts;
     std::span<const Tie> ties;
+    /// For each point, or empty: a force (N), less its velocity times w (N*s/m).
+    std::span<const Record> loads;
 
     /// How much of the pass has gone by when `done` substeps have.
     [[nodiscard]] float fraction(int done) const {
@@ -35,12 +37,17 @@ struct PassResult {
 };
 
 /// J: the error of leaving out Earth's gravity for one substep. A residual is sqrt(error / this).
-inline double unit_error(const SheetView& surface, float substep) {
+inline double unit_error(const SheetView& surface, float substep, Range points) {
     double mass = 0;
-    for (std::size_t point = 0; point < surface.sheets.point_count; ++point) {
+    for (std::size_t point = points.begin; point < points.end; ++point) {
         if (surface.particles.inverse_mass(point) > 0) mass += surface.sheets.mass[point];
     }
     return mass * square(earth_gravity * substep);
+}
+
+/// The same as the air gives: the force at this velocity, and the resistance.
+inline Record load_at(const Record& load, const Record& velocity) {
+    return to_record(load.xyz() - velocity.xyz() * load.w, load.w);
 }
 
 /// Whether constants that were worked out for one substep serve another. Steps that are meant to

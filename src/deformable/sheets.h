@@ -1,4 +1,5 @@
-// All of a world's cloth, laid out for the kernels. It changes only when a material or a pin does.
+// All that a world's deformable solve moves, laid out for the kernels: cloth, soft bodies, and
+// slots for the rigid bodies that touch them.
 //
 // Triangles come in blocks of 8 that share no point; slot 8 * block + lane is one triangle.
 // A slot with no triangle repeats lane 0's points, with no area and no stiffness.
@@ -12,7 +13,7 @@
 #include "collision/particles.h"
 #include "core/workers.h"
 #include "deformable/bending.h"
-#include "geometry/mesh.h"
+#include "deformable/volumes.h"
 
 namespace rumple {
 
@@ -65,6 +66,9 @@ struct Sheets {
     std::size_t point_count = 0;  ///< With the padding that ends each piece on a whole block.
     std::vector<Range> pieces;    ///< The points of each connected piece.
     std::vector<float> mass;      ///< kg, for each point; 0 for padding.
+    /// From here on, each slot for a rigid body is two pieces of one point: see Lever.
+    std::size_t first_body_point = 0;
+    Volumes volumes;
 
     /// The blocks of each task of each phase. A phase's tasks share no point, so they may run at
     /// once. Task k of phase 0 holds the triangles that lie wholly in patch k.
@@ -107,7 +111,8 @@ inline bool is_pinned(const Sheets& sheets, const Particles& particles, std::siz
 
 /// Orders the points, and fills `particle_of_point` with where each went (no_index if unused).
 Sheets build_sheets(std::size_t point_count, std::span<const SheetTriangle> triangles,
-                    std::vector<std::uint32_t>& particle_of_point);
+                    std::vector<std::uint32_t>& particle_of_point, const VolumeInput& volumes = {},
+                    std::size_t body_slots = 0);
 
 /// Fills in the masses and stiffnesses. `material` takes a triangle's index in the input.
 void set_materials(Sheets& sheets, FunctionRef<ClothMaterial(std::uint32_t)> material,

@@ -2,26 +2,26 @@
 #include <algorithm>
 #include <bit>
 #include <ranges>
-#include <tuple>
 
 #include "collision/locality.h"
+#include "deformable/schedule.h"
 #include "deformable/sheets.h"
 
 namespace rumple {
 namespace {
 
-/// Each phase joins this many of the previous phase's regions: 2^3.
-constexpr unsigned region_bits = 3;
-
-void order_points(std::span<const SheetTriangle> triangles, Sheets& sheets,
-                  std::vector<std::uint32_t>& particle_of_point) {
+void order_points(std::span<const SheetTriangle> triangles, const VolumeInput& volumes,
+                  Sheets& sheets, std::vector<std::uint32_t>& particle_of_point) {
     const std::size_t count = particle_of_point.size();
     std::vector<Triangle> corners(triangles.size());
-    std::vector<Vec3> places(count);
+    std::vector<Vec3> places = volumes.rest;
+    places.resize(count);
     for (std::size_t t = 0; t < triangles.size(); ++t) {
         corners[t] = triangles[t].points;
         for (int k = 0; k < 3; ++k) places[corners[t][k]] = triangles[t].rest[k];
     }
+    std::ranges::copy(spanning_triangles(volumes.tetrahedra, volumes.riders),
+                      std::back_inserter(corners));
     const Lists neighbours = find_neighbours(count, find_edges(corners));
     const Lists pieces = order_by_piece(places, find_pieces(count, corners), &neighbours);
     for (std::size_t piece = 0; piece < pieces.size(); ++piece) {
@@ -31,76 +31,6 @@ void order_points(std::span<const SheetTriangle> triangles, Sheets& sheets,
         }
         sheets.point_count = blocks_for(sheets.point_count) * block_size;
         sheets.pieces.push_back({begin, sheets.point_count});
-    }
-}
-
-/// Packs one task's triangles into blocks. Each round takes triangles that share no point, like
-/// one colour of a graph colouring, but the next round fills up the block that it left open.
-class BlockPacker {
-public:
-    BlockPacker(std::span<const Triangle> corners, std::size_t point_count,
-                std::vector<std::uint32_t>& slots)
-        : corners_(corners), taken_in_(point_count, 0), slots_(slots) {}
-
-    Range pack(std::vector<std::uint32_t>& waiting) {
-        const std::size_t begin = slots_.size() / block_size;
-        while (!waiting.empty()) {
-            ++round_;
-            const std::size_t open = slots_.size() % block_size;
-            for (const std::uint32_t triangle : std::span(slots_).last(open)) claim(triangle);
-            const auto try_to_take = [&](std::uint32_t triangle) {
-                const auto taken = [&](std::uint32_t point) { return taken_in_[point] == round_; };
-                if (std::ranges::any_of(corners_[triangle], taken)) return false;
-                claim(triangle);
-                slots_.push_back(triangle);
-                return true;
-            };
-            if (std::erase_if(waiting, try_to_take) == 0) close_block();
-        }
-        close_block();
-        return {begin, slots_.size() / block_size};
-    }
-
-private:
-    void claim(std::uint32_t triangle) {
-        for (const std::uint32_t point : corners_[triangle]) taken_in_[point] = round_;
-    }
-    void close_block() { slots_.resize(blocks_for(slots_.size()) * block_size, no_index); }
-
-    std::span<const Triangle> corners_;
-    std::vector<std::uint32_t> taken_in_;
-    std::vector<std::uint32_t>& slots_;
-    std::uint32_t round_ = 0;
-};
-
-/// Nested dissection: a triangle belongs to the smallest region of points that holds all of it.
-void schedule_triangles(std::span<const Triangle> corners, Sheets& sheets) {
-    std::vector<std::tuple<std::size_t, std::size_t, Triangle, std::uint32_t>> keys;
-    for (std::uint32_t t = 0; t < corners.size(); ++t) {
-        Triangle sorted = corners[t];
-        std::ranges::sort(sorted);
-        std::size_t phase = 0;
-        std::size_t size = patch_size;
-        for (; sorted[0] / size != sorted[2] / size; size <<= region_bits) ++phase;
-        keys.emplace_back(phase, sorted[0] / size, sorted, t);
-    }
-    std::ranges::sort(keys);
-
-    sheets.phases.assign(1, std::vector<Range>(blocks_for(sheets.point_count, patch_size)));
-    BlockPacker packer(corners, sheets.point_count, sheets.triangle_of_slot);
-    std::vector<std::uint32_t> waiting;
-    for (std::size_t k = 0; k < keys.size(); ++k) {
-        const auto& [phase, region, sorted, triangle] = keys[k];
-        waiting.push_back(triangle);
-        const bool more = k + 1 < keys.size() && std::get<0>(keys[k + 1]) == phase &&
-                          std::get<1>(keys[k + 1]) == region;
-        if (more) continue;
-        sheets.phases.resize(std::max(sheets.phases.size(), phase + 1));
-        if (phase == 0) {
-            sheets.phases[0][region] = packer.pack(waiting);
-        } else {
-            sheets.phases[phase].push_back(packer.pack(waiting));
-        }
     }
 }
 
@@ -176,15 +106,21 @@ TriangleEdges<double> Sheets::rest_edges(std::size_t slot) const {
 }
 
 Sheets build_sheets(std::size_t point_count, std::span<const SheetTriangle> triangles,
-                    std::vector<std::uint32_t>& particle_of_point) {
+                    std::vector<std::uint32_t>& particle_of_point, const VolumeInput& volumes,
+                    std::size_t body_slots) {
     Sheets sheets;
     particle_of_point.assign(point_count, no_index);
-    order_points(triangles, sheets, particle_of_point);
+    order_points(triangles, volumes, sheets, particle_of_point);
+    sheets.first_body_point = sheets.point_count;
+    for (std::size_t k = 0; k < 2 * body_slots; ++k, sheets.point_count += block_size) {
+        sheets.pieces.push_back({sheets.point_count, sheets.point_count + block_size});
+    }
     std::vector<Triangle> corners(triangles.size());
     for (std::size_t t = 0; t < triangles.size(); ++t) {
         for (int k = 0; k < 3; ++k) corners[t][k] = particle_of_point[triangles[t].points[k]];
     }
-    schedule_triangles(corners, sheets);
+    sheets.phases = schedule<3>(corners, sheets.point_count, sheets.triangle_of_slot);
+    sheets.volumes = build_volumes(volumes, particle_of_point, sheets.point_count);
 
     const std::size_t blocks = sheets.slot_count() / block_size;
     sheets.triangles.resize(blocks);

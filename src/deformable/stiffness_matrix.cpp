@@ -4,6 +4,7 @@
 
 #include "collision/locality.h"
 #include "deformable/aggregates.h"
+#include "deformable/volume_forces.h"
 
 namespace rumple {
 namespace {
@@ -39,6 +40,10 @@ Lists find_wings(const Sheets& sheets, const Lists& ring) {
         const auto [low, high] = std::minmax(hinge.points[2], hinge.points[3]);
         if (std::ranges::count(ring[low], high) == 0) pairs.push_back({{low, high}});
     });
+    for (const Rider& rider : sheets.volumes.riders) {
+        for (const std::uint32_t corner : rider.corners)
+            pairs.push_back({{std::min(corner, rider.point), std::max(corner, rider.point)}});
+    }
     std::ranges::sort(pairs, {}, &Edge::points);
     const auto repeats = std::ranges::unique(pairs, {}, &Edge::points);
     pairs.erase(repeats.begin(), repeats.end());
@@ -51,6 +56,10 @@ StiffnessMatrix::StiffnessMatrix(const Sheets& sheets) : bends(sheets.bends) {
     std::vector<Triangle> triangles(sheets.slot_count());
     for (std::size_t slot = 0; slot < triangles.size(); ++slot)
         triangles[slot] = sheets.points(slot);
+    std::vector<Tetrahedron> tetrahedra(sheets.volumes.slot_count());
+    for (std::size_t slot = 0; slot < tetrahedra.size(); ++slot)
+        tetrahedra[slot] = sheets.volumes.points(slot);
+    std::ranges::copy(spanning_triangles(tetrahedra), std::back_inserter(triangles));
     const std::vector<Edge> all_edges = find_edges(triangles);
     const Lists ring_rows = find_neighbours(sheets.point_count, all_edges);
     const Lists wing_rows = find_wings(sheets, ring_rows);
@@ -74,16 +83,29 @@ StiffnessMatrix::StiffnessMatrix(const Sheets& sheets) : bends(sheets.bends) {
             source.direction[row % block_size] = row < point ? 1 : -1;
         }
     }
+    const auto locate = [&](std::uint32_t from, std::uint32_t to, std::uint32_t& record,
+                            float& direction) {
+        const BlockSource& source =
+            sources[find_column(ring, slices[from / block_size].ring, from, to)];
+        record = source.record[from % block_size];
+        direction = source.direction[from % block_size];
+    };
     edges.sides.resize(sheets.triangles.size());
-    for (std::size_t slot = 0; slot < triangles.size(); ++slot) {
+    for (std::size_t slot = 0; slot < sheets.slot_count(); ++slot) {
+        EdgeBlocks::Sides& sides = edges.sides[slot / block_size];
         for (std::size_t side = 0; side < 3; ++side) {
-            const std::uint32_t from = triangles[slot][(side + 1) % 3];
-            const std::uint32_t to = triangles[slot][(side + 2) % 3];
-            const BlockSource& source =
-                sources[find_column(ring, slices[from / block_size].ring, from, to)];
-            EdgeBlocks::Sides& sides = edges.sides[slot / block_size];
-            sides.record[side][slot % block_size] = source.record[from % block_size];
-            sides.direction.fields[side][slot % block_size] = source.direction[from % block_size];
+            locate(triangles[slot][(side + 1) % 3], triangles[slot][(side + 2) % 3],
+                   sides.record[side][slot % block_size],
+                   sides.direction.fields[side][slot % block_size]);
+        }
+    }
+    edges.of_tetrahedra.resize(sheets.volumes.blocks.size());
+    for (std::size_t slot = 0; slot < tetrahedra.size(); ++slot) {
+        EdgeBlocks::Edges& own = edges.of_tetrahedra[slot / block_size];
+        for (std::size_t k = 0; k < tetrahedron_edges.size(); ++k) {
+            const auto [from, to] = tetrahedron_edges[k];
+            locate(tetrahedra[slot][from], tetrahedra[slot][to], own.record[k][slot % block_size],
+                   own.direction[k][slot % block_size]);
         }
     }
 }
@@ -92,22 +114,33 @@ void StiffnessMatrix::set_constants(const Sheets& sheets, const Particles& parti
                                     float substep) {
     for (BlockSource& source : sources) source.weight = {};
     for (ScalarColumn& column : wings) column.weight = {};
-    for_each_hinge(sheets, [&](const FlatHinge& hinge) {
-        const double stiffness = hinge.stiffness * (1 + hinge.damping / substep);
-        for (int i = 0; i < 4; ++i) {
-            const std::uint32_t row = hinge.points[i];
+    // The energy of a stencil is stiffness * (gradient . x)^2 / 2, along each axis.
+    const auto add_stencil = [&](std::span<const std::uint32_t> points,
+                                 std::span<const double> gradient, double stiffness) {
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const std::uint32_t row = points[i];
             const Slice& slice = slices[row / block_size];
-            for (const int j : {(i + 1) % 4, (i + 2) % 4, (i + 3) % 4}) {
-                const std::size_t column = find_column(ring, slice.ring, row, hinge.points[j]);
+            for (std::size_t j = 0; j < points.size(); ++j) {
+                if (j == i) continue;
+                const std::size_t column = find_column(ring, slice.ring, row, points[j]);
                 LaneFloats& weight =
                     column < slice.ring.end
                         ? sources[column].weight
-                        : wings[find_column(wings, slice.wings, row, hinge.points[j])].weight;
+                        : wings[find_column(wings, slice.wings, row, points[j])].weight;
                 weight[row % block_size] +=
-                    static_cast<float>(stiffness * hinge.gradient[i] * hinge.gradient[j]);
+                    static_cast<float>(stiffness * gradient[i] * gradient[j]);
             }
         }
+    };
+    for_each_hinge(sheets, [&](const FlatHinge& hinge) {
+        add_stencil(hinge.points, hinge.gradient, hinge.stiffness * (1 + hinge.damping / substep));
     });
+    for (const Rider& rider : sheets.volumes.riders) {
+        const auto [a, b, c, d] = rider.corners;
+        const auto [wa, wb, wc, wd] = rider.weights;
+        add_stencil(std::array{rider.point, a, b, c, d}, std::array<double, 5>{-1, wa, wb, wc, wd},
+                    rider.stiffness * (1 + rider.damping / substep));
+    }
 
     cut_count = 0;
     for (const Range piece : sheets.pieces) {

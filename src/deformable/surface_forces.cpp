@@ -1,5 +1,7 @@
 #include "deformable/surface_forces.h"
 
+#include "deformable/volume_forces.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/surface_forces.cpp"
 #include <hwy/foreach_target.h>
@@ -205,16 +207,24 @@ SurfaceState::SurfaceState(const Sheets& sheets)
       last_angle(start_edges.size()),
       moments(start_edges.size()),
       normals(sheets.slot_count()),
-      response(start_edges.size()) {}
+      response(start_edges.size()),
+      volume_edges(sheets.volumes.blocks.size()),
+      volume_strain(volume_edges.size()),
+      last_volume_strain(volume_edges.size()),
+      rider_starts(sheets.volumes.riders.size()),
+      rider_offsets(rider_starts.size()),
+      last_rider_offsets(rider_starts.size()) {}
 
 void begin_pass(const SheetView& surface) {
     for_blocks(surface, HWY_DYNAMIC_POINTER(take_edges));
+    begin_volume_pass(surface);
 }
 
 void remember_shape(const SheetView& surface) {
     std::vector<Record> unused(surface.sheets.point_count);
     add_all_forces(surface, 1, unused.data(), nullptr);
     surface.state.remember();
+    surface.state.remember_volumes();
 }
 
 void add_bending_and_pressure(const SheetView& surface, Record* forces) {
@@ -230,6 +240,7 @@ void add_all_forces(const SheetView& surface, float frequency, Record* forces,
     surface.sheets.for_triangles(surface.workers, [&](Range blocks) {
         HWY_DYNAMIC_DISPATCH(add_forces)(surface, frequency, forces, hessian, blocks);
     });
+    if (frequency > 0) add_volume_forces(surface, frequency, forces, hessian);
 }
 
 void add_air_forces(const SheetView& surface, const Air& air, Record* forces) {

@@ -19,7 +19,12 @@ struct EdgeBlocks {
         std::array<LaneIndices, 3> record{};
         Block<Vector3> direction;  ///< 1 where a side runs from the lesser point, and -1 if not.
     };
+    struct Edges {
+        std::array<LaneIndices, 6> record{};
+        std::array<LaneFloats, 6> direction{};
+    };
     std::vector<Sides> sides;  ///< For each block of triangles.
+    std::vector<Edges> of_tetrahedra;
     std::vector<Record> records;
 };
 
@@ -32,12 +37,21 @@ struct SurfaceState {
     std::vector<Record> normals;                    ///< For each slot.
     std::vector<Block<BendingResponse>> response;
 
+    // For each block of tetrahedra, and for each rider.
+    std::vector<Block<Triad>> volume_edges;  ///< m, at the start of the pass.
+    std::vector<Block<Symmetric>> volume_strain, last_volume_strain;
+    std::vector<Record> rider_starts, rider_offsets, last_rider_offsets;  ///< m.
+
     explicit SurfaceState(const Sheets& sheets);
 
     /// Makes the latest strains and angles the ones that damping measures change from.
     void remember() {
         strain.swap(last_strain);
         angle.swap(last_angle);
+    }
+    void remember_volumes() {
+        volume_strain.swap(last_volume_strain);
+        rider_offsets.swap(last_rider_offsets);
     }
 };
 

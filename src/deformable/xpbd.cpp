@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "deformable/volume_forces.h"
+
 namespace rumple {
 namespace {
 
@@ -28,27 +30,6 @@ std::vector<double> bending_frequencies(const SheetView& surface) {
         }
     });
     return squared;
-}
-
-/// While a pass runs, a contact's grip is measured from the pass's start: slip = motion + grip.
-void project_contacts(Particles& particles, std::span<Contact> contacts, float fraction,
-                      float frequency) {
-    Record* shifts = particles.shift.data();
-    for (Contact& contact : contacts) {
-        const Vec3f motion = contact.link.motion(shifts, fraction);
-        const float depth = -contact.gap_after(motion);
-        if (depth <= 0) {
-            contact.memory.grip = -motion;
-            contact.memory.push = 0;
-            continue;
-        }
-        const Vec3f slip = contact.in_plane(motion + contact.memory.grip);
-        const Vec3f undone = contact.scaled(slip, contact.held(slip, depth));
-        const float mass = 1 / contact.link.mobility(shifts);
-        contact.link.apply((contact.normal * depth - undone) * mass, shifts);
-        contact.memory.grip -= slip - undone;
-        contact.memory.push = depth * mass * square(frequency);
-    }
 }
 
 }  // namespace
@@ -126,7 +107,7 @@ void Xpbd::prepare(const SheetView& surface, const Pass& pass) {
         tethers_stale_ = false;
     }
     substep_ = pass.substep;
-    unit_error_ = unit_error(surface, substep_);
+    unit_error_ = unit_error(surface, substep_, {0, surface.sheets.first_body_point});
     set_tether_gains(data_.tethers, surface.sheets, surface.particles, substep_);
     prepare_membrane(surface);
     prepare_bending(surface, pass);
@@ -149,6 +130,8 @@ void Xpbd::renew_forces(const SheetView& surface, const Pass& pass) {
         for (std::size_t point = points.begin; point < points.end; ++point) {
             const float inverse_mass = particles.inverse_mass(point);
             const Record elastic = std::exchange(forces_[point], {}) * inverse_mass;
+            if (!pass.loads.empty())
+                air_[point] += load_at(pass.loads[point], particles.velocity[point]);
             const Record air = std::exchange(air_[point], {}) * inverse_mass;
             // The air may at most bring a point to its own speed.
             const Record blown = to_record(air.xyz() / max(1.0F, air.w * hold));
@@ -215,13 +198,14 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
             particles.acceleration[point] = particles.velocity[point];
         }
     });
+    contacts_.begin_pass(particles, pass.contacts);
     tie_errors_.clear();
     for (const Tie& tie : pass.ties) tie_errors_.push_back(tie.error);
 
     const int sweeps = std::max(pass.iterations, 1);
-    const bool only_gravity =
-        !sheets.bends && !sheets.pressed && pass.air.density == 0 && pass.drag == 0;
-    if (only_gravity) until_renewal_ = 0;
+    const bool only_gravity = !sheets.bends && !sheets.pressed && pass.air.density == 0 &&
+                              pass.drag == 0 && pass.loads.empty();
+    if (only_gravity || !pass.loads.empty()) until_renewal_ = 0;
     for (int done = 1; done <= pass.substeps; ++done) {
         if (until_renewal_-- == 0) {
             renew_forces(surface, pass);
@@ -248,8 +232,9 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
                 [&](Range blocks) { project_triangles(surface, data_, kind, blocks); },
                 sweep == 0 ? 1 : 0);
         }
+        project_volumes(surface, substep_);
         project_ties(particles, pass, done);
-        project_contacts(particles, pass.contacts, pass.fraction(done), 1 / substep_);
+        contacts_.project(particles, pass.contacts, pass.fraction(done), 1 / substep_);
     }
     finish(surface, pass);
     return {sweeps * pass.substeps, pass.last ? residual(surface) : 0};

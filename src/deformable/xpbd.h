@@ -4,6 +4,7 @@
 #pragma once
 
 #include "deformable/pass.h"
+#include "deformable/xpbd_contacts.h"
 #include "deformable/xpbd_sweep.h"
 
 namespace rumple {
@@ -32,7 +33,8 @@ private:
     SweepData data_;
     std::vector<Record> forces_, air_;  ///< N.
     std::vector<Record> elastic_;       ///< m/s^2: from bending and pressure, as last renewed.
-    std::vector<Vec3f> tie_errors_;     ///< m, after the last substep.
+    ContactProjection contacts_;
+    std::vector<Vec3f> tie_errors_;  ///< m, after the last substep.
     std::vector<float> partial_sums_;
     float substep_ = 0;  ///< s: what the constants were worked out for.
     double unit_error_ = 0;

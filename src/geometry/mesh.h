@@ -42,6 +42,8 @@ struct Mesh {
     std::vector<Vec3> points;  ///< m.
     std::shared_ptr<const Faces> faces = std::make_shared<Faces>();
     std::map<std::string, Attribute, std::less<>> attributes;
+    /// Of a solid mesh, whose faces are then its outer ones. Null for a surface.
+    std::shared_ptr<const std::vector<Tetrahedron>> tetrahedra;
 };
 
 /// Triangulates the faces: as a fan from the first corner, as other programs do, unless the face

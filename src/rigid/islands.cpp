@@ -60,8 +60,9 @@ void Islands::gather(const RigidPass& pass, std::span<const ContactLink> links) 
             still * body.solid.width)
             pace.resting = 0;
         ++island.bodies;
-        island.mass += body.mass;
-        island.heaviest = max(island.heaviest, body.mass);
+        const double burden = max(body.mass, length(body.load.linear) / pass.weight());
+        island.mass += burden;
+        island.heaviest = max(island.heaviest, burden);
         island.lightest = min(island.lightest, body.mass);
         island.frailty = max(island.frailty, 1 / (body.mass * body.solid.width));
         island.spin_squared = max(island.spin_squared, spin_squared);

@@ -195,4 +195,16 @@ JointMeasures Joint::measure(const Pose& of_body, const Pose& of_other) const {
     return {coordinate, sum.linear, sum.angular};
 }
 
+std::vector<Joint::Guide> Joint::guides(const Pose& of_body, double size) const {
+    if (kind_ == JointKind::distance) return {};
+    const Vec3 anchor = to_world(of_body, on_body_.position);
+    const auto [axis, y, z] = basis_of(of_body.orientation * on_body_.orientation);
+    std::vector<Guide> all{{anchor, axis}};
+    if (kind_ != JointKind::slider) all.push_back({anchor, y});
+    if (kind_ != JointKind::ball) all.push_back({anchor + axis * size, axis});
+    if (kind_ == JointKind::slider || kind_ == JointKind::fixed)
+        all.push_back({anchor + y * size, axis});
+    return all;
+}
+
 }  // namespace rumple

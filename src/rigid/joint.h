@@ -47,6 +47,13 @@ public:
 
     [[nodiscard]] JointMeasures measure(const Pose& of_body, const Pose& of_other) const;
 
+    /// A point of the body that cannot move across a direction.
+    struct Guide {
+        Vec3 place, direction;
+    };
+    /// The joint as a few of those, `size` (m) apart. A distance joint has none.
+    [[nodiscard]] std::vector<Guide> guides(const Pose& of_body, double size) const;
+
     /// N or N*m: of the equalities, and then of the motor, the two limits and the cone.
     using Loads = std::array<double, 10>;
     Loads loads{};

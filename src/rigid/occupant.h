@@ -69,6 +69,7 @@ struct Occupant : Motion {
 struct RigidBody : Occupant {
     double mass = 0;  ///< kg.
     Vec3 moments;     ///< kg*m^2.
+    Twist load;       ///< N, N*m: from all that is not rigid.
     Pose start;
     std::string name;
 

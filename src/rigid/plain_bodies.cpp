@@ -24,7 +24,9 @@ void PlainBodies::accelerate(const RigidPass& pass) {
     const Twist fall{pass.def.gravity * decayed_time(pass.def.drag, pass.duration), {}};
     const double decay = std::exp(-pass.def.drag * pass.duration);
     for (std::size_t k = 0; k < pass.scene.bodies.size(); ++k) {
-        if (!pass.scene.paces[k].asleep) velocities[k] = velocities[k] * decay + fall;
+        if (!pass.scene.paces[k].asleep)
+            velocities[k] = velocities[k] * decay + fall +
+                            yieldings[k].response(pass.scene.bodies[k].load, {}) * pass.duration;
     }
 }
 

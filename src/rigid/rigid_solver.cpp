@@ -75,9 +75,9 @@ void RigidSolver::run_lab_pass(const RigidPass& pass) {
     advance(pass, contacts_.links(), plain_bodies_);
 }
 
-RigidReport RigidSolver::advance(const RigidPass& step) {
-    RigidScene& scene = step.scene;
-    const WorldDef& def = step.def;
+RigidReport RigidSolver::advance(const RigidPass& part, int given_substeps) {
+    RigidScene& scene = part.scene;
+    const WorldDef& def = part.def;
     if (scene.edited) {
         thinnest_ = HUGE_VAL;
 
@@ -86,36 +86,36 @@ RigidReport RigidSolver::advance(const RigidPass& step) {
             scene.wake(index);
         }
     }
-    for (Joint& joint : scene.joints) {
-        joint.begin_step(step.duration);
+    for (const Joint& joint : scene.joints) {
         if (joint.is_driven()) scene.wake(joint.body);
     }
 
     const double pass_rate = std::clamp(sqrt(length(def.gravity) / (greatest_fall * thinnest_)),
                                         least_pass_rate, greatest_pass_rate);
-    const int substeps =
-        def.substeps > 0 ? def.substeps : count_at(max(substep_rate, 2 * pass_rate), step.duration);
+    const int substeps = given_substeps > 0
+                             ? given_substeps
+                             : count_at(max(substep_rate, 2 * pass_rate), part.duration);
     const bool soft = def.rigid_method == RigidMethod::soft_step;
     int passes = substeps;
     if (soft)
         passes = std::min(def.collision_passes > 0
                               ? def.collision_passes
                               : count_at(max(pass_rate, affordable_pass_rate(scene.bodies.size())),
-                                         step.duration),
+                                         part.duration),
                           substeps);
-    while (def.substeps > 0 && substeps % passes != 0) --passes;
-    RigidPass pass = step;
-    pass.duration = step.duration / passes;
+    while (given_substeps > 0 && substeps % passes != 0) --passes;
+    RigidPass pass = part;
+    pass.duration = part.duration / passes;
     if (def.rigid_method == RigidMethod::prox && def.prox.time_step > 0) {
         pass.duration = def.prox.time_step;
-        passes = count_at(1 / pass.duration, step.duration);
+        passes = count_at(1 / pass.duration, part.duration);
     }
 
     RigidReport report{.substeps = 1};
     const bool still = std::ranges::all_of(scene.paces, &Pace::asleep) &&
                        std::ranges::none_of(scene.obstacles, &Obstacle::moves);
     for (int index = 0; index < passes && !still; ++index) {
-        if (index + 1 == passes) pass.duration = step.duration - pass.time;
+        if (index + 1 == passes) pass.duration = part.time + part.duration - pass.time;
         if (soft) {
             run_soft_pass(pass, (substeps + passes - 1) / passes, report);
         } else if (def.rigid_method == RigidMethod::prox) {
@@ -126,7 +126,7 @@ RigidReport RigidSolver::advance(const RigidPass& step) {
         check_bodies(scene);
         pass.time += pass.duration;
     }
-    for (Obstacle& obstacle : scene.obstacles) obstacle.place(step.duration);
+    for (Obstacle& obstacle : scene.obstacles) obstacle.place(part.time + part.duration);
     report.substeps *= still ? 0 : passes;
     report.awake = static_cast<int>(std::ranges::count(scene.paces, false, &Pace::asleep));
     contacts_.report(report);

@@ -9,8 +9,12 @@ namespace rumple {
 
 class RigidSolver {
 public:
-    /// `step` is the whole of it, as one pass. The obstacles must have been sent on their way.
-    RigidReport advance(const RigidPass& step);
+    /// Takes the bodies through a part of a step, in passes of its own. The obstacles and the
+    /// joints
+    /// must have begun the step. `substeps` is 0 to let it choose.
+    RigidReport advance(const RigidPass& part, int substeps);
+
+    [[nodiscard]] std::span<const ContactLink> links() const { return contacts_.links(); }
 
 private:
     void search(const RigidPass& pass, double rate);

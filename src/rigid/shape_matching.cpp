@@ -4,6 +4,7 @@
 // The fit needs only the centre c of the particles y, and A = sum(m (y - c) q'), q being their
 // offsets as the pass begins. For those that fly straight both are known from the body's inertia,
 // so only the ones that bounce are listed.
+#include "core/polar.h"
 #include "rigid/lab_methods.h"
 
 namespace rumple {
@@ -14,21 +15,7 @@ struct Cloud {
     Basis spread;  ///< m^2: the columns of A, over the mass.
     Quat turn;     ///< The rotation in A's polar decomposition.
 
-    /// Newton's method on trace(R' A), from the last answer.
-    void fit() {
-        for (int round = 0; round < 3; ++round) {
-            const Basis axes = basis_of(turn);
-            Vec3 torque;
-            Symmetric<double> stiffness;
-            for (int k = 0; k < 3; ++k) {
-                torque += cross(axes[k], spread[k]);
-                stiffness = stiffness + scaled_identity(dot(axes[k], spread[k])) -
-                            outer(axes[k], spread[k]);
-            }
-            const Vec3 step = inverse(stiffness, 1e-12) * torque;
-            turn = rotation_by(step / max(2 * length(step), 1.0)) * turn;
-        }
-    }
+    void fit() { turn = nearest_rotation(spread, turn, 3); }
 
     /// Moves a particle at `offset`, by `moment`: its part of the mass times the distance.
     void nudge(const Vec3& offset, const Vec3& moment) {

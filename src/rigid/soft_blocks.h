@@ -19,6 +19,7 @@ template <class T>
 struct Spinner {
     Turn<T> start;  ///< The orientation as the pass began.
     Vector3<T> factors;
+    Vector3<T> push, twist;  ///< m/s, rad/s: what its load adds in a substep.
 };
 
 template <class T>

@@ -29,11 +29,13 @@ HWY_FLATTEN void accelerate_bodies(std::span<BodyBlock> blocks, Slot* slots,
     for (BodyBlock& block : blocks) {
         for (std::size_t lane = 0; lane < block_size; lane += width, slots += width) {
             const WideRecord before = read(slots, Slot::velocity);
-            const Wide3 after = before.xyz * substep.decay + broadcast(substep.fall);
+            const Spinner<Wide> spinner = load(block.spinner, lane);
+            const Wide3 after =
+                before.xyz * substep.decay + (broadcast(substep.fall) + spinner.push);
             write<false>(after, before.w, slots, Slot::velocity);
             store(Flight<Wide>{after, after - before.xyz}, block.flight, lane);
-            if (substep.decay < 1)
-                write<false>(read(slots, Slot::spin).xyz * substep.decay, 0.0F, slots, Slot::spin);
+            write<false>(read(slots, Slot::spin).xyz * substep.decay + spinner.twist, 0.0F, slots,
+                         Slot::spin);
         }
     }
 }

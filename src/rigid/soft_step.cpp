@@ -120,12 +120,15 @@ void SoftStep::gather_bodies(const RigidPass& pass, int level) {
         for (std::size_t slot = first; slot < first + blocks.size() * block_size; ++slot) {
             const RigidBody& body = scene.bodies[members_[std::min(slot, members_.size() - 1)]];
             BodyBlock& block = bodies_[slot / block_size];
-            block.spinner.set(slot % block_size,
-                              Spinner<double>{as_turn<double>(body.pose.orientation),
-                                              euler_factors(body.moments)});
+            const Yielding yielding = body.yielding();
+            const Twist gain = yielding.response(body.load, {}) * substep_.duration;
+            block.spinner.set(
+                slot % block_size,
+                Spinner<double>{as_turn<double>(body.pose.orientation), euler_factors(body.moments),
+                                gain.linear, gain.angular});
             block.turn.set(slot % block_size, as_turn<float>({}));
             if (slot >= members_.size()) continue;
-            const auto [inverse_mass, inertia] = body.yielding();
+            const auto& [inverse_mass, inertia] = yielding;
             slots_[slot] = {{Record{.w = static_cast<float>(inverse_mass)}}};
             set_velocity(slots_[slot], body.velocity);
             inertias_[slot] = {vector_cast<float>(inertia.diagonal),

@@ -39,10 +39,7 @@ void check_cloth(const ClothDef& def) {
     check_points(def.name, "warp_directions", def.warp_directions);
     check_vector(def.name, "velocity", def.velocity);
     check_range(def.name, "sewing_time", def.sewing_time, 0, 1e6);
-    for (std::size_t k = 0; k < def.pins.size(); ++k) {
-        check_index(def.name, "pin", k, def.pins[k].point, points);
-        check_range(def.name, "pin_weight", def.pins[k].weight, 0, 1);
-    }
+    check_pins(def.name, def.pins, points);
     for (std::size_t k = 0; k < def.stitches.size(); ++k) {
         for (const std::uint32_t point : def.stitches[k])
             check_index(def.name, "stitch", k, point, points);
@@ -50,7 +47,7 @@ void check_cloth(const ClothDef& def) {
 }
 
 /// Binds each pin to the nearest point of the host, no nearer to it than their thicknesses allow.
-void bind_pins(const World::Data& world, const ClothBody& host, ClothBody& cloth) {
+void bind_pins(const World::Data& world, const Deformable& host, Deformable& cloth) {
     std::vector<Vec3> surface(host.positions.size());
     for (std::uint32_t point = 0; point < surface.size(); ++point)
         surface[point] = position_of(world, host, point);
@@ -77,8 +74,8 @@ double mean_friction(std::span<const ClothMaterial> materials) {
     return min(sum / static_cast<double>(materials.size()), greatest_friction);
 }
 
-ClothBody make_cloth(const ClothDef& def) {
-    ClothBody cloth;
+Deformable make_cloth(const ClothDef& def) {
+    Deformable cloth;
     cloth.name = def.name;
     cloth.positions.assign(def.positions.begin(), def.positions.end());
     cloth.first_positions = cloth.positions;
@@ -115,7 +112,7 @@ ClothBody make_cloth(const ClothDef& def) {
 }
 
 /// A point that only degenerate faces use keeps its place beside their other corners.
-void carry_along(const ClothBody& cloth, std::span<Vec3> positions) {
+void carry_along(const Deformable& cloth, std::span<Vec3> positions) {
     const auto simulated = [&](std::uint32_t point) { return cloth.particles[point] != no_index; };
     for (const Triangle& triangle : cloth.triangles) {
         for (std::size_t k = 0; k < 3; ++k) {
@@ -136,7 +133,32 @@ void carry_along(const ClothBody& cloth, std::span<Vec3> positions) {
 
 }  // namespace
 
-void clean_cloth(ClothBody& cloth) {
+void check_pins(std::string_view name, std::span<const Pin> pins, std::size_t points) {
+    for (std::size_t k = 0; k < pins.size(); ++k) {
+        check_index(name, "pin", k, pins[k].point, points);
+        check_range(name, "pin_weight", pins[k].weight, 0, 1);
+    }
+}
+
+std::uint32_t add_deformable(World::Data& world, Deformable body, const PinHost& host) {
+    const auto ride_on = [&](auto id) {
+        bind_pins(world, find_body(id, world.generation, world.deformables), body);
+        body.pin_to = id.index;
+    };
+    if (const auto* cloth = std::get_if<ClothId>(&host)) ride_on(*cloth);
+    if (const auto* soft = std::get_if<SoftId>(&host)) ride_on(*soft);
+    if (const auto* rigid = std::get_if<RigidId>(&host)) {
+        const Placement place =
+            placement_of(find_body(*rigid, world.generation, world.rigids.bodies).pose);
+        for (PinState& pin : body.pins) pin.from = pin.to = within(place, pin.from);
+        body.pin_to_rigid = rigid->index;
+    }
+    drop_engine(world);
+    world.deformables.push_back(std::move(body));
+    return static_cast<std::uint32_t>(world.deformables.size() - 1);
+}
+
+void clean_cloth(Deformable& cloth) {
     cloth.clean = clean_triangles(cloth.rest, cloth.triangles, cloth.welded);
     const std::vector<Triangle>& triangles = cloth.clean.triangles;
     const Pieces pieces = find_pieces(cloth.positions.size(), triangles);
@@ -149,11 +171,11 @@ void clean_cloth(ClothBody& cloth) {
     // Sewn panels are flat at rest and apart at first, so only the present shape tells inside from
     // out.
     std::vector<double> volumes(pieces.count);
-    const Vec3 corner = cloth.positions[0];
+    const std::vector<Vec3>& shape = cloth.soft ? cloth.rest : cloth.positions;
+    const Vec3 corner = shape[0];
     for (const auto& [a, b, c] : triangles) {
         volumes[pieces.of_point[a]] +=
-            dot(cloth.positions[a] - corner,
-                cross(cloth.positions[b] - corner, cloth.positions[c] - corner));
+            dot(shape[a] - corner, cross(shape[b] - corner, shape[c] - corner));
     }
     cloth.outward.clear();
     for (const Triangle& triangle : triangles) {
@@ -162,7 +184,7 @@ void clean_cloth(ClothBody& cloth) {
     }
 }
 
-std::vector<std::uint32_t> sewn_points(const ClothBody& cloth) {
+std::vector<std::uint32_t> sewn_points(const Deformable& cloth) {
     std::vector<std::uint32_t> welded = cloth.welded;
     DisjointSets sets(welded.size());
     for (std::uint32_t point = 0; point < welded.size(); ++point) sets.join(point, welded[point]);
@@ -171,14 +193,14 @@ std::vector<std::uint32_t> sewn_points(const ClothBody& cloth) {
     return welded;
 }
 
-Vec3 position_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point) {
+Vec3 position_of(const World::Data& world, const Deformable& cloth, std::uint32_t point) {
     if (!world.engine || !world.engine->stepped || cloth.particles[point] == no_index) {
         return cloth.positions[point];
     }
     return world.engine->particles.origin + world.engine->particles.start(cloth.particles[point]);
 }
 
-Vec3 velocity_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point) {
+Vec3 velocity_of(const World::Data& world, const Deformable& cloth, std::uint32_t point) {
     if (!world.engine) return cloth.velocities[point];
     if (cloth.particles[point] == no_index) return {};
     const Particles& particles = world.engine->particles;
@@ -191,34 +213,29 @@ Result<ClothId> add_cloth(World& world, const ClothDef& def) {
     return attempt([&] {
         World::Data& data = world.data();
         check_cloth(def);
-        ClothBody cloth = make_cloth(def);
-        if (def.pin_to) {
-            bind_pins(data, find_body(def.pin_to, data.generation, data.cloths), cloth);
-            cloth.pin_to = def.pin_to.index;
-        }
-        drop_engine(data);
-        data.cloths.push_back(std::move(cloth));
-        return ClothId{static_cast<std::uint32_t>(data.cloths.size() - 1), data.generation};
+        return ClothId{add_deformable(data, make_cloth(def), def.pin_to), data.generation};
     });
 }
 
 Result<void> move_pins(World& world, ClothId id, std::span<const Vec3> targets) {
     return attempt([&] {
-        ClothBody& cloth = find_body(id, world.data().generation, world.data().cloths);
+        Deformable& cloth = find_body(id, world.data().generation, world.data().deformables);
         check_count(cloth.name, "targets", targets.size(), cloth.pins.size());
         check_points(cloth.name, "targets", targets);
-        for (std::size_t k = 0; k < targets.size(); ++k) cloth.pins[k].to = targets[k];
+        for (std::size_t k = 0; k < targets.size() && !cloth.pin_to_rigid; ++k)
+            cloth.pins[k].to = targets[k];
     });
 }
 
 Result<void> set_pin_weights(World& world, ClothId id, std::span<const double> weights) {
     return attempt([&] {
         World::Data& data = world.data();
-        ClothBody& cloth = find_body(id, data.generation, data.cloths);
+        Deformable& cloth = find_body(id, data.generation, data.deformables);
         check_count(cloth.name, "pin_weight", weights.size(), cloth.pins.size());
         for (const double weight : weights) check_range(cloth.name, "pin_weight", weight, 0, 1);
         for (std::size_t k = 0; k < weights.size(); ++k) {
             const bool was_exact = std::exchange(cloth.pins[k].weight, weights[k]) == 1;
+            if (cloth.soft && was_exact && weights[k] == 0) cloth.soft->maybe_crushed = true;
             if (data.engine && was_exact != (weights[k] == 1))
                 data.engine->materials_changed = true;
         }
@@ -228,7 +245,7 @@ Result<void> set_pin_weights(World& world, ClothId id, std::span<const double> w
 Result<void> set_material(World& world, ClothId id, std::span<const ClothMaterial> material) {
     return attempt([&] {
         World::Data& data = world.data();
-        ClothBody& cloth = find_body(id, data.generation, data.cloths);
+        Deformable& cloth = find_body(id, data.generation, data.deformables);
         check_materials(cloth.name, material, cloth.positions.size());
         if (std::ranges::equal(material, cloth.materials)) return;
         cloth.materials.assign(material.begin(), material.end());
@@ -240,11 +257,11 @@ Result<void> set_material(World& world, ClothId id, std::span<const ClothMateria
 Result<void> read_positions(const World& world, ClothId id, std::span<Vec3> positions) {
     return attempt([&] {
         const World::Data& data = world.data();
-        const ClothBody& cloth = find_body(id, data.generation, data.cloths);
+        const Deformable& cloth = find_body(id, data.generation, data.deformables);
         check_count(cloth.name, "positions", positions.size(), cloth.positions.size());
         for (std::uint32_t point = 0; point < positions.size(); ++point)
             positions[point] = position_of(data, cloth, point);
-        if (data.time > 0 && !cloth.particles.empty() &&
+        if (data.time > 0 && !cloth.soft && !cloth.particles.empty() &&
             cloth.clean.triangles.size() < cloth.triangles.size()) {
             carry_along(cloth, positions);
         }
@@ -254,7 +271,7 @@ Result<void> read_positions(const World& world, ClothId id, std::span<Vec3> posi
 Result<void> read_velocities(const World& world, ClothId id, std::span<Vec3> velocities) {
     return attempt([&] {
         const World::Data& data = world.data();
-        const ClothBody& cloth = find_body(id, data.generation, data.cloths);
+        const Deformable& cloth = find_body(id, data.generation, data.deformables);
         check_count(cloth.name, "velocities", velocities.size(), cloth.positions.size());
         for (std::uint32_t point = 0; point < velocities.size(); ++point)
             velocities[point] = velocity_of(data, cloth, point);

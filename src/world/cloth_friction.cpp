@@ -47,12 +47,13 @@ std::optional<Vec3> grain_on_mesh(const World::Data& world, const MeshBody& body
 
 bool has_contact_laws(const World::Data& world) {
     const auto has_grain = [](const MeshBody& body) { return body.finish.grain != nullptr; };
-    return !world.contact_pairs.empty() || std::ranges::any_of(world.cloths, has_grain) ||
+    return !world.contact_pairs.empty() || !world.rigids.bodies.empty() ||
+           std::ranges::any_of(world.deformables, has_grain) ||
            std::ranges::any_of(world.colliders, has_grain);
 }
 
 void apply_contact_law(const World::Data& world, double fraction, const Touch& touch,
-                       Contact& contact) {
+                       Contact& contact, Lever& lever) {
     const std::vector<Skin>& skins = world.engine->collisions->surfaces().skins;
     const Side own = side_of(world, contact.link, touch.with_cloth ? 1 : 0);
     const Side far = touch.with_shape()
@@ -63,14 +64,26 @@ void apply_contact_law(const World::Data& world, double fraction, const Touch& t
     const MeshBody& b = world.body(touch.with_cloth ? skins[far.particle].body : touch.other_body);
     const PairLaw law = pair_law(a.finish, b.finish, world.contact_pairs, contact.friction);
     contact.friction = static_cast<float>(law.friction);
+    const ColliderBody* collider =
+        touch.with_cloth ? nullptr : &world.collider(touch.other_body - world.deformables.size());
+    if (collider != nullptr && collider->rigid) {
+        const Link& link = contact.link;
+        const float side = link.weights[0] + link.weights[1] + link.weights[2];
+        add_rigid_point(world, *collider->rigid,
+                        own.place - vector_cast<double>(contact.normal) * (side * touch.distance),
+                        -side, contact.link, lever);
+        // Between pins and a body that has no slot, nothing can give.
+        if (link.mobility(world.engine->particles.shift.data()) == 0) contact.gap = 1e9F;
+    }
     if (!law.grain) return;
 
     std::optional<Vec3> other;
-    if (touch.with_shape()) {
-        const ColliderBody& collider = world.colliders[touch.other_body - world.cloths.size()];
-        const Pose& from = collider.from.pose;
+    if (collider != nullptr && collider->rigid) {
+        other = grain_at(b.finish, own.place, world.couplings[*collider->rigid].start);
+    } else if (collider != nullptr && collider->is_shape) {
+        const Pose& from = collider->from.pose;
         other = grain_at(b.finish, own.place,
-                         Motion{from, displacement(from, collider.to.pose)}.after(fraction));
+                         Motion{from, displacement(from, collider->to.pose)}.after(fraction));
     } else {
         other = grain_on_mesh(world, b, far);
     }

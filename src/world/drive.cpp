@@ -42,7 +42,7 @@ Vec3 to_target(const Particles& particles, std::uint32_t particle, const PinStat
            particles.start(particle);
 }
 
-void drive_pins(World::Data& world, const ClothBody& cloth, const Interval& interval) {
+void drive_pins(World::Data& world, const Deformable& cloth, const Interval& interval) {
     Engine& engine = *world.engine;
     Particles& particles = engine.particles;
     for (const PinState& pin : cloth.pins) {
@@ -51,7 +51,7 @@ void drive_pins(World::Data& world, const ClothBody& cloth, const Interval& inte
         Link link;
         link.add(particle, 1);
         if (cloth.pin_to) {
-            const ClothBody& host = world.cloths[*cloth.pin_to];
+            const Deformable& host = world.deformables[*cloth.pin_to];
             std::array<Vec3, 3> corners;
             for (std::size_t k = 0; k < 3; ++k) {
                 const std::uint32_t corner = host.particles[pin.host_points[k]];
@@ -60,6 +60,14 @@ void drive_pins(World::Data& world, const ClothBody& cloth, const Interval& inte
             }
             const Vec3 target = bound_point(pin.binding, corners[0], corners[1], corners[2]);
             add_pin_tie(engine, link, particles.start(particle) - target, pin.weight);
+        } else if (cloth.pin_to_rigid) {
+            const Vec3 from = to_world(world.couplings[*cloth.pin_to_rigid].start, pin.from);
+            link.drive =
+                as_record(to_world(world.rigids.bodies[*cloth.pin_to_rigid].pose, pin.from) - from);
+            add_rigid_point(world, *cloth.pin_to_rigid, from, -1, link,
+                            engine.own_levers.emplace_back());
+            add_pin_tie(engine, link, particles.start(particle) - (from - particles.origin),
+                        pin.weight);
         } else if (pin.weight == 1) {
             particles.velocity[particle] =
                 as_record(to_target(particles, particle, pin, interval.to) / interval.duration);
@@ -73,7 +81,7 @@ void drive_pins(World::Data& world, const ClothBody& cloth, const Interval& inte
 }
 
 /// Stitches shorten ever more slowly, so that the panels meet at rest.
-void drive_stitches(Engine& engine, ClothBody& cloth, double duration) {
+void drive_stitches(Engine& engine, Deformable& cloth, double duration) {
     const double left = max(cloth.sewing_left - duration, 0.0);
     const double kept = left > 0 ? square(left / cloth.sewing_left) : 0;
     cloth.sewing_left = left;
@@ -95,6 +103,11 @@ MovingShape::State shape_at(const ColliderBody& collider, double fraction, const
     return {shape_between(first, last, fraction),
             {lerp(first_pose.position - origin, last_pose.position - origin, fraction),
              slerp(first_pose.orientation, last_pose.orientation, fraction)}};
+}
+
+/// The part of its way that a collider goes in a pass.
+Interval path_of(const ColliderBody& collider, const Interval& interval) {
+    return collider.rigid ? Interval{0, 1, interval.duration} : interval;
 }
 
 void drive_mesh(Engine& engine, ColliderBody& collider, const Interval& interval) {
@@ -120,7 +133,7 @@ void drive_mesh(Engine& engine, ColliderBody& collider, const Interval& interval
     });
 }
 
-void close_seams(ClothBody& cloth) {
+void close_seams(Deformable& cloth) {
     cloth.welded = sewn_points(cloth);
     cloth.stitches.clear();
     for (std::size_t point = 0; point < cloth.welded.size(); ++point)
@@ -135,37 +148,49 @@ Collisions::Stage drive(World::Data& world, const Interval& interval) {
     Collisions::Stage stage{
         engine.particles, {}, world.workers, static_cast<float>(interval.duration)};
     engine.ties.clear();
-    for (ClothBody& cloth : world.cloths) {
+    for (Deformable& cloth : world.deformables) {
         if (interval.duration == 0) continue;
         drive_pins(world, cloth, interval);
         drive_stitches(engine, cloth, interval.duration);
     }
-    engine.shapes.clear();
-    for (std::size_t k = 0; engine.collisions && k < world.colliders.size(); ++k) {
-        ColliderBody& collider = world.colliders[k];
-        if (collider.is_shape) {
-            const Vec3& origin = engine.particles.origin;
-            engine.shapes.emplace_back(shape_at(collider, interval.from, origin),
-                                       shape_at(collider, interval.to, origin),
-                                       static_cast<float>(collider.finish.friction),
-                                       static_cast<std::uint32_t>(world.cloths.size() + k));
-            stage.shapes_move |=
-                collider.from.shape != collider.to.shape || collider.from.pose != collider.to.pose;
-        } else if (collider.moves || collider.lags) {
-            drive_mesh(engine, collider, interval);
-            stage.meshes_move = true;
-        }
+    for (std::size_t k = 0; engine.collisions && k < world.collider_count(); ++k) {
+        ColliderBody& collider = world.collider(k);
+        if (collider.is_shape || !(collider.moves || collider.lags)) continue;
+        drive_mesh(engine, collider, path_of(collider, interval));
+        stage.meshes_move = true;
     }
+    stage.shapes_move = place_shapes(world, interval);
     stage.shapes = engine.shapes;
     return stage;
 }
 
+bool place_shapes(World::Data& world, const Interval& interval) {
+    Engine& engine = *world.engine;
+    engine.shapes.clear();
+    bool moves = false;
+    for (std::size_t k = 0; engine.collisions && k < world.collider_count(); ++k) {
+        const ColliderBody& collider = world.collider(k);
+        if (!collider.is_shape || (collider.rigid && !world.couplings[*collider.rigid].near))
+            continue;
+        const Interval path = path_of(collider, interval);
+        const Vec3& origin = engine.particles.origin;
+        engine.shapes.emplace_back(shape_at(collider, path.from, origin),
+                                   shape_at(collider, path.to, origin),
+                                   static_cast<float>(collider.finish.friction),
+                                   static_cast<std::uint32_t>(world.deformables.size() + k));
+        moves |= !collider.rigid && (collider.from.shape != collider.to.shape ||
+                                     collider.from.pose != collider.to.pose);
+    }
+    return moves;
+}
+
 void land_pins(World::Data& world, const Interval& interval) {
     Particles& particles = world.engine->particles;
-    for (const ClothBody& cloth : world.cloths) {
+    for (const Deformable& cloth : world.deformables) {
         for (const PinState& pin : cloth.pins) {
             const std::uint32_t particle = cloth.particles[pin.point];
-            if (particle == no_index || pin.weight < 1 || cloth.pin_to) continue;
+            if (particle == no_index || pin.weight < 1 || cloth.pin_to || cloth.pin_to_rigid)
+                continue;
             particles.shift[particle] = as_record(to_target(particles, particle, pin, interval.to));
         }
     }
@@ -176,7 +201,7 @@ void finish_driving(World::Data& world) {
         collider.from = collider.to;
         if (std::exchange(collider.moves, false)) collider.positions = collider.targets;
     }
-    for (ClothBody& cloth : world.cloths) {
+    for (Deformable& cloth : world.deformables) {
         for (PinState& pin : cloth.pins) pin.from = pin.to;
         if (cloth.stitches.empty() || cloth.sewing_left > 1e-9) continue;
         drop_engine(world);

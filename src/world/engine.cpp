@@ -6,13 +6,47 @@
 namespace rumple {
 namespace {
 
-/// Numbers all cloth points one body after another, lays them out, and tells each body of it.
-Sheets lay_out_cloth(std::span<ClothBody> cloths) {
+/// The most rigid bodies that cloth and soft bodies push in one pass. Any more act as colliders.
+constexpr std::size_t most_body_slots = 1024;
+
+void add_volume(const Deformable& body, std::uint32_t first_point, VolumeInput& volumes) {
+    volumes.rest.resize(first_point);
+    volumes.rest.insert(volumes.rest.end(), body.rest.begin(), body.rest.end());
+    for (const auto& [a, b, c, d] : body.soft->tetrahedra)
+        volumes.tetrahedra.push_back(
+            {first_point + a, first_point + b, first_point + c, first_point + d});
+    volumes.filled.insert(volumes.filled.end(), body.soft->filled.begin(), body.soft->filled.end());
+    for (Rider rider : body.soft->riders) {
+        rider.point += first_point;
+        rider.tetrahedron += static_cast<std::uint32_t>(body.first_tetrahedron);
+        rider.corners = volumes.tetrahedra[rider.tetrahedron];
+        volumes.riders.push_back(rider);
+    }
+}
+
+/// The mean over a tetrahedron's corners.
+SoftMaterial material_of(const SoftParts& soft, std::size_t tetrahedron) {
+    if (soft.materials.size() == 1) return soft.materials[0];
+    SoftMaterial mean = soft.materials[soft.tetrahedra[tetrahedron][0]];
+    for (double SoftMaterial::* field : {&SoftMaterial::density, &SoftMaterial::young,
+                                         &SoftMaterial::poisson, &SoftMaterial::damping}) {
+        mean.*field = 0;
+        for (const std::uint32_t point : soft.tetrahedra[tetrahedron])
+            mean.*field += soft.materials[point].*field / 4;
+    }
+    return mean;
+}
+
+/// Numbers all points one body after another, lays them out, and tells each body of it.
+Sheets lay_out(std::span<Deformable> deformables, std::size_t body_slots) {
     std::vector<SheetTriangle> triangles;
+    VolumeInput volumes;
     std::uint32_t first_point = 0;
-    for (ClothBody& cloth : cloths) {
-        cloth.first_triangle = triangles.size();
-        for (std::size_t t = 0; t < cloth.clean.triangles.size(); ++t) {
+    for (Deformable& cloth : deformables) {
+        cloth.first_sheet = triangles.size();
+        cloth.first_tetrahedron = volumes.tetrahedra.size();
+        if (cloth.soft) add_volume(cloth, first_point, volumes);
+        for (std::size_t t = 0; t < cloth.clean.triangles.size() && !cloth.soft; ++t) {
             const std::uint32_t source = cloth.clean.sources[t];
             SheetTriangle& triangle = triangles.emplace_back();
             for (std::size_t k = 0; k < 3; ++k) {
@@ -24,9 +58,9 @@ Sheets lay_out_cloth(std::span<ClothBody> cloths) {
         first_point += static_cast<std::uint32_t>(cloth.positions.size());
     }
     std::vector<std::uint32_t> particle_of_point;
-    Sheets sheets = build_sheets(first_point, triangles, particle_of_point);
+    Sheets sheets = build_sheets(first_point, triangles, particle_of_point, volumes, body_slots);
     first_point = 0;
-    for (ClothBody& cloth : cloths) {
+    for (Deformable& cloth : deformables) {
         cloth.particles.clear();
         for (const std::uint32_t point : cloth.welded)
             cloth.particles.push_back(particle_of_point[first_point + point]);
@@ -37,7 +71,7 @@ Sheets lay_out_cloth(std::span<ClothBody> cloths) {
 
 /// Returns the number of particles, with the colliders'.
 std::size_t number_collider_points(World::Data& world, std::size_t count) {
-    for (ColliderBody& collider : world.colliders) {
+    world.for_colliders([&](ColliderBody& collider) {
         collider.particles.assign(collider.positions.size(), no_index);
         for (const Triangle& triangle : collider.clean.triangles) {
             for (const std::uint32_t point : triangle) {
@@ -46,7 +80,7 @@ std::size_t number_collider_points(World::Data& world, std::size_t count) {
             }
         }
         collider.lags = false;
-    }
+    });
     return count;
 }
 
@@ -60,29 +94,29 @@ void place_particles(World::Data& world) {
     particles.acceleration.resize(particles.cloth_count);
 
     Bounds bounds;
-    for (const ClothBody& cloth : world.cloths) {
+    for (const Deformable& cloth : world.deformables) {
         for_particles(cloth, [&](std::uint32_t point, std::uint32_t /*particle*/) {
             bounds.grow(cloth.positions[point]);
         });
     }
     if (!bounds.empty()) particles.origin = bounds.center();
     const Record falling = to_record(vector_cast<float>(world.def.gravity));
-    for (const ClothBody& cloth : world.cloths) {
+    for (const Deformable& cloth : world.deformables) {
         for_particles(cloth, [&](std::uint32_t point, std::uint32_t particle) {
             particles.place(particle, cloth.positions[point] - particles.origin);
             particles.velocity[particle] = to_record(vector_cast<float>(cloth.velocities[point]));
             particles.acceleration[particle] = falling;
         });
     }
-    for (const ColliderBody& collider : world.colliders) {
+    world.for_colliders([&](const ColliderBody& collider) {
         for_particles(collider, [&](std::uint32_t point, std::uint32_t particle) {
             particles.place(particle, collider.positions[point] - particles.origin);
         });
-    }
+    });
 }
 
 /// The mean over a triangle's corners.
-ClothMaterial material_of(const ClothBody& cloth, std::size_t clean_triangle) {
+ClothMaterial material_of(const Deformable& cloth, std::size_t clean_triangle) {
     ClothMaterial mean = cloth.materials[0];
     if (cloth.materials.size() > 1) {
         const auto [a, b, c] = cloth.triangles[cloth.clean.sources[clean_triangle]];
@@ -106,19 +140,34 @@ ClothMaterial material_of(const ClothBody& cloth, std::size_t clean_triangle) {
 bool apply_cloth_materials(World::Data& world) {
     Engine& engine = *world.engine;
     std::vector<bool> pinned(engine.sheets.point_count, false);
-    for (const ClothBody& cloth : world.cloths) {
+    for (const Deformable& cloth : world.deformables) {
         for (const PinState& pin : cloth.pins) {
             const std::uint32_t particle = cloth.particles[pin.point];
-            if (pin.weight == 1 && !cloth.pin_to && particle != no_index) pinned[particle] = true;
+            if (pin.weight == 1 && !cloth.pin_to && !cloth.pin_to_rigid && particle != no_index)
+                pinned[particle] = true;
         }
     }
     const auto material = [&](std::uint32_t triangle) {
         const auto after =
-            std::ranges::upper_bound(world.cloths, triangle, {}, &ClothBody::first_triangle);
-        const ClothBody& cloth = *(after - 1);
-        return material_of(cloth, triangle - cloth.first_triangle);
+            std::ranges::upper_bound(world.deformables, triangle, {}, &Deformable::first_sheet);
+        const Deformable& cloth = *(after - 1);
+        return material_of(cloth, triangle - cloth.first_sheet);
     };
     set_materials(engine.sheets, material, pinned);
+    const auto soft_material = [&](std::uint32_t tetrahedron) {
+        const Deformable& body = *(std::ranges::upper_bound(world.deformables, tetrahedron, {},
+                                                            &Deformable::first_tetrahedron) -
+                                   1);
+        SoftMaterial own = material_of(*body.soft, tetrahedron - body.first_tetrahedron);
+        // While it is helped back into shape, it does not resist.
+        if (body.soft->crush && body.soft->crush->helped)
+            own.young = min(own.young, own.density * square(10 * body.soft->cell));
+        return own;
+    };
+    set_materials(engine.sheets.volumes, soft_material, engine.sheets.mass);
+    for (std::size_t point = engine.sheets.first_body_point; point < pinned.size();
+         point += block_size)
+        engine.sheets.mass[point] = 1;
     for (std::size_t particle = 0; particle < pinned.size(); ++particle) {
         const float mass = engine.sheets.mass[particle];
         engine.particles.shift[particle].w = pinned[particle] || mass == 0 ? 0 : 1 / mass;
@@ -127,9 +176,9 @@ bool apply_cloth_materials(World::Data& world) {
     return std::exchange(engine.pinned, pinned) != pinned;
 }
 
-void apply_skins(const World::Data& world, Surfaces& surfaces) {
+void apply_skins(World::Data& world, Surfaces& surfaces) {
     std::uint32_t body = 0;
-    for (const ClothBody& cloth : world.cloths) {
+    for (const Deformable& cloth : world.deformables) {
         for_particles(cloth, [&](std::uint32_t point, std::uint32_t particle) {
             const ClothMaterial& material = cloth.materials[cloth.materials.size() > 1 ? point : 0];
             Skin& skin = surfaces.skins[particle];
@@ -137,7 +186,14 @@ void apply_skins(const World::Data& world, Surfaces& surfaces) {
             skin.thinning = min(skin.thinning, skin.radius);
             skin.friction = static_cast<float>(material.friction);
             skin.body = body;
-            skin.self_collides = cloth.self_collision;
+            skin.solid = cloth.soft.has_value();
+            skin.self_collides =
+                cloth.self_collision &&
+                !(cloth.soft && (cloth.soft->crush || surfaces.neighbours[particle].empty()));
+            if (skin.solid)
+                skin.spacing = static_cast<float>(
+                    skin.spacing > 0 ? min(double{skin.spacing}, 2 * cloth.soft->cell)
+                                     : cloth.soft->cell);
         });
         const std::vector<std::uint32_t> sewn = sewn_points(cloth);
         for (const Stitch& stitch : cloth.stitches) {
@@ -148,19 +204,21 @@ void apply_skins(const World::Data& world, Surfaces& surfaces) {
         }
         ++body;
     }
-    for (const ColliderBody& collider : world.colliders) {
+    world.for_colliders([&](const ColliderBody& collider) {
         for_particles(collider, [&](std::uint32_t /*point*/, std::uint32_t particle) {
             surfaces.skins[particle].friction = static_cast<float>(collider.finish.friction);
             surfaces.skins[particle].body = body;
         });
         ++body;
-    }
+    });
+    surfaces.first_rigid_body =
+        static_cast<std::uint32_t>(world.deformables.size() + world.colliders.size());
 }
 
 void build_collisions(World::Data& world) {
-    const bool alone =
-        world.colliders.empty() && world.cloths.size() == 1 && !world.cloths[0].self_collision;
-    if (alone || world.cloths.empty()) return;
+    const bool alone = world.collider_count() == 0 && world.deformables.size() == 1 &&
+                       !world.deformables[0].self_collision;
+    if (alone || world.deformables.empty()) return;
     std::vector<Triangle> triangles;
     const auto add_triangles = [&](MeshBody& body) {
         body.first_triangle = triangles.size();
@@ -168,17 +226,30 @@ void build_collisions(World::Data& world) {
             triangles.push_back({body.particles[a], body.particles[b], body.particles[c]});
         }
     };
-    std::ranges::for_each(world.cloths, add_triangles);
-    std::ranges::for_each(world.colliders, add_triangles);
-    Surfaces surfaces(world.engine->particles, std::move(triangles));
+    std::ranges::for_each(world.deformables, add_triangles);
+    world.for_colliders(add_triangles);
+    std::vector<Support> supports;
+    for (const Deformable& body : world.deformables) {
+        if (!body.soft) continue;
+        for (const auto [point, triangle] : body.soft->supports)
+            supports.push_back({body.particles[point],
+                                static_cast<std::uint32_t>(body.first_triangle + triangle)});
+    }
+    Surfaces surfaces(world.engine->particles, std::move(triangles), supports);
     apply_skins(world, surfaces);
     world.engine->collisions.emplace(std::move(surfaces)).inspect_start(drive(world, {}));
     add_incidents(world, world.first_tangles);
 }
 
 void build_engine(World::Data& world) {
-    world.engine = std::make_unique<Engine>(lay_out_cloth(world.cloths));
+    const bool meets_rigid = !world.deformables.empty();
+    world.engine = std::make_unique<Engine>(
+        lay_out(world.deformables,
+                meets_rigid ? std::min(world.rigids.bodies.size(), most_body_slots) : 0));
+    if (meets_rigid) world.engine->proxies = make_proxies(world.rigids);
+    for (Coupling& coupling : world.couplings) coupling.near = meets_rigid;
     place_particles(world);
+    find_crushed_bodies(world);
     apply_cloth_materials(world);
     begin_pass(world.view());
     remember_shape(world.view());
@@ -194,11 +265,14 @@ void build_engine(World::Data& world) {
 void refresh_materials(World::Data& world) {
     Engine& engine = *world.engine;
     engine.materials_changed = false;
+    find_crushed_bodies(world);
     const bool pins_changed = apply_cloth_materials(world);
     begin_pass(world.view());
     remember_shape(world.view());
     visit_method(engine, [&](auto& method) { method.invalidate(pins_changed); });
-    if (engine.collisions) apply_skins(world, engine.collisions->surfaces());
+    if (!engine.collisions) return;
+    apply_skins(world, engine.collisions->surfaces());
+    engine.collisions->replan();
 }
 
 }  // namespace
@@ -210,7 +284,7 @@ void ensure_engine(World::Data& world) {
 
 void drop_engine(World::Data& world) {
     if (!world.engine) return;
-    for (ClothBody& cloth : world.cloths) {
+    for (Deformable& cloth : world.deformables) {
         for (std::uint32_t point = 0; point < cloth.positions.size(); ++point) {
             cloth.positions[point] = position_of(world, cloth, point);
             cloth.velocities[point] = velocity_of(world, cloth, point);

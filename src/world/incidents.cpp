@@ -8,9 +8,7 @@ namespace {
 /// A surface's triangle, as an index into its body's input.
 std::uint32_t input_triangle(const World::Data& world, std::size_t body, std::uint32_t triangle) {
     if (triangle == no_index) return no_index;
-    const std::size_t cloths = world.cloths.size();
-    const MeshBody& mesh = body < cloths ? static_cast<const MeshBody&>(world.cloths[body])
-                                         : world.colliders[body - cloths];
+    const MeshBody& mesh = world.body(body);
     return mesh.clean.sources[triangle - mesh.first_triangle];
 }
 

@@ -4,7 +4,7 @@
 namespace rumple {
 namespace {
 
-void measure_motion(const World::Data& world, const ClothBody& cloth, BodyMeasures& measures) {
+void measure_motion(const World::Data& world, const Deformable& cloth, BodyMeasures& measures) {
     for_particles(cloth, [&](std::uint32_t point, std::uint32_t particle) {
         const double mass = world.engine->sheets.mass[particle];
         const Vec3 velocity = velocity_of(world, cloth, point);
@@ -19,7 +19,7 @@ void measure_motion(const World::Data& world, const ClothBody& cloth, BodyMeasur
     measures.velocity = measures.velocity / measures.mass;
 }
 
-double enclosed_volume(const World::Data& world, const ClothBody& cloth, const Vec3& center) {
+double enclosed_volume(const World::Data& world, const Deformable& cloth, const Vec3& center) {
     double volume = 0;
     for (std::size_t t = 0; t < cloth.clean.triangles.size(); ++t) {
         const auto corner = [&](int k) {
@@ -35,15 +35,27 @@ double enclosed_volume(const World::Data& world, const ClothBody& cloth, const V
 Result<BodyMeasures> measure(World& world, ClothId id) {
     return attempt([&] {
         World::Data& data = world.data();
-        const ClothBody& cloth = find_body(id, data.generation, data.cloths);
+        const Deformable& cloth = find_body(id, data.generation, data.deformables);
         ensure_engine(data);
         BodyMeasures measures;
         measure_motion(data, cloth, measures);
+        if (cloth.soft) {
+            const Volumes& volumes = data.engine->sheets.volumes;
+            double volume = 0;
+            for_slots(*data.engine, cloth, [&](std::size_t slot) {
+                const VolumeState<double> state = state_of(volumes, data.engine->particles, slot);
+                volume += volumes.sizes[slot] * volumes.filled[slot] * (1 + state.swelling);
+                measures.elastic += volume_energy(
+                    volumes.blocks[slot / block_size].material.get<double>(slot % block_size),
+                    state);
+            });
+            measures.volume = volume;
+            return measures;
+        }
         if (cloth.closed) measures.volume = enclosed_volume(data, cloth, measures.center);
         const Sheets& sheets = data.engine->sheets;
         for (std::size_t slot = 0; slot < sheets.slot_count(); ++slot) {
-            if (sheets.triangle_of_slot[slot] - cloth.first_triangle >=
-                cloth.clean.triangles.size())
+            if (sheets.triangle_of_slot[slot] - cloth.first_sheet >= cloth.clean.triangles.size())
                 continue;
             measures.elastic += elastic_energy(sheets, data.engine->particles, slot);
         }

@@ -59,6 +59,8 @@ Result<RigidId> add_rigid(World& world, const RigidDef& def) {
         RigidScene& scene = world.data().rigids;
         scene.bodies.push_back(std::move(body));
         scene.paces.emplace_back();
+        world.data().couplings.push_back({.start = pose});
+        drop_engine(world.data());
         scene.edited = true;
         return RigidId{static_cast<std::uint32_t>(scene.bodies.size() - 1),
                        world.data().generation};
@@ -136,9 +138,10 @@ void ensure_obstacles(World::Data& world) {
     }
 }
 
-RigidReport step_rigid_bodies(World::Data& world, double seconds) {
-    if (world.rigids.bodies.empty()) return {};
+void begin_rigid_step(World::Data& world, double seconds) {
+    if (world.rigids.bodies.empty() && world.waters.empty()) return;
     ensure_obstacles(world);
+    for (Joint& joint : world.rigids.joints) joint.begin_step(seconds);
     for (std::size_t k = 0; k < world.colliders.size(); ++k) {
         const ColliderBody& collider = world.colliders[k];
         Obstacle& obstacle = world.rigids.obstacles[k];
@@ -149,8 +152,28 @@ RigidReport step_rigid_bodies(World::Data& world, double seconds) {
             obstacle.send(collider.targets, seconds);
         }
     }
-    return world.rigid_solver.advance(
-        {world.rigids, world.def, world.contact_pairs, world.workers, 0, seconds});
+}
+
+void advance_rigid_bodies(World::Data& world, double time, double duration, int substeps,
+                          RigidReport& report) {
+    RigidScene& scene = world.rigids;
+    for (Obstacle& obstacle : scene.obstacles)
+        obstacle.place(scene.bodies.empty() ? time + duration : time);
+    if (scene.bodies.empty()) return;
+    for (std::size_t k = 0;
+         k < scene.bodies.size() && (!world.deformables.empty() || !world.waters.empty()); ++k) {
+        world.couplings[k].start = scene.bodies[k].pose;
+        world.couplings[k].start_velocity = scene.bodies[k].velocity;
+        Twist& load = scene.bodies[k].load = world.couplings[k].contact;
+        for (const Water& water : world.waters) {
+            if (k < water.on_rigid.size())
+                load = load + Twist{water.on_rigid[k].force, water.on_rigid[k].torque};
+        }
+    }
+    const int before = report.substeps;
+    report = world.rigid_solver.advance(
+        {scene, world.def, world.contact_pairs, world.workers, time, duration}, substeps);
+    report.substeps += before;
 }
 
 }  // namespace rumple

@@ -26,8 +26,9 @@ StepPlan plan_step(const World::Data& world, double seconds) {
     const WorldDef& def = world.def;
     StepPlan plan{def.substeps, def.collision_passes};
     if (plan.passes == 0)
-        plan.passes =
-            count(world.engine->collisions || world.wind ? contact_rate : quiet_pass_rate);
+        plan.passes = count(world.engine->collisions || world.wind || !world.waters.empty()
+                                ? contact_rate
+                                : quiet_pass_rate);
     if (plan.substeps == 0) {
         plan.substeps =
             std::max(count(def.method == Method::newton ? newton_rate : xpbd_rate), plan.passes);
@@ -40,7 +41,7 @@ StepPlan plan_step(const World::Data& world, double seconds) {
 bool follow_cloth(Engine& engine) {
     Particles& particles = engine.particles;
     Bounds bounds;
-    for (std::size_t point = 0; point < particles.cloth_count; ++point) {
+    for (std::size_t point = 0; point < engine.sheets.first_body_point; ++point) {
         if (engine.sheets.mass[point] > 0)
             bounds.grow(vector_cast<double>(particles.anchor[point].xyz()));
     }
@@ -65,8 +66,8 @@ void change_substep(Engine& engine, double substep) {
     engine.substep = substep;
 }
 
-const ClothBody& owner_of(const World::Data& world, std::size_t particle) {
-    return *std::ranges::find_if(world.cloths, [&](const ClothBody& cloth) {
+const Deformable& owner_of(const World::Data& world, std::size_t particle) {
+    return *std::ranges::find_if(world.deformables, [&](const Deformable& cloth) {
         return std::ranges::count(cloth.particles, particle) > 0;
     });
 }
@@ -74,7 +75,7 @@ const ClothBody& owner_of(const World::Data& world, std::size_t particle) {
 void check_speeds(const World::Data& world, double duration) {
     const Engine& engine = *world.engine;
     const float limit = square(greatest_speed * static_cast<float>(duration));
-    for (std::size_t point = 0; point < engine.particles.cloth_count; ++point) {
+    for (std::size_t point = 0; point < engine.sheets.first_body_point; ++point) {
         if (length_squared(engine.particles.shift[point].xyz()) < limit ||
             engine.sheets.mass[point] == 0)
             continue;
@@ -100,18 +101,30 @@ void commit(World::Data& world) {
         if (particles.shift[point].xyz() == Vec3f{}) continue;
         commit_point(point);
         const std::size_t body = world.engine->collisions->surfaces().skins[point].body;
-        world.colliders[body - world.cloths.size()].lags = true;
+        world.collider(body - world.deformables.size()).lags = true;
     }
 }
 
 void run_pass(World::Data& world, const Interval& interval, Pass pass, bool origin_moved,
               StepReport& report) {
     Engine& engine = *world.engine;
+    if (!world.rigids.bodies.empty() || !world.waters.empty()) {
+        engine.loads.assign(engine.particles.cloth_count, {});
+        add_water_loads(world, interval.duration);
+        seat_rigid_bodies(world, interval.duration);
+        pass.loads = engine.loads;
+    }
     Collisions::Stage stage = drive(world, interval);
+    stage.extra = engine.supports;
     stage.meshes_move |= origin_moved;
-    const auto law = [&](const Touch& touch, Contact& contact) {
-        apply_contact_law(world, interval.from, touch, contact);
+    const auto law = [&](const Touch& touch, Contact& contact, Lever& lever) {
+        apply_contact_law(world, interval.from, touch, contact, lever);
     };
+    const auto lift = [&](std::uint32_t body, const Vec3f& by) {
+        lift_rigid_body(world, body, by);
+        place_shapes(world, interval);
+    };
+    if (!world.rigids.bodies.empty()) stage.lift.emplace(lift);
     if (has_contact_laws(world)) stage.law.emplace(law);
     pass.ties = engine.ties;
     if (engine.collisions) pass.contacts = engine.collisions->find_contacts(stage);
@@ -128,7 +141,7 @@ void run_pass(World::Data& world, const Interval& interval, Pass pass, bool orig
     check_speeds(world, interval.duration);
     report.iterations += result.iterations;
     report.residual = max(report.residual, double{result.residual});
-    if (result.unconverged &&
+    if (result.unconverged && *result.unconverged < engine.sheets.first_body_point &&
         std::ranges::count(report.incidents, Incident::Kind::unconverged, &Incident::kind) == 0) {
         report.incidents.push_back(
             {Incident::Kind::unconverged, owner_of(world, *result.unconverged).name, "",
@@ -136,7 +149,10 @@ void run_pass(World::Data& world, const Interval& interval, Pass pass, bool orig
     }
 
     if (engine.collisions) {
+        stage.shapes_corrected = correct_rigid_bodies(world, pass.contacts, interval.duration);
+        if (stage.shapes_corrected) place_shapes(world, interval);
         engine.collisions->settle(stage);
+        return_shoves(world, interval.duration);
         const ContactCounts& counts = engine.collisions->counts();
         report.contacts = counts.made;
         report.violated_before = counts.violated_before;
@@ -145,30 +161,40 @@ void run_pass(World::Data& world, const Interval& interval, Pass pass, bool orig
         add_incidents(world, report.incidents);
     }
     commit(world);
-    world.time += interval.duration;
+    ease_crushed_bodies(world, interval.duration);
 }
 
 StepReport run_step(World::Data& world, double seconds) {
     Engine& engine = *world.engine;
-    const StepPlan plan = plan_step(world, seconds);
+    const bool deforms = !world.deformables.empty();
+    StepPlan plan = plan_step(world, seconds);
+    // Rigid bodies alone take the step in passes of their own, and so does water alone.
+    if (!deforms && (world.waters.empty() || (world.rigids.bodies.empty() &&
+                                              world.colliders.size() == world.waters.size())))
+        plan.passes = 1;
     const double substep = seconds / plan.substeps;
     change_substep(engine, substep);
-    const bool origin_moved = follow_cloth(engine);
+    const bool origin_moved = deforms && follow_cloth(engine);
     engine.stepped = true;
+    begin_rigid_step(world, seconds);
 
-    StepReport report{.substeps = plan.substeps};
+    StepReport report{.substeps = deforms ? plan.substeps : 0};
     for (std::int64_t index = 0; index < plan.passes; ++index) {
         const auto first = static_cast<int>(plan.substeps * index / plan.passes);
         const auto last = static_cast<int>(plan.substeps * (index + 1) / plan.passes);
         const Interval interval{double(first) / plan.substeps, double(last) / plan.substeps,
-                                (last - first) * substep};
+                                plan.passes == 1 ? seconds : (last - first) * substep};
         const Pass pass{.substep = static_cast<float>(substep),
                         .substeps = last - first,
                         .iterations = world.def.iterations,
                         .last = last == plan.substeps,
                         .gravity = vector_cast<float>(world.def.gravity),
                         .drag = static_cast<float>(world.def.drag)};
-        run_pass(world, interval, pass, origin_moved && index == 0, report);
+        advance_rigid_bodies(world, first * substep, interval.duration,
+                             world.def.substeps > 0 ? pass.substeps : 0, report.rigid);
+        if (deforms) run_pass(world, interval, pass, origin_moved && index == 0, report);
+        report.water_substeps += advance_waters(world, interval.duration);
+        world.time += interval.duration;
     }
     return report;
 }
@@ -176,6 +202,7 @@ StepReport run_step(World::Data& world, double seconds) {
 void check_start(World::Data& world) {
     if (world.failure) throw Failure(*world.failure);
     ensure_engine(world);
+    settle_waters(world);
     if (world.time > 0 || world.def.on_tangle == OnTangle::repair || world.first_tangles.empty())
         return;
     const Incident& tangle = world.first_tangles.front();
@@ -203,10 +230,7 @@ Result<StepReport> step(World& world, double seconds) {
         check_range("step", "seconds", seconds, 1e-7, 1e3);
         check_start(data);
         StepReport report;
-        data.workers.run([&] {
-            if (!data.cloths.empty()) report = run_step(data, seconds);
-            report.rigid = step_rigid_bodies(data, seconds);
-        });
+        data.workers.run([&] { report = run_step(data, seconds); });
         finish_driving(data);
         return report;
     });

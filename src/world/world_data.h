@@ -3,6 +3,7 @@
 
 #include <rumple/rumple.h>
 
+#include <deque>
 #include <optional>
 #include <variant>
 
@@ -13,6 +14,7 @@
 #include "geometry/binding.h"
 #include "geometry/topology.h"
 #include "rigid/rigid_solver.h"
+#include "world/coupling.h"
 
 namespace rumple {
 
@@ -48,14 +50,37 @@ struct PinState {
     Triangle host_points{};  ///< ...on these points of that cloth.
 };
 
-struct ClothBody : MeshBody {
-    std::vector<Vec3> velocities;  ///< m/s: like `positions`.
+/// A soft body's way back from being crushed.
+struct Crush {
+    double time = 0;  ///< s, so far.
+    bool helped = false;
+    Quat turn;  ///< Of the rest shape that fits it best.
+};
+
+/// What a soft body has that cloth has not.
+struct SoftParts {
+    std::vector<Tetrahedron> tetrahedra;
+    std::vector<double> filled;
+    std::vector<Rider> riders;
+    std::vector<Support> supports;        ///< Their triangles are among the clean ones.
+    std::vector<SoftMaterial> materials;  ///< One, or one for each point.
+    double cell = 0, thickness = 0;       ///< m.
+    bool maybe_crushed = true;            ///< It is new, or pins have just let it go.
+    std::optional<Crush> crush;
+};
+
+/// A cloth, or a soft body, whose triangles are then only for contact.
+struct Deformable : MeshBody {
+    std::optional<SoftParts> soft;
+    std::size_t first_sheet = 0, first_tetrahedron = 0;  ///< Where its elements start among all.
+    std::vector<Vec3> velocities;                        ///< m/s: like `positions`.
     std::vector<Vec3> rest, warp_directions;
     std::vector<ClothMaterial> materials;  ///< One, or one for each point.
     std::vector<PinState> pins;
-    std::optional<std::size_t> pin_to;  ///< A cloth's index.
-    std::vector<Stitch> stitches;       ///< Those that are still open.
-    double sewing_left = 0;             ///< s.
+    std::optional<std::size_t> pin_to;          ///< A deformable's index.
+    std::optional<std::uint32_t> pin_to_rigid;  ///< Each pin's `from` is then in that body's frame.
+    std::vector<Stitch> stitches;               ///< Those that are still open.
+    double sewing_left = 0;                     ///< s.
     bool self_collision = true;
     bool closed = false;
     std::vector<float>
@@ -68,6 +93,10 @@ struct ColliderBody : MeshBody {
     std::vector<Vec3> targets;    ///< m: a mesh's points at the end of the next step.
     bool moves = false;           ///< Whether those differ from `positions`.
     bool lags = false;            ///< Whether cloth has pushed any of its points back.
+    /// If it stands for a part of a rigid body. It is then sent on for each pass, and not each
+    /// step, and `first_positions` are in the body's frame.
+    std::optional<std::uint32_t> rigid;
+    Placement place;
 };
 
 /// The solver's tables. Adding a body, or closing a seam, has them built again.
@@ -82,7 +111,12 @@ struct Engine {
     bool stepped = false;
     bool materials_changed = false;
 
+    std::vector<ColliderBody> proxies;  ///< The parts of the rigid bodies.
+
     // Scratch for a pass.
+    std::vector<Record> loads;
+    std::vector<Contact> supports;
+    std::deque<Lever> own_levers;  ///< Of those, and of ties.
     std::vector<MovingShape> shapes;
     std::vector<Tie> ties;
 
@@ -95,16 +129,30 @@ auto visit_method(Engine& engine, const Visit& visit) {
     return visit(std::get<Xpbd>(engine.method));
 }
 
-/// Contact numbers the cloths first, and then the colliders.
+/// Calls visit(slot) for each of a soft body's tetrahedra.
+template <class Visit>
+void for_slots(const Engine& engine, const Deformable& body, const Visit& visit) {
+    const Volumes& volumes = engine.sheets.volumes;
+    for (std::size_t slot = 0; slot < volumes.slot_count(); ++slot) {
+        if (volumes.tetrahedron_of_slot[slot] - body.first_tetrahedron <
+            body.soft->tetrahedra.size())
+            visit(slot);
+    }
+}
+
+/// Contact numbers the deformables first, then the colliders, and then the proxies.
 struct World::Data {
     WorldDef def;
     Workers workers;
     std::uint32_t generation;
-    std::vector<ClothBody> cloths;
+    std::vector<Deformable> deformables;
     std::vector<ColliderBody> colliders;
     std::vector<ContactPair> contact_pairs;
     RigidScene rigids;  ///< Its obstacles mirror the colliders.
     RigidSolver rigid_solver;
+    std::vector<Coupling> couplings;            ///< For each rigid body.
+    std::vector<ClosedSurface> rigid_surfaces;  ///< For each that has been wet.
+    std::vector<Water> waters;
     std::unique_ptr<Engine> engine;  ///< Null until it is built.
     std::vector<Incident> first_tangles;
     std::optional<Wind> wind;
@@ -119,8 +167,23 @@ struct World::Data {
         return {engine->sheets, engine->particles, engine->state, workers};
     }
     [[nodiscard]] const MeshBody& body(std::size_t index) const {
-        if (index < cloths.size()) return cloths[index];
-        return colliders[index - cloths.size()];
+        if (index < deformables.size()) return deformables[index];
+        return collider(index - deformables.size());
+    }
+    [[nodiscard]] std::size_t collider_count() const {
+        return colliders.size() + engine->proxies.size();
+    }
+    [[nodiscard]] const ColliderBody& collider(std::size_t index) const {
+        return index < colliders.size() ? colliders[index]
+                                        : engine->proxies[index - colliders.size()];
+    }
+    [[nodiscard]] ColliderBody& collider(std::size_t index) {
+        return index < colliders.size() ? colliders[index]
+                                        : engine->proxies[index - colliders.size()];
+    }
+    template <class Visit>
+    void for_colliders(const Visit& visit) {
+        for (std::size_t index = 0; index < collider_count(); ++index) visit(collider(index));
     }
 };
 
@@ -131,18 +194,21 @@ void ensure_engine(World::Data& world);
 void drop_engine(World::Data& world);
 
 // cloth.cpp
+/// Returns its index.
+std::uint32_t add_deformable(World::Data& world, Deformable body, const PinHost& host);
+void check_pins(std::string_view name, std::span<const Pin> pins, std::size_t points);
 /// Finds a cloth's clean triangles and their orientation from its welds.
-void clean_cloth(ClothBody& cloth);
+void clean_cloth(Deformable& cloth);
 /// What a cloth's `welded` will be once its stitches have closed.
-std::vector<std::uint32_t> sewn_points(const ClothBody& cloth);
-Vec3 position_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point);
-Vec3 velocity_of(const World::Data& world, const ClothBody& cloth, std::uint32_t point);
+std::vector<std::uint32_t> sewn_points(const Deformable& cloth);
+Vec3 position_of(const World::Data& world, const Deformable& cloth, std::uint32_t point);
+Vec3 velocity_of(const World::Data& world, const Deformable& cloth, std::uint32_t point);
 
 // cloth_friction.cpp
 bool has_contact_laws(const World::Data& world);
 /// `fraction` of the step has gone by.
 void apply_contact_law(const World::Data& world, double fraction, const Touch& touch,
-                       Contact& contact);
+                       Contact& contact, Lever& lever);
 
 // drive.cpp
 /// A pass, as fractions of its step.
@@ -152,6 +218,8 @@ struct Interval {
 };
 /// Sets the motion of pins, ties and colliders for one pass.
 Collisions::Stage drive(World::Data& world, const Interval& interval);
+/// Lists the exact shapes, as they move through the pass. Returns whether any collider's does.
+bool place_shapes(World::Data& world, const Interval& interval);
 /// Puts pins exactly where they were sent, after the solver has carried them there in substeps.
 void land_pins(World::Data& world, const Interval& interval);
 /// Makes this step's targets the next one's start, and closes the seams that are due.
@@ -160,7 +228,36 @@ void finish_driving(World::Data& world);
 // rigid.cpp
 /// Gives the rigid bodies an obstacle for each collider.
 void ensure_obstacles(World::Data& world);
-RigidReport step_rigid_bodies(World::Data& world, double seconds);
+void begin_rigid_step(World::Data& world, double seconds);
+/// From `time` (s) into the step. `substeps` is 0 to let them choose.
+void advance_rigid_bodies(World::Data& world, double time, double duration, int substeps,
+                          RigidReport& report);
+
+// rigid_coupling.cpp
+std::vector<ColliderBody> make_proxies(const RigidScene& scene);
+/// Gives the bodies that are near anything deformable their slots, and sends the proxies on.
+void seat_rigid_bodies(World::Data& world, double duration);
+/// Adds a body's material point at `place` to a link, if the body has a slot.
+void add_rigid_point(const World::Data& world, std::uint32_t index, const Vec3& place, float weight,
+                     Link& link, Lever& lever);
+/// Hands the solve's corrections to the bodies and their proxies. Returns whether there were any.
+bool correct_rigid_bodies(World::Data& world, std::span<Contact> contacts, double duration);
+
+/// Moves the body that has this proxy, as contact numbers it, by so much (m).
+void lift_rigid_body(World::Data& world, std::uint32_t proxy_body, const Vec3f& by);
+/// Gives the bodies the reaction to what the repair did.
+void return_shoves(World::Data& world, double duration);
+
+// crushed.cpp
+void find_crushed_bodies(World::Data& world);
+void ease_crushed_bodies(World::Data& world, double duration);
+
+// water_coupling.cpp
+/// Has new water make room for what starts in it.
+void settle_waters(World::Data& world);
+void add_water_loads(World::Data& world, double duration);
+/// Returns the most substeps that any took.
+int advance_waters(World::Data& world, double duration);
 
 // incidents.cpp
 /// Merges the last pass's troubles into one incident for each kind and pair of bodies.

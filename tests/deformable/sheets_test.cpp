@@ -264,13 +264,15 @@ TEST(LinearSolver, FindsAKnownSolution) {
     for_each_instruction_set([&] {
         LinearSolver solver(specimen.sheets);
         solver.set_constants(specimen.view(), substep);
+        solver.weigh(specimen.view(), substep);
+        solver.begin_substep();
         specimen.forces(&solver.fresh_edges(specimen.workers));
         solver.assemble(specimen.view(), inertia);
         std::vector<Record> change(count);
         const auto done = [](const LinearSolver::Progress& progress) {
             return progress.error < 1e-10 * progress.first_error || progress.iterations == 500;
         };
-        EXPECT_LT(solver.solve(specimen.view(), load, change, done, change).iterations, 150);
+        EXPECT_LT(solver.solve(specimen.view(), load, change, done, change), 150);
         expect_records(change, solution, 1e-3);
     });
 }

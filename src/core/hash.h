@@ -1,0 +1,20 @@
+// Random numbers that are a function of their index, and so the same on every device.
+#pragma once
+
+#include <cstdint>
+
+namespace rumple {
+
+/// O'Neill's PCG output permutation, used as a hash after Jarzynski and Olano (2020).
+constexpr std::uint32_t hash(std::uint32_t value) {
+    const std::uint32_t state = value * 747796405U + 2891336453U;
+    const std::uint32_t word = ((state >> ((state >> 28U) + 4U)) ^ state) * 277803737U;
+    return (word >> 22U) ^ word;
+}
+
+/// From 0 to just under 1, in steps that a float holds exactly.
+constexpr double random_fraction(std::uint32_t seed, std::uint32_t index) {
+    return (hash(hash(seed) + index) >> 8U) / 16777216.0;
+}
+
+}  // namespace rumple

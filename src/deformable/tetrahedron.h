@@ -1,0 +1,214 @@
+// The elastic tetrahedron, for any scalar. Theory: docs/soft.md.
+//
+// With F the deformation, J its determinant and E = (F' F - I) / 2, the energies for each volume
+// are
+//     neo-Hookean:  mu (|F|^2 - 3) / 2 - mu (J - 1) + (lambda + mu) (J - 1)^2 / 2,
+//     StVK:         mu E : E + lambda trace(E)^2 / 2.
+// The first is the stable form of Smith, de Goes and Kim (2018). Both are Hooke's law at small
+// strain.
+#pragma once
+
+#include "core/symmetric.h"
+
+namespace rumple {
+
+/// A 3x3 matrix by columns; or one vector for each of a tetrahedron's corners 1, 2 and 3.
+template <class T>
+struct Triad {
+    Vector3<T> x, y, z;
+};
+
+template <class T>
+RUMPLE_INLINE Vector3<T> operator*(const Triad<T>& m, const Vector3<T>& v) {
+    return m.x * v.x + m.y * v.y + m.z * v.z;
+}
+template <class T>
+RUMPLE_INLINE Triad<T> operator*(const Triad<T>& a, const Triad<T>& b) {
+    return {a * b.x, a * b.y, a * b.z};
+}
+template <class T>
+RUMPLE_INLINE Triad<T> operator*(const Triad<T>& m, const Symmetric<T>& s) {
+    return m * Triad<T>{{s.diagonal.x, s.off.z, s.off.y},
+                        {s.off.z, s.diagonal.y, s.off.x},
+                        {s.off.y, s.off.x, s.diagonal.z}};
+}
+template <class T>
+RUMPLE_INLINE Triad<T> scaled(const Triad<T>& m, const T& s) {
+    return {m.x * s, m.y * s, m.z * s};
+}
+template <class T>
+RUMPLE_INLINE Triad<T> operator+(const Triad<T>& a, const Triad<T>& b) {
+    return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+template <class T>
+RUMPLE_INLINE Triad<T> transposed(const Triad<T>& m) {
+    return {{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
+}
+/// The derivative of the determinant.
+template <class T>
+RUMPLE_INLINE Triad<T> cofactors(const Triad<T>& m) {
+    return {cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)};
+}
+template <class T>
+RUMPLE_INLINE T trace(const Symmetric<T>& s) {
+    return s.diagonal.x + s.diagonal.y + s.diagonal.z;
+}
+
+/// For each row, the sum of the sizes of its other entries: the radii of Gershgorin's discs.
+template <class T>
+RUMPLE_INLINE Vector3<T> disc_radii(const Symmetric<T>& s) {
+    return {abs(s.off.y) + abs(s.off.z), abs(s.off.z) + abs(s.off.x), abs(s.off.x) + abs(s.off.y)};
+}
+
+template <class T>
+struct VolumeMaterial {
+    T mu, lambda;  ///< J: Lamé's constants, times the volume.
+    T damping;     ///< s.
+    T stvk;        ///< 1, or 0 for neo-Hookean.
+};
+
+template <class T>
+struct VolumeState {
+    Triad<T> deformation, cofactor;
+    T swelling;           ///< J - 1.
+    Symmetric<T> strain;  ///< E.
+};
+
+/// `edges` run from corner 0 to the others. `slopes` (1/m) are the gradients of their weights.
+template <class T>
+RUMPLE_INLINE VolumeState<T> volume_state(const Triad<T>& slopes, const Triad<T>& edges) {
+    const Triad<T> f = edges * transposed(slopes);
+    const Triad<T> cofactor = cofactors(f);
+    const T one(1.0F), half(0.5F);
+    return {f,
+            cofactor,
+            dot(f.x, cofactor.x) - one,
+            {Vector3<T>{dot(f.x, f.x) - one, dot(f.y, f.y) - one, dot(f.z, f.z) - one} * half,
+             Vector3<T>{dot(f.y, f.z), dot(f.z, f.x), dot(f.x, f.y)} * half}};
+}
+
+template <class T>
+T volume_energy(const VolumeMaterial<T>& material, const VolumeState<T>& state) {
+    const auto& [mu, lambda, damping, stvk] = material;
+    const Symmetric<T>& e = state.strain;
+    if (stvk > 0)
+        return mu * (length_squared(e.diagonal) + 2 * length_squared(e.off)) +
+               lambda * square(trace(e)) / 2;
+    return mu * (trace(e) - state.swelling) + (lambda + mu) * square(state.swelling) / 2;
+}
+
+/// J: Hooke's law on a Green strain.
+template <class T>
+RUMPLE_INLINE Symmetric<T> hooke(const VolumeMaterial<T>& material, const Symmetric<T>& strain) {
+    return strain * (material.mu + material.mu) + scaled_identity(material.lambda * trace(strain));
+}
+
+/// The rest shape, for what is quicker to work out from the edges themselves than through F.
+template <class T>
+struct VolumeShape {
+    Symmetric<T> metric;  ///< 1/m^2: the products of the slopes with one another.
+    T scale;              ///< 1/m^3: their determinant.
+};
+
+template <class T>
+VolumeShape<T> shape_of(const Triad<T>& slopes) {
+    const auto& [x, y, z] = slopes;
+    return {{{dot(x, x), dot(y, y), dot(z, z)}, {dot(y, z), dot(z, x), dot(x, y)}},
+            dot(x, cross(y, z))};
+}
+
+/// The energy's gradient at corners 1, 2 and 3, as shear + bulk * squeeze * normal. Each part
+/// vanishes at rest.
+template <class T>
+struct VolumeGradient {
+    Triad<T> shear, normal;
+    T bulk, squeeze;
+    T dilation;  ///< trace(E).
+};
+
+template <class T>
+RUMPLE_INLINE VolumeGradient<T> neo_hookean_gradient(const VolumeMaterial<T>& material,
+                                                     const VolumeShape<T>& shape,
+                                                     const Triad<T>& edges) {
+    const Triad<T> stretched = edges * shape.metric, normal = scaled(cofactors(edges), shape.scale);
+    return {scaled({stretched.x - normal.x, stretched.y - normal.y, stretched.z - normal.z},
+                   material.mu),
+            normal, material.lambda + material.mu, dot(edges.x, normal.x) - T(1.0F),
+            (dot(edges.x, stretched.x) + dot(edges.y, stretched.y) + dot(edges.z, stretched.z) -
+             T(3.0F)) *
+                T(0.5F)};
+}
+
+/// Replaces that with StVK's, where the material is so.
+template <class T>
+RUMPLE_INLINE VolumeGradient<T> with_stvk(const VolumeGradient<T>& neo,
+                                          const VolumeMaterial<T>& material, const Triad<T>& slopes,
+                                          const VolumeState<T>& state) {
+    const T& stvk = material.stvk;
+    const T rest = T(1.0F) - stvk;
+    return {scaled(neo.shear, rest) + scaled(state.deformation * state.strain * slopes,
+                                             (material.mu + material.mu) * stvk),
+            scaled(neo.normal, rest) + scaled(state.deformation * slopes, stvk),
+            material.lambda + material.mu * rest, neo.squeeze * rest + neo.dilation * stvk,
+            neo.dilation};
+}
+
+/// The energy's second derivative, with what could make it indefinite cut back.
+template <class T>
+class VolumeHessian {
+public:
+    /// `rate` is the damping time over the substep.
+    RUMPLE_INLINE VolumeHessian(const VolumeMaterial<T>& material, const VolumeState<T>& state,
+                                const T& rate)
+        : state_(state) {
+        const T zero(0.0F), one(1.0F);
+        const T neo = one - material.stvk;
+        bulk_ = (material.lambda + material.mu) * neo;
+        mu_ = material.mu * (material.stvk + rate);
+        lambda_ = material.lambda * (material.stvk + rate);
+        spread_ =
+            (outer(state.deformation.x) + outer(state.deformation.y) + outer(state.deformation.z)) *
+            mu_;
+
+        // The determinant's curvature is safe up to mu over the greatest stretch, and when the
+        // element is crushed, half of that.
+        const Vector3<T> high = state.strain.diagonal + disc_radii(state.strain);
+        const T stretch_squared = one + T(2.0F) * max(high.x, max(high.y, high.z));
+        const T safe = material.mu * inverse_sqrt(max(stretch_squared, one)) *
+                       min(max(T(1.3F) + state.swelling * T(1.5F), T(0.5F)), one);
+        pressure_ = min(max(bulk_ * state.swelling - material.mu, -safe), safe) * neo;
+
+        const Symmetric<T> stress = hooke(material, state.strain);
+        const Vector3<T> low = stress.diagonal - disc_radii(stress);
+        tension_ =
+            (stress - scaled_identity(min(min(low.x, low.y), min(low.z, zero)))) * material.stvk +
+            scaled_identity(material.mu * neo);
+    }
+
+    /// What each corner's blocks are made of, from the gradient of its weight.
+    struct Corner {
+        Vector3<T> slope, stretched, normal, tension;
+    };
+    [[nodiscard]] RUMPLE_INLINE Corner corner(const Vector3<T>& slope) const {
+        return {slope, state_.deformation * slope, state_.cofactor * slope, tension_ * slope};
+    }
+
+    /// The block from corner a to corner b.
+    RUMPLE_INLINE void block(const Corner& a, const Corner& b, Symmetric<T>& symmetric,
+                             Vector3<T>& skew) const {
+        const T half(0.5F);
+        const Vector3<T> normal = a.normal * bulk_;
+        symmetric = outer(normal, b.normal) + outer(a.stretched * (lambda_ + mu_), b.stretched) +
+                    spread_ * dot(a.slope, b.slope) + scaled_identity(dot(a.tension, b.slope));
+        skew = cross(normal, b.normal) * half +
+               cross(a.stretched, b.stretched) * ((lambda_ - mu_) * half) +
+               state_.deformation * cross(a.slope, b.slope) * pressure_;
+    }
+
+private:
+    const VolumeState<T>& state_;
+    T bulk_, mu_, lambda_, pressure_;
+    Symmetric<T> spread_, tension_;
+};
+
+}  // namespace rumple

@@ -1,0 +1,118 @@
+#include "deformable/volumes.h"
+
+#include "deformable/schedule.h"
+
+namespace rumple {
+namespace {
+
+/// The layer of riders is as stiff as this many times a layer of the material one cell deep.
+constexpr double rider_stiffness = 20;
+/// The part of its mass that a corner hands to its riders.
+constexpr float rider_share = 0.25F;
+
+/// The total is kept, and very nearly the centre.
+void share_mass_with_riders(std::span<const Rider> riders, std::span<float> mass) {
+    const auto claim = [](const Rider& rider, std::size_t k) {
+        return rider.area * (max(rider.weights[k], 0.0F) + 1e-3F);
+    };
+    std::vector<float> claims(mass.size());
+    for (const Rider& rider : riders) {
+        for (std::size_t k = 0; k < 4; ++k) claims[rider.corners[k]] += claim(rider, k);
+    }
+    for (const Rider& rider : riders) {
+        for (std::size_t k = 0; k < 4; ++k) {
+            mass[rider.point] +=
+                rider_share * mass[rider.corners[k]] * claim(rider, k) / claims[rider.corners[k]];
+        }
+    }
+    for (std::size_t point = 0; point < mass.size(); ++point) {
+        if (claims[point] > 0) mass[point] *= 1 - rider_share;
+    }
+}
+
+}  // namespace
+
+std::vector<Triangle> spanning_triangles(std::span<const Tetrahedron> tetrahedra,
+                                         std::span<const Rider> riders) {
+    std::vector<Triangle> triangles;
+    for (const auto& [a, b, c, d] : tetrahedra)
+        triangles.insert(triangles.end(), {{a, b, c}, {a, b, d}, {a, c, d}});
+    for (const Rider& rider : riders) {
+        const auto [a, b, c, d] = rider.corners;
+        triangles.insert(triangles.end(), {{rider.point, a, b}, {rider.point, c, d}});
+    }
+    return triangles;
+}
+
+Volumes build_volumes(const VolumeInput& input, std::span<const std::uint32_t> particle_of_point,
+                      std::size_t point_count) {
+    std::vector<Tetrahedron> corners = input.tetrahedra;
+    for (Tetrahedron& tetrahedron : corners) {
+        for (std::uint32_t& point : tetrahedron) point = particle_of_point[point];
+    }
+    Volumes volumes{.riders = input.riders};
+    for (Rider& rider : volumes.riders) {
+        rider.point = particle_of_point[rider.point];
+        rider.corners = corners[rider.tetrahedron];
+    }
+    if (corners.empty()) return volumes;
+    volumes.phases = schedule<4>(corners, point_count, volumes.tetrahedron_of_slot);
+    volumes.blocks.resize(volumes.slot_count() / block_size);
+    for (std::size_t slot = 0; slot < volumes.slot_count(); ++slot) {
+        const std::size_t lane = slot % block_size;
+        const bool used = volumes.tetrahedron_of_slot[slot] != no_index;
+        const std::uint32_t index = volumes.tetrahedron_of_slot[used ? slot : slot - lane];
+        const auto [a, b, c, d] = input.tetrahedra[index];
+        const Triad<double> edges{input.rest[b] - input.rest[a], input.rest[c] - input.rest[a],
+                                  input.rest[d] - input.rest[a]};
+        const double determinant = dot(edges.x, cross(edges.y, edges.z));
+        TetrahedronBlock& block = volumes.blocks[slot / block_size];
+        const Triad<double> slopes = scaled(cofactors(edges), 1 / determinant);
+        block.slopes.set(lane, slopes);
+        block.shape.set(lane, shape_of(slopes));
+        for (std::size_t k = 0; k < 4; ++k) block.points[k][lane] = corners[index][k];
+        volumes.sizes.push_back(abs(determinant) / 6);
+        volumes.filled.push_back(used ? input.filled[index] : 0);
+    }
+    return volumes;
+}
+
+void set_materials(Volumes& volumes, FunctionRef<SoftMaterial(std::uint32_t)> material,
+                   std::span<float> mass) {
+    volumes.damps = volumes.any_stvk = false;
+    std::vector<double> cells(volumes.slot_count());  // m, by index in the input.
+    for (std::size_t slot = 0; slot < volumes.slot_count(); ++slot) {
+        const std::uint32_t index = volumes.tetrahedron_of_slot[slot];
+        if (index == no_index) continue;
+        const SoftMaterial given = material(index);
+        const double volume = volumes.sizes[slot] * volumes.filled[slot];
+        const double mu = given.young / (2 + 2 * given.poisson) * volume;
+        const bool stvk = given.model == SoftModel::stvk;
+        volumes.blocks[slot / block_size].material.set(
+            slot % block_size,
+            VolumeMaterial<double>{mu, 2 * mu * given.poisson / (1 - 2 * given.poisson),
+                                   given.damping, stvk ? 1.0 : 0.0});
+        for (const std::uint32_t point : volumes.points(slot))
+            mass[point] += static_cast<float>(given.density * volume / 4);
+        volumes.damps |= given.damping > 0;
+        volumes.any_stvk |= stvk;
+        cells[index] = std::cbrt(6 * volumes.sizes[slot]);
+    }
+    for (Rider& rider : volumes.riders) {
+        const SoftMaterial given = material(rider.tetrahedron);
+        rider.stiffness = static_cast<float>(rider_stiffness * given.young * rider.area /
+                                             cells[rider.tetrahedron]);
+        rider.damping = static_cast<float>(given.damping);
+    }
+    share_mass_with_riders(volumes.riders, mass);
+}
+
+VolumeState<double> state_of(const Volumes& volumes, const Particles& particles, std::size_t slot) {
+    const auto [a, b, c, d] = volumes.points(slot);
+    const Vec3 corner = particles.start(a);
+    return volume_state(
+        volumes.blocks[slot / block_size].slopes.get<double>(slot % block_size),
+        {particles.start(b) - corner, particles.start(c) - corner, particles.start(d) - corner});
+}
+
+}  // namespace rumple

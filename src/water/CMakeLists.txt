@@ -1,0 +1,1 @@
+rumple_layer(water PUBLIC rumple_core)

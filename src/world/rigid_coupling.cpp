@@ -1,0 +1,323 @@
+// Rigid bodies in the deformable solve. Each has already moved through the pass, under the force
+// that it last had from cloth. The solve sees that motion as a collider's, and corrects it.
+#include <algorithm>
+
+#include "geometry/box_tree.h"
+#include "solids/hull.h"
+#include "solids/solid_mesh.h"
+#include "world/world_data.h"
+
+namespace rumple {
+namespace {
+
+std::uint32_t shift_point(const Engine& engine, std::uint32_t slot) {
+    return static_cast<std::uint32_t>(engine.sheets.first_body_point + 2 * block_size * slot);
+}
+
+std::uint32_t turn_point(const Engine& engine, std::uint32_t slot) {
+    return shift_point(engine, slot) + block_size;
+}
+
+/// rad/m: the turn for each unit of the second point's shift.
+Basis turning_of(const RigidBody& body) {
+    const Basis axes = basis_of(body.pose.orientation);
+    return {axes.x * sqrt(body.mass / body.moments.x), axes.y * sqrt(body.mass / body.moments.y),
+            axes.z * sqrt(body.mass / body.moments.z)};
+}
+
+Twist twist_in(const Engine& engine, const std::vector<Record>& records, std::uint32_t slot,
+               const RigidBody& body) {
+    return {vector_cast<double>(records[shift_point(engine, slot)].xyz()),
+            turning_of(body) * vector_cast<double>(records[turn_point(engine, slot)].xyz())};
+}
+
+Pose part_pose(const Pose& body, const Placement& part) {
+    return {to_world(body, part.position), body.orientation * orientation_of(part.axes)};
+}
+
+void place_mesh(std::span<const Vec3> local, const Pose& pose, std::vector<Vec3>& points) {
+    const Placement place = placement_of(pose);
+    points.resize(local.size());
+    for (std::size_t k = 0; k < local.size(); ++k) points[k] = place * local[k];
+}
+
+std::vector<Bounds> deformable_bounds(const World::Data& world, double duration) {
+    const Particles& particles = world.engine->particles;
+    std::vector<Bounds> all;
+    for (const Range piece : world.engine->sheets.pieces) {
+        if (piece.begin >= world.engine->sheets.first_body_point) break;
+        Bounds& bounds = all.emplace_back();
+        double reach = 0;
+        for (std::size_t point = piece.begin; point < piece.end; ++point) {
+            if (world.engine->sheets.mass[point] == 0) continue;
+            bounds.grow(particles.origin + vector_cast<double>(particles.anchor[point].xyz()));
+            reach = max(reach, 3 * duration * length(particles.velocity[point].xyz()) +
+                                   world.engine->collisions->surfaces().skins[point].radius);
+        }
+        const Vec3 pad = Vec3{1, 1, 1} * (reach + 0.05 * length(bounds.size()));
+        bounds = {bounds.low - pad, bounds.high + pad};
+    }
+    return all;
+}
+
+/// A body's contacts with colliders, and its joints to them, hold against what this pass adds to
+/// its load.
+void add_supports(World::Data& world) {
+    Engine& engine = *world.engine;
+    for (const Joint& joint : world.rigids.joints) {
+        const Coupling& coupling = world.couplings[joint.body];
+        if (is_body(joint.other) || coupling.slot == no_index) continue;
+        for (const auto& [place, direction] :
+             joint.guides(coupling.start, world.rigids.bodies[joint.body].solid.reach)) {
+            // A contact that never closes, and never slips.
+            Contact& contact =
+                engine.supports.emplace_back(Contact{.normal = vector_cast<float>(direction),
+                                                     .gap = 1e9F,
+                                                     .friction = 1,
+                                                     .preload = 1e12F});
+            add_rigid_point(world, joint.body, place, 1, contact.link,
+                            engine.own_levers.emplace_back());
+        }
+    }
+    for (const ContactLink& link : world.rigid_solver.links()) {
+        if (is_body(link.b) || world.couplings[link.a].slot == no_index) continue;
+        const RigidContact& support = *link.contact;
+        for (std::size_t k = 0; k < support.manifold.count; ++k) {
+            if (support.loads[k] == 0 && support.manifold.separations[k] > 1e-3F * support.width)
+                continue;
+            Contact& contact = engine.supports.emplace_back(
+                Contact{.normal = -support.manifold.normal,
+                        .friction = min(support.coefficients.x, support.coefficients.y),
+                        .offset = 1e-4F * support.width,
+                        .preload = support.loads[k]});
+            add_rigid_point(world, link.a,
+                            world.couplings[link.a].start.position +
+                                vector_cast<double>(support.manifold.arms[k]),
+                            1, contact.link, engine.own_levers.emplace_back());
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<ColliderBody> make_proxies(const RigidScene& scene) {
+    std::vector<ColliderBody> proxies;
+    for (std::uint32_t index = 0; index < scene.bodies.size(); ++index) {
+        const RigidBody& body = scene.bodies[index];
+        for (const SolidPart& part : body.solid.parts) {
+            ColliderBody& proxy = proxies.emplace_back();
+            proxy.name = body.name;
+            proxy.finish = body.finish;
+            proxy.rigid = index;
+            proxy.place = part.place;
+            proxy.is_shape = !part.hull && !part.mesh;
+            proxy.from = proxy.to = {part.shape, part_pose(body.pose, part.place)};
+            if (proxy.is_shape) continue;
+            for (const Vec3& point : part.hull ? part.hull->points : part.mesh->points)
+                proxy.first_positions.push_back(part.place * point);
+            proxy.clean.triangles = part.hull ? part.hull->triangles : part.mesh->triangles;
+            proxy.clean.sources.assign(proxy.clean.triangles.size(), no_index);
+            proxy.welded = unwelded(proxy.first_positions.size());
+            place_mesh(proxy.first_positions, body.pose, proxy.positions);
+            proxy.targets = proxy.positions;
+        }
+    }
+    return proxies;
+}
+
+void add_rigid_point(const World::Data& world, std::uint32_t index, const Vec3& place, float weight,
+                     Link& link, Lever& lever) {
+    const Coupling& coupling = world.couplings[index];
+    if (coupling.slot == no_index) return;
+    const Basis turning = turning_of(world.rigids.bodies[index]);
+    lever.point = turn_point(*world.engine, coupling.slot);
+    for (int k = 0; k < 3; ++k)
+        lever.columns[k] =
+            vector_cast<float>(cross(turning[k], place - coupling.start.position)) * weight;
+    link.add(shift_point(*world.engine, coupling.slot), weight);
+    link.lever = &lever;
+}
+
+void seat_rigid_bodies(World::Data& world, double duration) {
+    Engine& engine = *world.engine;
+    engine.supports.clear();
+    engine.own_levers.clear();
+    if (world.rigids.bodies.empty()) return;
+    Particles& particles = engine.particles;
+    const std::vector<Bounds> deformables = deformable_bounds(world, duration);
+    // The proxy moves evenly. Against that, the slot starts behind by the part `lead` of the
+    // velocity
+    // that the body gains, and then gains it all, less what the expected force gave.
+    const auto seat = [&](std::uint32_t point, double mass, const Vec3& force, const Vec3& gain,
+                          double lead) {
+        engine.sheets.mass[point] = static_cast<float>(mass);
+        particles.shift[point] = {.w = static_cast<float>(1 / mass)};
+        particles.velocity[point] = to_record(vector_cast<float>(gain * -lead));
+        particles.acceleration[point] = {};
+        engine.loads[point] =
+            to_record(vector_cast<float>(world.def.gravity) * -engine.sheets.mass[point] +
+                      vector_cast<float>(gain * (mass / duration) - force));
+    };
+    const auto slots = static_cast<std::uint32_t>(
+        (particles.cloth_count - engine.sheets.first_body_point) / (2 * block_size));
+    std::uint32_t taken = 0;
+    for (std::uint32_t index = 0; index < world.rigids.bodies.size(); ++index) {
+        const RigidBody& body = world.rigids.bodies[index];
+        Coupling& coupling = world.couplings[index];
+        const Vec3 reach = Vec3{1, 1, 1} * body.solid.reach;
+        const Bounds swept{min(body.pose.position, coupling.start.position) - reach,
+                           max(body.pose.position, coupling.start.position) + reach};
+        coupling.near =
+            std::ranges::any_of(deformables,
+                                [&](const Bounds& bounds) { return overlap(bounds, swept); }) ||
+            std::ranges::count(world.deformables, std::optional(index), &Deformable::pin_to_rigid) >
+                0;
+        coupling.slot = coupling.near && taken < slots ? taken++ : no_index;
+        if (coupling.slot == no_index) continue;
+        const Twist gain = body.velocity - coupling.start_velocity;
+        const Twist ahead =
+            displacement(coupling.start, body.pose) * (1 / duration) - coupling.start_velocity;
+        const auto lead = [](const Vec3& part, const Vec3& whole) {
+            return std::clamp(dot(part, whole) / (length_squared(whole) + 1e-300), 0.5, 1.0);
+        };
+        const double shift_lead = lead(ahead.linear, gain.linear),
+                     turn_lead = lead(ahead.angular, gain.angular);
+        const Basis turning = turning_of(body);
+        const Vec3 turn_gain = row_product(along(turning, gain.angular), body.moments / body.mass);
+        seat(shift_point(engine, coupling.slot), body.mass, coupling.contact.linear, gain.linear,
+             shift_lead);
+        seat(turn_point(engine, coupling.slot), body.mass, along(turning, coupling.contact.angular),
+             turn_gain, turn_lead);
+        coupling.seated = {gain.linear * (1 - shift_lead), gain.angular * (1 - turn_lead)};
+    }
+    for (; taken < slots; ++taken) {
+        for (const std::uint32_t point : {shift_point(engine, taken), turn_point(engine, taken)})
+            seat(point, 1, {}, {}, 0);
+    }
+    add_supports(world);
+    for (ColliderBody& proxy : engine.proxies) {
+        const RigidBody& body = world.rigids.bodies[*proxy.rigid];
+        const Pose& start = world.couplings[*proxy.rigid].start;
+        proxy.finish.friction = body.finish.friction;
+        proxy.from.pose = part_pose(start, proxy.place);
+        proxy.to.pose = part_pose(body.pose, proxy.place);
+        proxy.moves = !proxy.is_shape;
+        place_mesh(proxy.first_positions, start, proxy.positions);
+        place_mesh(proxy.first_positions, body.pose, proxy.targets);
+    }
+}
+
+bool correct_rigid_bodies(World::Data& world, std::span<Contact> contacts, double duration) {
+    Engine& engine = *world.engine;
+    Particles& particles = engine.particles;
+    if (world.rigids.bodies.empty()) return false;
+    std::vector<Record> supported(particles.cloth_count);
+    for (const Contact& support : contacts.last(engine.supports.size()))
+        support.link.spread(support.impulse / static_cast<float>(duration), supported.data());
+    std::vector<bool> touched(particles.cloth_count);
+    for (Contact& contact : contacts.first(contacts.size() - engine.supports.size())) {
+        Link& link = contact.link;
+        if (link.lever == nullptr) continue;
+        // From here on, the correction is part of the body's given motion.
+        const Record whole = link.combine(particles.shift.data());
+        touched[link.points[--link.count]] = true;
+        link.weights[link.count] = 0;
+        link.lever = nullptr;
+        link.drive += link.combine(particles.shift.data()) - whole;
+    }
+    for (const Tie& tie : engine.ties) {
+        if (tie.link.lever != nullptr) touched[tie.link.used().back()] = true;
+    }
+
+    bool corrected = false;
+    for (std::uint32_t index = 0; index < world.rigids.bodies.size(); ++index) {
+        RigidBody& body = world.rigids.bodies[index];
+        Coupling& coupling = world.couplings[index];
+        Twist force;
+        if (coupling.slot != no_index && (touched[shift_point(engine, coupling.slot)] ||
+                                          dot(coupling.contact, coupling.contact) > 0)) {
+            const Twist gained =
+                twist_in(engine, particles.velocity, coupling.slot, body) - coupling.seated;
+            const Twist held = twist_in(engine, supported, coupling.slot, body) * (1 / body.mass);
+            const Twist net = gained * (1 / duration) - held;
+            const Quat& turn = body.pose.orientation;
+            if (touched[shift_point(engine, coupling.slot)])
+                force = coupling.contact +
+                        Twist{net.linear * body.mass,
+                              rotate(turn, row_product(body.moments,
+                                                       rotate(inverse(turn), net.angular)))};
+            body.velocity = body.velocity + gained;
+            body.pose =
+                Motion{body.pose, twist_in(engine, particles.shift, coupling.slot, body)}.after(1);
+            if (length(force.linear) > 1e-4 * body.mass * earth_gravity) world.rigids.wake(index);
+            corrected = true;
+        }
+        // Only what lasts is expected again: a blow is over by the next pass.
+        const Twist before = std::exchange(coupling.last_contact, force);
+        coupling.contact = force * std::clamp(dot(before.linear, force.linear) /
+                                                  (length_squared(force.linear) + 1e-300),
+                                              0.0, 1.0);
+    }
+    for (std::size_t point = engine.sheets.first_body_point; point < particles.cloth_count;
+         point += block_size)
+        particles.shift[point].set({});
+    for (ColliderBody& proxy : engine.proxies) {
+        const RigidBody& body = world.rigids.bodies[*proxy.rigid];
+        proxy.to.pose = part_pose(body.pose, proxy.place);
+        const Placement place = placement_of(body.pose);
+        for_particles(proxy, [&](std::uint32_t point, std::uint32_t particle) {
+            particles.shift[particle] += to_record(
+                vector_cast<float>(place * proxy.first_positions[point] - proxy.targets[point]));
+        });
+    }
+    return corrected;
+}
+
+void lift_rigid_body(World::Data& world, std::uint32_t proxy_body, const Vec3f& by) {
+    const std::uint32_t index = *world.collider(proxy_body - world.deformables.size()).rigid;
+    world.rigids.bodies[index].pose.position += vector_cast<double>(by);
+    world.rigids.wake(index);
+    for (ColliderBody& proxy :
+         std::ranges::equal_range(world.engine->proxies, index, {},
+                                  [](const ColliderBody& each) { return *each.rigid; })) {
+        proxy.to.pose.position += vector_cast<double>(by);
+        for_particles(proxy, [&](std::uint32_t /*point*/, std::uint32_t particle) {
+            world.engine->particles.shift[particle] += to_record(by);
+        });
+    }
+}
+
+// The repair took each body to be immovable. The points keep only the part of their new speed that
+// they would after sticking to it.
+void return_shoves(World::Data& world, double duration) {
+    Engine& engine = *world.engine;
+    const std::span shoves = engine.collisions->shoves();
+    std::ranges::stable_sort(shoves, {}, [](const Repair::Shove& shove) {
+        return std::pair(shove.rigid_body, shove.point);
+    });
+    for (auto first = shoves.begin(), end = first; first != shoves.end(); first = end) {
+        RigidBody& body =
+            world.rigids
+                .bodies[*world.collider(first->rigid_body - world.deformables.size()).rigid];
+        double mass = 0;
+        for (; end != shoves.end() && end->rigid_body == first->rigid_body; ++end) {
+            if (end == first || end->point != (end - 1)->point)
+                mass += engine.sheets.mass[end->point];
+        }
+        const double part = body.mass / (body.mass + mass);
+        const Yielding yielding = body.yielding();
+        for (const Repair::Shove& shove : std::span(first, end)) {
+            const Vec3 impulse = vector_cast<double>(shove.moment) / duration;
+            const Vec3 arm = engine.particles.origin + engine.particles.start(shove.point) +
+                             vector_cast<double>(engine.particles.shift[shove.point].xyz()) -
+                             body.pose.position;
+            body.velocity = body.velocity + Twist{impulse * yielding.inverse_mass,
+                                                  yielding.inverse_inertia * cross(arm, impulse)} *
+                                                -part;
+            engine.particles.velocity[shove.point] += to_record(vector_cast<float>(
+                impulse * ((part - 1) * engine.particles.inverse_mass(shove.point))));
+        }
+    }
+}
+
+}  // namespace rumple

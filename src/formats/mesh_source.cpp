@@ -8,6 +8,28 @@
 #include "formats/text.h"
 
 namespace rumple {
+namespace {
+
+struct Format {
+    std::string_view extension;
+    MeshSource (*read)(const std::filesystem::path&) = nullptr;
+};
+
+const Format* format_of(const std::filesystem::path& path) {
+    static constexpr std::array<Format, 9> formats{{{".obj", read_obj},
+                                                    {".ply", read_ply},
+                                                    {".stl", read_stl},
+                                                    {".gltf", read_gltf},
+                                                    {".glb", read_gltf},
+                                                    {".node", read_tetgen},
+                                                    {".ele", read_tetgen},
+                                                    {".msh", read_gmsh},
+                                                    {".vtk", read_vtk}}};
+    const auto* found = std::ranges::find(formats, extension_of(path), &Format::extension);
+    return found == formats.end() ? nullptr : found;
+}
+
+}  // namespace
 
 void MeshDraft::set_last_uvs(std::span<const std::uint32_t> uvs) {
     faces.corner_uvs.resize(faces.corners.size() - uvs.size(), no_index);
@@ -95,15 +117,16 @@ std::vector<Vec3> MeshSource::points_at(const Playback& playback) const {
     return points;
 }
 
+bool is_mesh_file(const std::filesystem::path& path) {
+    return format_of(path) != nullptr;
+}
+
 MeshSource read_mesh(const std::filesystem::path& path, double sequence_fps) {
     std::error_code ignored;
     if (is_numbered(path) && !exists(path, ignored)) return read_sequence(path, sequence_fps);
-    const std::string extension = extension_of(path);
-    if (extension == ".obj") return read_obj(path);
-    if (extension == ".ply") return read_ply(path);
-    if (extension == ".stl") return read_stl(path);
-    if (extension == ".gltf" || extension == ".glb") return read_gltf(path);
-    fail("{}: {}. Give an .obj, .ply, .stl, .gltf or .glb file", path.string(),
+    if (const Format* format = format_of(path)) return format->read(path);
+    fail("{}: {}. Give an .obj, .ply, .stl, .gltf, .glb, .node, .ele, .msh or .vtk file",
+         path.string(),
          is_directory(path, ignored) ? "is a folder" : "is not a kind of mesh that Rumple reads");
 }
 

@@ -57,4 +57,7 @@ struct MeshSource {
 /// clip, in which the file numbered n is at (n - the first number) / sequence_fps seconds.
 MeshSource read_mesh(const std::filesystem::path& path, double sequence_fps = 60);
 
+/// By its extension.
+bool is_mesh_file(const std::filesystem::path& path);
+
 }  // namespace rumple

@@ -12,6 +12,9 @@ MeshSource read_obj(const std::filesystem::path& path);
 MeshSource read_ply(const std::filesystem::path& path);
 MeshSource read_stl(const std::filesystem::path& path);
 MeshSource read_gltf(const std::filesystem::path& path);
+MeshSource read_tetgen(const std::filesystem::path& path);
+MeshSource read_gmsh(const std::filesystem::path& path);
+MeshSource read_vtk(const std::filesystem::path& path);
 MeshSource read_sequence(const std::filesystem::path& pattern, double fps);
 
 /// The attributes that a point's colour becomes, each from 0 to 1.

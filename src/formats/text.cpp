@@ -98,6 +98,13 @@ std::string_view TextReader::rest_of_line() {
     return found;
 }
 
+std::string_view TextReader::take_bytes(std::size_t count) {
+    const std::string_view bytes = rest_.substr(0, count);
+    rest_.remove_prefix(bytes.size());
+    line_ = {};
+    return bytes;
+}
+
 double TextReader::number() {
     const std::string_view found = word();
     const std::optional<double> value = parse_number(found);

@@ -38,6 +38,8 @@ public:
     std::string_view word();
     /// Without white space at its ends.
     std::string_view rest_of_line();
+    /// The bytes after this line, or after the last that were taken. Fewer at the end of the text.
+    std::string_view take_bytes(std::size_t count);
     /// Fails unless the next word is a finite number.
     double number();
     Vec3 point();

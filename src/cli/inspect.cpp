@@ -34,6 +34,7 @@ Value survey_value(const MeshSource& source, const Survey& survey) {
         {"points", count(survey.points)},
         {"faces", count(survey.faces)},
         {"triangles", count(survey.triangles)},
+        {"tetrahedra", count(source.mesh.tetrahedra ? source.mesh.tetrahedra->size() : 0)},
         {"uvs", count(survey.uvs)},
         {"size", graph::value_of(bounds.size())},
         {"bounds", {Value::List{graph::value_of(bounds.low), graph::value_of(bounds.high)}}},
@@ -79,6 +80,7 @@ std::string survey_text(const MeshSource& source, const Survey& survey) {
         survey.unused_points);
     row("faces", "{}, as {} triangles; {} degenerate, {} repeated, {} facing inward", survey.faces,
         survey.triangles, survey.degenerate_faces, survey.repeated_faces, survey.inward_faces);
+    if (source.mesh.tetrahedra) row("tetrahedra", "{}", source.mesh.tetrahedra->size());
     row("edges", "{}, from {:.3g} to {:.3g} long, {:.3g} on average; {} with over two faces",
         survey.edges, survey.shortest_edge, survey.longest_edge, survey.mean_edge,
         survey.non_manifold_edges);

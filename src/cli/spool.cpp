@@ -42,7 +42,11 @@ void Spool::write(const graph::Frame& frame) {
             put(&parts[k].look);
             put(&parts[k].placing);
             put(&moved);
-            if (moved) put(parts[k].mesh->points.data(), parts[k].mesh->points.size());
+            if (!moved) continue;
+            const Mesh& mesh = *parts[k].mesh;
+            put(mesh.points.data(), mesh.points.size());
+            if (const auto* depths = graph::water_depths(parts[k]))
+                put(depths->data(), depths->size());
         }
     }
     frame_ = frame;
@@ -64,6 +68,12 @@ const graph::Frame& Spool::read() {
             if (!moved) continue;
             Mesh mesh{std::vector<Vec3>(part.mesh->points.size()), part.mesh->faces};
             get(mesh.points.data(), mesh.points.size());
+            if (graph::water_depths(part)) {
+                std::vector<double> depths(mesh.points.size());
+                get(depths.data(), depths.size());
+                mesh.attributes[graph::water_depth] =
+                    std::make_shared<std::vector<double>>(std::move(depths));
+            }
             part.mesh = std::make_shared<Mesh>(std::move(mesh));
         }
     }

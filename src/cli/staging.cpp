@@ -2,11 +2,15 @@
 
 #include <numbers>
 
+#include "core/function_ref.h"
 #include "core/rotation.h"
 #include "geometry/primitives.h"
+#include "geometry/topology.h"
 
 namespace rumple::cli {
 namespace {
+
+using graph::Substance;
 
 constexpr std::array<Vec3, 8> body_colors{{
     {0.80, 0.24, 0.18},  // Madder
@@ -20,8 +24,9 @@ constexpr std::array<Vec3, 8> body_colors{{
 }};
 constexpr std::array<Vec3, 3> prop_colors{
     {{0.74, 0.75, 0.77}, {0.62, 0.64, 0.68}, {0.80, 0.77, 0.72}}};
-constexpr double cloth_roughness = 0.8;
-constexpr double prop_roughness = 0.45;
+constexpr std::array roughnesses{0.45, 0.8, 0.45, 0.25, 0.1};  // For each substance.
+constexpr Vec3 water_color{0.05, 0.50, 0.68}, bed_color{0.84, 0.90, 0.90};
+constexpr double water_opacity = 0.45;
 
 render::Color color_of(const Vec3& rgb) {
     return {rgb.x, rgb.y, rgb.z};
@@ -29,16 +34,57 @@ render::Color color_of(const Vec3& rgb) {
 
 render::Drawable drawable_of(const graph::Part& part, const Vec3& default_color) {
     const graph::Look& look = part.look;
+    const bool cloth = look.substance == Substance::cloth,
+               water = look.substance == Substance::water;
     render::Drawable drawable{
         .mesh = part.placed(),
         .color = color_of(look.color.value_or(default_color)),
-        .opacity = look.opacity.value_or(1),
-        .roughness = look.roughness.value_or(look.cloth ? cloth_roughness : prop_roughness),
-        .cloth = look.cloth,
+        .opacity = look.opacity.value_or(water ? water_opacity : 1),
+        .roughness = look.roughness.value_or(roughnesses[static_cast<std::size_t>(look.substance)]),
+        .cloth = cloth,
+        .water = water,
         .wireframe = look.wireframe,
     };
     if (look.back_color) drawable.back_color = color_of(*look.back_color);
     return drawable;
+}
+
+/// Walls that hang from a surface's border, down to low(point).
+Mesh skirt_of(const Mesh& surface, FunctionRef<double(std::uint32_t)> low) {
+    std::vector<Vec3> points;
+    Faces faces;
+    for (const Edge& edge : find_edges(surface.faces->triangles)) {
+        if (edge.side_count > 1) continue;
+        const Triangle& triangle = surface.faces->triangles[edge.sides[0] / 3];
+        const std::uint32_t from = triangle[(edge.sides[0] + 1) % 3],
+                            to = triangle[(edge.sides[0] + 2) % 3];
+        const Vec3 &a = surface.points[from], &b = surface.points[to];
+        const auto first = static_cast<std::uint32_t>(points.size());
+        points.insert(points.end(),
+                      {b, a, {a.x, min(a.y, low(from)), a.z}, {b.x, min(b.y, low(to)), b.z}});
+        faces.add(std::array{first, first + 1, first + 2, first + 3});
+    }
+    return make_mesh(std::move(points), std::move(faces));
+}
+
+/// Gives the last drawable, a surface of water, its sides and a bed that stands on the floor.
+void add_pool(render::Scene& scene, std::span<const double> depths, double size) {
+    const double hair = 5e-4 * size;
+    Mesh& surface = scene.drawables.back().mesh;
+    Mesh bed = surface;
+    for (std::size_t k = 0; k < depths.size(); ++k) {
+        bed.points[k].y -= depths[k] - hair;
+        if (depths[k] < 2 * hair) surface.points[k].y -= 2 * hair;
+    }
+    render::Drawable sides = scene.drawables.back();
+    sides.mesh = skirt_of(surface, [&](std::uint32_t point) { return bed.points[point].y; });
+    scene.drawables.push_back(std::move(sides));
+    scene.drawables.push_back(
+        {.mesh = skirt_of(bed, [&](std::uint32_t) { return scene.floor.value_or(0); }),
+         .color = color_of(bed_color),
+         .roughness = 0.9});
+    scene.drawables.push_back(
+        {.mesh = std::move(bed), .color = color_of(bed_color), .roughness = 0.9});
 }
 
 /// The renderer's floor is level, so a tilted ground is drawn as a board under the shot.
@@ -65,7 +111,14 @@ void ShotBounds::grow(const graph::Frame& frame) {
             // Through the faces, as a stray point that no face uses is not drawn.
             for (const std::uint32_t point : part.mesh->faces->corners) {
                 all.grow(part.point(point));
-                if (!part.look.cloth) props.grow(part.point(point));
+                if (part.look.substance != Substance::cloth &&
+                    part.look.substance != Substance::soft)
+                    props.grow(part.point(point));
+            }
+            const std::vector<double>* depths = water_depths(part);
+            for (std::size_t point = 0; depths && point < depths->size(); ++point) {
+                for (Bounds* bounds : {&all, &props})
+                    bounds->grow(part.point(point) - Vec3{0, (*depths)[point], 0});
             }
         }
     }
@@ -73,19 +126,6 @@ void ShotBounds::grow(const graph::Frame& frame) {
 
 render::Scene stage_frame(const graph::Frame& frame, const ShotBounds& shot, double aspect) {
     render::Scene scene;
-    std::size_t bodies = 0, props = 0;
-    for (const graph::Object& surface : frame.surfaces) {
-        const graph::Look& look = surface.parts[0].look;
-        const Vec3& color = look.cloth || look.solid ? body_colors[bodies++ % body_colors.size()]
-                                                     : prop_colors[props++ % prop_colors.size()];
-        for (std::size_t k = 0; k < surface.parts.size(); ++k) {
-            // Solids that lie against each other differ in shade, or they would look like one.
-            const double shade =
-                look.solid ? 1 - 0.3 * std::fmod(static_cast<double>(k) * std::numbers::phi, 1.0)
-                           : 1;
-            scene.drawables.push_back(drawable_of(surface.parts[k], color * shade));
-        }
-    }
     const bool has_size = !shot.all.empty() && length(shot.all.size()) > 0;
     for (const Pose& ground : frame.grounds) {
         if (rotate(ground.orientation, {0, 1, 0}).y > 1 - 1e-12) {
@@ -95,6 +135,26 @@ render::Scene stage_frame(const graph::Frame& frame, const ShotBounds& shot, dou
         }
     }
     if (!scene.floor && has_size) scene.floor = floor_below(shot);
+    std::size_t bodies = 0, props = 0;
+    for (const graph::Object& surface : frame.surfaces) {
+        const Substance substance = surface.parts[0].look.substance;
+        Vec3 color = water_color;
+        if (substance == Substance::prop) {
+            color = prop_colors[props++ % prop_colors.size()];
+        } else if (substance != Substance::water) {
+            color = body_colors[bodies++ % body_colors.size()];
+        }
+        for (std::size_t k = 0; k < surface.parts.size(); ++k) {
+            // Solids that lie against each other differ in shade, or they would look like one.
+            const double shade =
+                substance == Substance::rigid || substance == Substance::soft
+                    ? 1 - 0.3 * std::fmod(static_cast<double>(k) * std::numbers::phi, 1.0)
+                    : 1;
+            scene.drawables.push_back(drawable_of(surface.parts[k], color * shade));
+            if (const auto* depths = water_depths(surface.parts[k]))
+                add_pool(scene, *depths, length(shot.all.size()));
+        }
+    }
     if (const auto& view = frame.view) {
         scene.camera = {view->eye, view->target, view->up, view->field_of_view};
     } else {

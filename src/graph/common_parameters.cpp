@@ -109,6 +109,38 @@ std::vector<Parameter> with_surface_parameters(std::vector<Parameter> parameters
     return parameters;
 }
 
+Parameter material_parameter(std::string_view name, std::string_view unit, Range range,
+                             std::string_view help, std::string_view initial, int size) {
+    return {.name = name,
+            .size = size,
+            .one_for_all = size > 1,
+            .unit = unit,
+            .range = range,
+            .initial = initial,
+            .keyed = true,
+            .painted = true,
+            .help = help};
+}
+
+Parameter damping_parameter() {
+    return material_parameter("damping", "s", {0, 1000},
+                              "A retardation time: stress = stiffness * (strain + damping * strain "
+                              "rate). It never slows free flight.",
+                              "0.002");
+}
+
+Parameter self_collision_parameter() {
+    return flag_parameter("self_collision", true, "Keeps it from passing through itself.");
+}
+
+Parameter velocity_parameter() {
+    return {.name = "velocity",
+            .size = 3,
+            .unit = "m/s",
+            .initial = "[0, 0, 0]",
+            .help = "At frame 0."};
+}
+
 Parameter weld_parameter() {
     return flag_parameter("weld", true,
                           "Treats points at the same place as one, though never across a merge's "

@@ -23,6 +23,13 @@ Parameter segments_parameter();
 Parameter friction_parameter(bool painted = false);
 Parameter restitution_parameter(bool varies = false);
 Parameter weld_parameter();
+Parameter damping_parameter();
+Parameter self_collision_parameter();
+Parameter velocity_parameter();
+
+/// One that may be keyed or painted.
+Parameter material_parameter(std::string_view name, std::string_view unit, Range range,
+                             std::string_view help, std::string_view initial = {}, int size = 1);
 
 /// Adds those of every body's surface: its grain and its material.
 std::vector<Parameter> with_surface_parameters(std::vector<Parameter> parameters);

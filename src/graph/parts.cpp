@@ -99,6 +99,13 @@ void edit_meshes(std::span<Object> objects,
     }
 }
 
+Object with_points(Object object, std::span<const Vec3> points) {
+    edit_meshes({&object, 1}, [&](Part&, Mesh& mesh, std::size_t first_point) {
+        std::ranges::copy(points.subspan(first_point, mesh.points.size()), mesh.points.begin());
+    });
+    return object;
+}
+
 void set_attribute(std::span<Object> objects, const std::string& name,
                    std::span<const double> values) {
     edit_meshes(objects, [&](Part&, Mesh& mesh, std::size_t first_point) {

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "formats/input_file.h"
+#include "formats/mesh_source.h"
 #include "formats/paths.h"
 #include "graph/arguments.h"
 #include "graph/import/prox_scene.h"
@@ -44,8 +45,7 @@ Scene load_scene(const std::string& path_or_example) {
         });
     }
     if (extension_of(path) == ".cfg") return import_prox(path);
-    constexpr std::array meshes{".obj", ".ply", ".stl", ".gltf", ".glb"};
-    if (std::ranges::count(meshes, extension_of(path)) > 0) {
+    if (is_mesh_file(path)) {
         fail("{}: this is a mesh, not a scene; read it with a `file` node in a scene",
              printable(path_or_example));
     }

@@ -101,17 +101,20 @@ Selection::Selection(const Value& value) {
     }
 }
 
-std::vector<std::uint32_t> Selection::pick(std::span<const Part> parts) const {
+std::vector<std::uint32_t> Selection::pick(std::span<const Part> parts,
+                                           std::span<const Vec3> more) const {
     if (const auto* listed = std::get_if<Indices>(&rule_)) {
         return without_repeats(*listed, count_points(parts));
     }
+    std::vector<Vec3> points = joined_points(parts);
+    points.insert(points.end(), more.begin(), more.end());
     if (const auto* box = std::get_if<Bounds>(&rule_)) {
-        return indices_where(joined_points(parts), [&](const Vec3& point) {
+        return indices_where(points, [&](const Vec3& point) {
             return max(box->low, min(point, box->high)) == point;
         });
     }
     if (const auto* formula = std::get_if<Formula>(&rule_)) {
-        return indices_where(formula->evaluate(joined_points(parts), 0, 0),
+        return indices_where(formula->evaluate(points, 0, 0),
                              [](double value) { return value != 0; });
     }
     return indices_where(joined_attribute(parts, "group", std::get<std::string>(rule_), 0),

@@ -15,7 +15,9 @@ public:
     explicit Selection(const Value& value);
 
     /// The indices, without repeats. A `points` list keeps its order; the others are ascending.
-    [[nodiscard]] std::vector<std::uint32_t> pick(std::span<const Part> parts) const;
+    /// `more` are further points, which `box` and `where` may pick too.
+    [[nodiscard]] std::vector<std::uint32_t> pick(std::span<const Part> parts,
+                                                  std::span<const Vec3> more = {}) const;
 
 private:
     using Indices = std::vector<std::uint32_t>;

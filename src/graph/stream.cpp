@@ -21,6 +21,13 @@ void check_part_count(double count) {
         fail("this would join more than {} meshes; use fewer", max_parts);
 }
 
+const std::vector<double>* water_depths(const Part& part) {
+    const auto found = part.mesh->attributes.find(water_depth);
+    return part.look.substance == Substance::water && found != part.mesh->attributes.end()
+               ? found->second.get()
+               : nullptr;
+}
+
 bool Object::is_ground() const {
     return parts.size() == 1 && parts[0].exact && parts[0].exact->shape.kind == Shape::Kind::ground;
 }

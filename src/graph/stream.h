@@ -24,13 +24,17 @@ inline constexpr double max_distance = 1e9;
 void check_point_count(double count);
 void check_part_count(double count);
 
+enum class Substance : std::uint8_t { prop, cloth, rigid, soft, water };
+
+/// The attribute in which simulated water has its height above the bed, m.
+inline constexpr const char* water_depth = "depth";
+
 /// What is left unset, whoever draws the surface chooses.
 struct Look {
     std::optional<Vec3> color, back_color;  ///< sRGB, each from 0 to 1.
     std::optional<double> opacity, roughness;
     bool wireframe = false;
-    bool cloth = false;
-    bool solid = false;  ///< It is a body that moves, and not cloth.
+    Substance substance = Substance::prop;
     bool operator==(const Look&) const = default;
 };
 
@@ -40,6 +44,9 @@ struct Part : Instance {
     Look look;
     bool operator==(const Part&) const = default;
 };
+
+/// Null unless the part is water that has been simulated.
+const std::vector<double>* water_depths(const Part& part);
 
 struct View {
     Vec3 eye, target, up;

@@ -17,11 +17,12 @@ void add_vertices(const Drawable& drawable, const SmoothSurface& surface, const 
                   std::vector<Vertex>& vertices) {
     const auto front = pack(drawable.color, drawable.opacity);
     const auto back = pack(drawable.back_color.value_or(drawable.color), drawable.roughness);
+    const float kind = static_cast<float>(drawable.cloth) - static_cast<float>(drawable.water);
     const std::vector<Vec3> normals = surface.normals(drawable.mesh.points);
     for (std::size_t vertex = 0; vertex < normals.size(); ++vertex) {
         const Vec3 position = stage.place(drawable.mesh.points[surface.points()[vertex]]);
         vertices.push_back({vector_cast<float>(position),
-                            {vector_cast<float>(normals[vertex]), drawable.cloth ? 1.0F : 0.0F},
+                            {vector_cast<float>(normals[vertex]), kind},
                             front,
                             back});
     }

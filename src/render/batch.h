@@ -11,7 +11,7 @@ namespace rumple::render {
 /// As in shaders/frame.wgsl.
 struct Vertex {
     Vec3f position;                     ///< On the stage.
-    Vec4f normal;                       ///< w: 1 for cloth.
+    Vec4f normal;                       ///< w: 1 for cloth, and -1 for water.
     std::array<std::uint8_t, 4> front;  ///< sRGB, and the opacity.
     std::array<std::uint8_t, 4> back;   ///< sRGB, and the roughness.
 };

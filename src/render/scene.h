@@ -21,6 +21,7 @@ struct Drawable {
     double opacity = 1;               ///< 0 is invisible, and 1 hides all that is behind.
     double roughness = 0.6;           ///< 0 is polished, and 1 is matt.
     bool cloth = false;      ///< Light shines through it, and its folds are smooth however sharp.
+    bool water = false;      ///< It mirrors the sky, and hides more, the more obliquely it is seen.
     bool wireframe = false;  ///< Draws the edges of the faces over the surface.
 };
 

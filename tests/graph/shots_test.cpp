@@ -35,7 +35,7 @@ void judge_crossings(const Frame& frame, bool warned, Verdict& verdict) {
     for (const Part& part : surface_parts(frame.surfaces)) {
         surfaces.push_back(
             {meshes.emplace_back(part.placed()).points, part.mesh->faces->triangles});
-        is_cloth.push_back(part.look.cloth);
+        is_cloth.push_back(part.look.substance == Substance::cloth);
     }
     ASSERT_TRUE(is_cloth.front());
     int most_cloth_sides = 0;

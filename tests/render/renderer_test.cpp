@@ -285,5 +285,20 @@ TEST(SmoothSurface, FitsAnotherPoseUntilASeamOpens) {
     EXPECT_FALSE(surface.fits(mesh, true));
 }
 
+TEST(Water, ItShowsItsBedFromAboveAndTheSkyFromLowDown) {
+    Drawable water = sheet(40, {}, blue);
+    water.water = true;
+    water.opacity = 0.3;
+    const auto redness = [&](const Camera& camera, const Color& bed) {
+        const Image image = Renderer(size).render(
+            {.drawables = {sheet(40, {0, -0.01, 0}, bed), water}, .camera = camera});
+        return int{image.pixels[50 * 150 + 75].red};
+    };
+    EXPECT_GT(redness(looking_down(3), red) - redness(looking_down(3), black), 80);
+    const Camera low{.eye = {0, 0.15, 3}};
+    EXPECT_LT(redness(low, red) - redness(low, black), 40);
+    EXPECT_GT(redness(low, black), redness(looking_down(3), black) + 80);
+}
+
 }  // namespace
 }  // namespace rumple::render

@@ -4,29 +4,10 @@
 #include "graph/names.h"
 #include "graph/parts.h"
 #include "graph/simulation/cloth_role.h"
+#include "graph/simulation/pins.h"
 
 namespace rumple::graph {
 namespace {
-
-std::vector<std::uint32_t> pick_pins(const Cook& cook, std::span<const Part> parts) {
-    const Arguments& arguments = cook.arguments;
-    std::vector<std::uint32_t> pins;
-    if (const auto* selection = arguments.find<Selection>("pin")) {
-        pins = arguments.about("pin", [&] { return selection->pick(parts); });
-        if (pins.empty()) {
-            cook.warnings.push_back(arguments.place("pin") +
-                                    ": the selection holds no point, so nothing is pinned");
-        }
-    } else if (arguments.find<Painted>("pin_weight")) {
-        const std::vector<double> weights = arguments.painted("pin_weight", parts, 0);
-        for (std::uint32_t point = 0; point < weights.size(); ++point) {
-            if (weights[point] > 0) pins.push_back(point);
-        }
-    } else if (arguments.is_given("pin_to")) {
-        fail("{}: no point is pinned; add \"pin\" with a selection", arguments.place("pin_to"));
-    }
-    return pins;
-}
 
 std::vector<Stitch> sew(const Seams& seams, std::span<const Part> parts) {
     const Mesh pattern = joined_mesh(parts);
@@ -50,20 +31,10 @@ std::shared_ptr<const ClothPlan> make_plan(const Cook& cook, std::span<const Par
     if (const auto* seams = arguments.find<Seams>("seams")) {
         plan.stitches = arguments.about("seams", [&] { return sew(*seams, parts); });
     }
-    if (const Stream* rest = cook.reference("rest")) {
-        if (arguments.flag("rest_from_uvs")) {
-            fail("{}: \"rest_from_uvs\" gives a rest shape too; remove one",
-                 arguments.place("rest"));
-        }
-        plan.rest = joined_points(surface_parts(rest->objects()));
-        if (plan.rest.size() != plan.point_count) {
-            fail(
-                "{}: {} has {} points, but the cloth has {}; the rest shape needs the same points, "
-                "in the same order",
-                arguments.place("rest"), quote(arguments.text("rest")), plan.rest.size(),
-                plan.point_count);
-        }
+    if (arguments.is_given("rest") && arguments.flag("rest_from_uvs")) {
+        fail("{}: \"rest_from_uvs\" gives a rest shape too; remove one", arguments.place("rest"));
     }
+    plan.rest = rest_points(cook, plan.point_count);
     return std::make_shared<ClothPlan>(std::move(plan));
 }
 
@@ -72,26 +43,12 @@ Stream cook_cloth(Cook& cook) {
     gather_surfaces(objects, cook.arguments.node_name());
     Object& cloth = objects[0];
     for (Part& part : cloth.parts) {
-        part.look.cloth = true;
+        part.look.substance = Substance::cloth;
         part.exact.reset();
     }
     const auto& plan = cook.remember([&] { return make_plan(cook, cloth.parts); });
-    cloth.role = cloth_role(cook.shared_arguments, plan, cook.reference("pin_to"));
+    cloth.role = cloth_role(cook, plan);
     return Stream(std::move(objects));
-}
-
-/// One that may be keyed or painted.
-Parameter material_parameter(std::string_view name, std::string_view unit, Range range,
-                             std::string_view help, std::string_view initial = {}, int size = 1) {
-    return {.name = name,
-            .size = size,
-            .one_for_all = size > 1,
-            .unit = unit,
-            .range = range,
-            .initial = initial,
-            .keyed = true,
-            .painted = true,
-            .help = help};
 }
 
 }  // namespace
@@ -103,7 +60,7 @@ NodeType cloth_node() {
             "Makes its input one body of cloth. Its warp runs along the UVs' u, or without UVs as "
             "near to X as it can.",
         .timing = Timing::from_start,
-        .parameters = with_surface_parameters({
+        .parameters = with_surface_parameters(with_pin_parameters({
             {.name = "fabric",
              .kind = Kind::choice,
              .choices = names_of(fabric_presets()),
@@ -124,42 +81,14 @@ NodeType cloth_node() {
             material_parameter("bend", "N*m", {0, 1e6}, "Bending stiffness."),
             material_parameter("thickness", "m", {1e-6, 10},
                                "The surface stays half of it from anything else."),
-            material_parameter("damping", "s", {0, 1000},
-                               "A retardation time: stress = stiffness * (strain + damping * "
-                               "strain rate). It never slows free flight.",
-                               "0.002"),
+            damping_parameter(),
             material_parameter("pressure", "Pa", {-1e15, 1e15},
                                "Outward on a closed piece, and otherwise toward the faces' front.",
                                "0"),
             friction_parameter(/*painted=*/true),
-            flag_parameter("self_collision", true, "Keeps it from passing through itself."),
+            self_collision_parameter(),
             weld_parameter(),
-            {.name = "velocity",
-             .size = 3,
-             .unit = "m/s",
-             .initial = "[0, 0, 0]",
-             .help = "At frame 0."},
-            {.name = "pin",
-             .kind = Kind::selection,
-             .help = "Points that follow the input geometry. By default none, or those with a "
-                     "painted `pin_weight`."},
-            material_parameter(
-                "pin_weight", "", fraction,
-                "1 holds a pin exactly, and 0 not at all. Between them a spring holds it, from "
-                "which the point's own weight would hang by (1 - weight) / weight centimetres.",
-                "1"),
-            {.name = "pin_release",
-             .unit = "s",
-             .range = not_negative,
-             .help = "When the pins let go. By default, never."},
-            {.name = "pin_to",
-             .kind = Kind::node,
-             .help = "A body. Each pin keeps its place relative to the nearest point of that "
-                     "body's surface, instead of following the input."},
-            {.name = "rest",
-             .kind = Kind::node,
-             .help = "A node with the same points, in the shape that has no stress. By "
-                     "default, the input at frame 0."},
+            velocity_parameter(),
             flag_parameter("rest_from_uvs", false,
                            "Takes the UVs as the flat pattern, and so as the rest shape."),
             {.name = "uv_scale",
@@ -176,7 +105,7 @@ NodeType cloth_node() {
              .range = {0, 1e6},
              .initial = "0.5",
              .help = "How long the seams take to close."},
-        }),
+        })),
         .cook = cook_cloth,
     };
 }

@@ -60,8 +60,8 @@ NodeType file_node() {
     return {
         .name = "file",
         .help =
-            "A mesh from an OBJ, PLY, STL, glTF or GLB file. A file with animation gives moving "
-            "geometry.",
+            "A mesh from an OBJ, PLY, STL, glTF or GLB file, or tetrahedra from a TetGen, Gmsh or "
+            "VTK file. A file with animation gives moving geometry.",
         .inputs = Inputs::none,
         .parameters =
             {

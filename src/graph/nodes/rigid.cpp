@@ -8,7 +8,7 @@ namespace {
 Stream cook_rigid(Cook& cook) {
     std::vector<Object> objects = cook.input.objects();
     gather_surfaces(objects, cook.arguments.node_name());
-    for (Part& part : objects[0].parts) part.look.solid = true;
+    for (Part& part : objects[0].parts) part.look.substance = Substance::rigid;
     objects[0].role = cook.remember([&] { return rigid_role(cook.shared_arguments); });
     return Stream(std::move(objects));
 }

@@ -73,8 +73,8 @@ NodeType simulate_node() {
             {.name = "method",
              .kind = Kind::choice,
              .choices = {"newton", "xpbd"},
-             .help =
-                 "The solver of cloth. By default, newton for final quality and xpbd for draft."},
+             .help = "The solver of cloth and soft bodies. By default, newton for final quality "
+                     "and xpbd for draft."},
             {.name = "rigid_method",
              .kind = Kind::choice,
              .choices = {"soft_step", "prox", "impulse", "shape_matching"},
@@ -98,7 +98,7 @@ NodeType simulate_node() {
              .choices = {"repair", "stop"},
              .initial = R"("repair")",
              .help = "Whether surfaces that cross at the start are drawn apart, or refused."},
-            flag_parameter("sleep", true, "Lets bodies at rest sleep. Cloth never does."),
+            flag_parameter("sleep", true, "Lets rigid bodies at rest sleep."),
         }),
         .cook = cook_simulate,
     };

@@ -4,6 +4,7 @@
 
 #include <rumple/cloth.h>
 #include <rumple/joint.h>
+#include <rumple/water.h>
 
 #include <map>
 #include <set>
@@ -38,6 +39,9 @@ public:
 
     /// Each of its moving bodies.
     virtual void measure_bodies(World&, const Object&, MeasureSink) const {}
+
+    /// What another body's pins ride on, if the world moves this one.
+    [[nodiscard]] virtual PinHost pin_host() const { return {}; }
 };
 
 class Role {
@@ -64,6 +68,8 @@ struct Stage {
     World world;
     std::vector<Player> players;  ///< In the order of the simulation's inputs.
     double time = 0;              ///< s: the end of the next step, or 0 while actors enter.
+
+    std::vector<WaterId> waters;
 
     // While actors enter: what a joint may name, and what a contact pair may.
     using Solid = decltype(JointDef::other);

@@ -3,7 +3,7 @@
 
 #include <rumple/cloth.h>
 
-#include "graph/arguments.h"
+#include "graph/cook.h"
 
 namespace rumple::graph {
 
@@ -15,8 +15,6 @@ struct ClothPlan {
     std::vector<Vec3> rest;  ///< m. Empty unless another node gives it.
 };
 
-/// `anchor` is the output of the node that `pin_to` names, or null.
-std::shared_ptr<const Role> cloth_role(std::shared_ptr<const Arguments> arguments,
-                                       std::shared_ptr<const ClothPlan> plan, const Stream* anchor);
+std::shared_ptr<const Role> cloth_role(const Cook& cook, std::shared_ptr<const ClothPlan> plan);
 
 }  // namespace rumple::graph

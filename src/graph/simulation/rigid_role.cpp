@@ -139,6 +139,15 @@ public:
         }
     }
 
+    [[nodiscard]] PinHost pin_host() const override {
+        if (ids_.size() > 1)
+            fail(
+                "{} is {} bodies, and pins ride on one; give that a node of its own, or set "
+                "\"compound\"",
+                quote(arguments_->node_name()), ids_.size());
+        return ids_[0];
+    }
+
 private:
     /// Fills `portions_`, and returns the parts of each body.
     std::vector<std::vector<Part>> divide(const Object& input) {

@@ -33,19 +33,6 @@ Simulation::Simulation(const WorldDef& def, Cook& cook)
     stage_.solids.clear();
     stage_.surface_names.clear();
 
-    const auto has = [&](bool Look::* kind) {
-        return std::ranges::any_of(entering, [&](const Player* one) {
-            return !one->input.parts.empty() && one->input.parts[0].look.*kind &&
-                   one->input.role->moves();
-        });
-    };
-    if (has(&Look::cloth) && has(&Look::solid)) {
-        cook.warnings.push_back(
-            printable(arguments_->node_name()) +
-            ": cloth and rigid bodies pass through each other; to have cloth ride on them, "
-            "simulate them first, and feed that to a second simulate node");
-    }
-
     std::vector<std::string> tangles;
     for (const Incident& incident : prepare(stage_.world).value()) {
         tangles.push_back(describe_starting_tangle(incident, stage_));
@@ -65,8 +52,8 @@ void Simulation::cast(std::vector<Object> objects) {
         Object& object = objects[index];
         if (object.has_surface() && !object.role) {
             fail(
-                "{}: an input is plain geometry, not a body; pass it through a cloth, rigid or "
-                "collider node first",
+                "{}: an input is plain geometry, not a body; pass it through a cloth, soft, rigid, "
+                "water or collider node first",
                 arguments_->place("in"));
         }
         // One that arrives along two wires, unchanged, is still one body.
@@ -148,6 +135,7 @@ std::vector<std::string> Simulation::take_warnings() {
 void FrameFigures::add(const FrameFigures& other) {
     solve_ms += other.solve_ms;
     solver.substeps += other.solver.substeps;
+    solver.water_substeps += other.solver.water_substeps;
     solver.iterations += other.solver.iterations;
     solver.contacts += other.solver.contacts;
     solver.violated_before += other.solver.violated_before;

@@ -7,7 +7,7 @@ struct Surface {
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(flat) front: vec4f,  // a: opacity.
     @location(3) @interpolate(flat) back: vec4f,   // a: roughness.
-    @location(4) @interpolate(flat) cloth: f32,
+    @location(4) @interpolate(flat) cloth: f32,  // 1 for cloth, and -1 for water.
 }
 
 @vertex
@@ -34,6 +34,34 @@ fn highlight(normal: vec3f, view: vec3f, light: vec3f, roughness: f32) -> f32 {
     return lobe * lobe * fresnel(incidence) / (4.0 * incidence * incidence);
 }
 
+// What water mirrors: the sky, bright at the horizon, with two long windows in it.
+fn surroundings(ray: vec3f) -> vec3f {
+    let sky = sky_color * mix(3.2, 1.2, sqrt(saturate(ray.y)));
+    let window = smoothstep(0.16, 0.06, abs(ray.y - 0.68)) + smoothstep(0.08, 0.02, abs(ray.y - 0.2));
+    return mix(bounce_color, sky + 4.0 * window * sun_color, smoothstep(-0.1, 0.05, ray.y));
+}
+
+// Fresnel's reflection for an index of 1.33, over light that is scattered along the refracted ray.
+// `opacity` is that of the water seen straight down. The result is premultiplied.
+fn shade_water(normal: vec3f, view: vec3f, direct: vec3f, albedo: vec3f, opacity: f32,
+               roughness: f32) -> vec4f {
+    const index = 1.33;
+    let incident = saturate(dot(normal, view));
+    let refracted = sqrt(1.0 - (1.0 - incident * incident) / (index * index));
+    let across = (incident - index * refracted) / (incident + index * refracted);
+    let along = (refracted - index * incident) / (refracted + index * incident);
+    let mirrored = 0.5 * (across * across + along * along);
+    let hidden = 1.0 - pow(max(1.0 - opacity, 1e-6), 1.0 / refracted);
+    let alpha = mix(hidden, 1.0, mirrored);
+
+    let light = frame.lights[sun].towards.xyz;
+    let facing = max(dot(normal, light), 0.0);
+    let scattered = albedo * (sky_color + 1.5 * direct * facing * facing) * hidden * (1.0 - mirrored);
+    let shine = surroundings(reflect(-view, normal)) * mirrored
+        + direct * facing * highlight(normal, view, light, roughness);
+    return vec4f(tone_map((scattered + shine) / alpha) * alpha, alpha);
+}
+
 @fragment
 fn surface_fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     const cloth_transmission = 0.3;
@@ -48,6 +76,9 @@ fn surface_fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> 
     let light = frame.lights[sun].towards.xyz;
     let facing = dot(normal, light);
     let direct = sun_color * sunlight(position, normal, surface.clip.xy);
+    if surface.cloth < 0.0 {
+        return shade_water(normal, view, direct, albedo, opacity, roughness);
+    }
     // Light that has come through cloth has been dyed by it.
     let transmission = max(cloth_transmission * surface.cloth, 1.0 - opacity);
     let through = max(-facing, 0.0) * transmission * sqrt(albedo);

@@ -1,0 +1,76 @@
+// The pins of cloth and soft bodies: their parameters, what they ride on, and driving them.
+#pragma once
+
+#include "geometry/extension.h"
+#include "graph/cook.h"
+#include "graph/simulation/actor.h"
+
+namespace rumple::graph {
+
+/// Adds `pin`, `pin_weight`, `pin_release`, `pin_to` and `rest`.
+std::vector<Parameter> with_pin_parameters(std::vector<Parameter> parameters);
+
+/// At frame 0. `more` are points after those of the parts, which `box` and `where` select too.
+std::vector<std::uint32_t> pick_pins(const Cook& cook, std::span<const Part> parts,
+                                     std::span<const Vec3> more = {});
+
+/// m: the points of the node that `rest` names, or none.
+std::vector<Vec3> rest_points(const Cook& cook, std::size_t point_count);
+
+/// Fails unless the body still has the points that its node saw.
+void check_same_points(const Arguments& arguments, const Object& input, std::size_t point_count);
+
+/// That of a body with pins, which enters after what they ride on.
+class PinnedRole : public Role {
+public:
+    explicit PinnedRole(const Cook& cook);
+
+    [[nodiscard]] int rank() const override { return anchor_rank_ + 1; }
+    [[nodiscard]] bool moves() const override { return true; }
+
+    std::shared_ptr<const Arguments> arguments;
+    std::vector<Object> anchor;  ///< What `pin_to` names, as that node gives it.
+
+private:
+    int anchor_rank_ = -1;
+};
+
+class Pins {
+public:
+    /// The input's role is a PinnedRole. `points` and `extension` must outlive this.
+    Pins(const Stage& stage, const Object& input, std::span<const std::uint32_t> points,
+         const Extension& extension);
+
+    [[nodiscard]] std::vector<Pin> list() const;
+    [[nodiscard]] const PinHost& host() const { return host_; }
+
+    template <class Id>
+    void aim(Stage& stage, const Object& input, bool input_moved, Id id) {
+        if (points_.empty()) return;
+        if (auto now = weights_at(input, stage.time); now != weights_) {
+            weights_ = std::move(now);
+            set_pin_weights(stage.world, id, weights_).value();
+        }
+        const std::vector<Vec3> targets = new_targets(stage, input, input_moved);
+        if (!targets.empty()) move_pins(stage.world, id, targets).value();
+    }
+
+private:
+    void tie(const Stage& stage, const Object& input);
+    [[nodiscard]] std::vector<Vec3> places(const Object& input) const;
+    [[nodiscard]] std::vector<double> weights_at(const Object& input, double time) const;
+    /// Empty if they stay.
+    std::vector<Vec3> new_targets(const Stage& stage, const Object& input, bool input_moved);
+
+    std::span<const std::uint32_t> points_;
+    const Extension& extension_;
+    std::vector<double> weights_;
+
+    // What they ride on: a body that the world moves, or geometry that the graph does.
+    PinHost host_;
+    std::vector<Part> anchor_;
+    std::vector<Triangle> anchor_triangles_;
+    std::vector<SurfaceBinding> bindings_;
+};
+
+}  // namespace rumple::graph

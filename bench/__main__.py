@@ -97,6 +97,11 @@ def describe_machine() -> str:
     return f"{processor}, {os.cpu_count()} cores, {platform.system()}"
 
 
+def kind_of(case: Case) -> str:
+    """Cases of one kind are judged by the same figures, and share a table."""
+    return "C" if case.scene_name == "jacket" else case.scene_name[0]
+
+
 def main() -> int:
     arguments, cases = read_arguments()
     results = measure_all(cases, arguments)
@@ -108,7 +113,7 @@ def main() -> int:
         f"Times are the median of {arguments.repeats} run{'s' * (arguments.repeats > 1)}"
     )
     print(". ".join(setting) + ".")
-    kinds = [list(kind) for _, kind in groupby(cases, lambda case: case.scene_name.startswith("R"))]
+    kinds = [list(kind) for _, kind in groupby(cases, kind_of)]
     for table in (
         *(figures_table(kind, results) for kind in kinds),
         verdicts_table(cases, results),

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bench import engines, scenes, solids
+from bench import engines, scenes, solids, volumes
 from bench.scenes import Parameters, Scene
 
 Settings = dict[str, dict[str, Parameters]]  # By scene, then by type of node.
@@ -23,7 +23,7 @@ TUNABLE = {
 class Case:
     scene_name: str
     name: str
-    scene: Callable[[], Scene | solids.Heap]
+    scene: Callable[[], Scene | solids.Heap | volumes.Block | volumes.Timed]
     engine: engines.Engine
     peer: str | None = None  # Which peer this is, if it is not Rumple.
     baseline: "Case | None" = None  # What the table's ratio is against.
@@ -97,6 +97,30 @@ def rigid_cases(settings: Settings) -> list[Case]:
     ]
 
 
+def volume_cases(settings: Settings) -> list[Case]:
+    s1 = partial(Case, "S1", scene=volumes.block)
+    jolt = s1("Jolt", engine=partial(volumes.jolt_block, substeps=26), peer="jolt")
+    s1 = partial(s1, baseline=jolt, limits={"volume_error": 1.5})
+    tuned = partial(volumes.rumple_block, settings=settings.get("S1", {}))
+    water = partial(Case, "water", scene=partial(volumes.Timed, "2048"))
+    copy = water("a copy", engine=partial(volumes.water_kernel, work="copy"))
+    step = partial(volumes.water_kernel, work="step")
+    return [
+        jolt,
+        s1("Rumple", engine=tuned, speedups=((2, jolt),)),
+        s1("Rumple, defaults", engine=partial(volumes.rumple_block, settings={})),
+        copy,
+        water("Rumple", engine=step, baseline=copy, speedups=((0.5, copy),)),
+        Case(
+            "playground",
+            "Rumple, draft, 2 threads",
+            partial(volumes.Timed, "playground"),
+            partial(volumes.example, quality="draft", threads=2),
+            limits={"ms": 1000 / scenes.FPS},
+        ),
+    ]
+
+
 def all_cases(settings: Settings) -> list[Case]:
     """In the order of running, with each baseline before the cases that are held against it."""
 
@@ -147,6 +171,7 @@ def all_cases(settings: Settings) -> list[Case]:
             limits={"mean_stretch": 2, "crossings": 0},
         ),
         *rigid_cases(settings),
+        *volume_cases(settings),
     ]
 
 

@@ -10,6 +10,7 @@ from bench.engines import RUMPLE, ProgramError, output_of
 from bench.meshes import Mesh, Points, joined, write_ply
 from bench.scenes import Ball, Scene
 from bench.solids import Heap, Poses, overlaps
+from bench.volumes import Block, Timed
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Quality:
     sink: float | None = None  # mm
     overlap: float | None = None  # mm
     p99_overlap: float | None = None  # mm
+    volume_error: float | None = None  # %
+    least_height: float | None = None  # m
 
 
 def stretch(rest: Mesh, frames: Points) -> tuple[float, float]:
@@ -71,9 +74,22 @@ def judge_heap(heap: Heap, poses: Poses) -> Quality:
     return Quality(overlap=float(deepest), p99_overlap=float(np.percentile(depths, 99)))
 
 
-def judge(scene: Scene | Heap, frames: Points, folder: Path) -> Quality:
+def judge_block(block: Block, frames: Points) -> Quality:
+    volumes = np.array([block.volumes(points).sum() for points in frames])
+    return Quality(
+        depth=1000 * float(max(0, -frames[..., 1].min())),
+        volume_error=100 * float(np.abs(volumes / block.volumes(block.points).sum() - 1).max()),
+        least_height=float(np.ptp(frames[..., 1], axis=1).min()),
+    )
+
+
+def judge(scene: Scene | Heap | Block | Timed, frames: Points, folder: Path) -> Quality:
     if not np.isfinite(frames).all():
         raise ProgramError("its positions are not finite")
+    if isinstance(scene, Timed):
+        return Quality()
+    if isinstance(scene, Block):
+        return judge_block(scene, frames)
     if isinstance(scene, Heap):
         return judge_heap(scene, frames)
     cloth = frames[:, : len(scene.cloth.points)]

@@ -20,6 +20,8 @@ FIGURES = {
     "sink": ("Sink mm", ".1f"),
     "overlap": ("Overlap mm", ".1f"),
     "p99_overlap": ("p99 overlap mm", ".1f"),
+    "volume_error": ("Volume error %", ".2f"),
+    "least_height": ("Least height m", ".3f"),
 }
 
 
@@ -38,7 +40,7 @@ class Result:
     def figures(self) -> dict[str, float]:
         if self.absence or not self.quality:
             return {}
-        figures = asdict(self.quality) | {"megabytes": self.megabytes}
+        figures = asdict(self.quality) | {"megabytes": self.megabytes, "ms": self.ms}
         return {name: value for name, value in figures.items() if value is not None}
 
 
@@ -60,7 +62,8 @@ def targets(case: Case, results: Results) -> list[tuple[str, bool | None]]:
         )
     figures = results[case.title].figures()
     for name, most in case.limits.items():
-        target = f"{FIGURES[name][0].lower().replace(' mb', ' MB')} ≤ {most:g}"
+        heading = FIGURES[name][0] if name in FIGURES else "ms a frame"
+        target = f"{heading.lower().replace(' mb', ' MB')} ≤ {most:.3g}"
         found.append((target, figures[name] <= most if figures else None))
     return found
 

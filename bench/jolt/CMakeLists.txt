@@ -10,7 +10,7 @@ set(CMAKE_BUILD_TYPE Distribution)
 set(CMAKE_CXX_FLAGS_DISTRIBUTION -O2)
 
 find_package(Jolt REQUIRED)
-foreach(kind cloth rigid)
+foreach(kind cloth rigid soft)
     add_executable(jolt_${kind} ${kind}.cpp)
     target_compile_options(jolt_${kind} PRIVATE -Wall -Wextra -Wshadow -Werror)
     target_link_libraries(jolt_${kind} PRIVATE Jolt::Jolt)

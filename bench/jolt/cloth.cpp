@@ -6,11 +6,7 @@
 // points, and each one's x, y, z and inverse mass; the number of triangles, and their points.
 // FRAMES_FILE gets every frame's points as floats.
 
-#include "driver.h"
-// clang-format off
-#include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
-#include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
-// clang-format on
+#include "soft_driver.h"
 
 namespace {
 
@@ -48,39 +44,15 @@ Shot read_shot(std::istream& in) {
     return shot;
 }
 
-void write_frame(const JPH::Body& body, std::ostream& out) {
-    const auto* motion =
-        static_cast<const JPH::SoftBodyMotionProperties*>(body.GetMotionProperties());
-    const JPH::RMat44 to_world = body.GetCenterOfMassTransform();
-    for (const JPH::SoftBodyVertex& point : motion->GetVertices()) {
-        JPH::Float3 place;
-        (to_world * point.mPosition).StoreFloat3(&place);
-        out.write(reinterpret_cast<const char*>(&place), sizeof place);
-    }
-    if (!out.flush()) throw std::runtime_error("cannot write the frames");
-}
-
 double simulate(std::istream& in, std::ostream& frames) {
     const Shot shot = read_shot(in);
     Driver driver(16, false);
     JPH::SoftBodyCreationSettings settings(shot.sheet, JPH::RVec3::sZero(), JPH::Quat::sIdentity(),
                                            Driver::moving);
     settings.mNumIterations = shot.substeps;
-    settings.mLinearDamping = 0;
-    settings.mAllowSleeping = false;
-    settings.mUpdatePosition = false;  // As Jolt advises for a body that is pinned to the world.
-    JPH::BodyInterface& bodies = driver.system.GetBodyInterface();
-    const JPH::Body* body = bodies.CreateSoftBody(settings);
-    bodies.AddBody(body->GetID(), JPH::EActivation::Activate);
-    driver.system.OptimizeBroadPhase();
 
-    double total = 0;
-    write_frame(*body, frames);
-    for (int frame = 0; frame < shot.frames; ++frame) {
-        total += driver.step(1 / shot.fps, 1);
-        write_frame(*body, frames);
-    }
-    return total / shot.frames;
+    settings.mUpdatePosition = false;  // As Jolt advises for a body that is pinned to the world.
+    return run_soft_body(driver, settings, shot.frames, shot.fps, frames);
 }
 
 }  // namespace

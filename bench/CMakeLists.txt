@@ -1,0 +1,2 @@
+add_executable(water_substep water_substep.cpp)
+target_link_libraries(water_substep PRIVATE rumple_water)

@@ -36,8 +36,7 @@ struct NumberType {
 
 template <class Number>
 inline constexpr NumberType number_type{
-    sizeof(Number),
-    std::is_integral_v<Number> ? static_cast<double>(std::numeric_limits<Number>::max()) : 0,
+    sizeof(Number), std::is_integral_v<Number> ? 1.0 * std::numeric_limits<Number>::max() : 0,
     [](std::string_view bytes, std::size_t offset, std::endian order) -> double {
         return load<Number>(bytes, offset, order);
     }};

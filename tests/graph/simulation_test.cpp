@@ -170,7 +170,7 @@ TEST(Pins, RideOnAClothThatIsListedLater) {
     EXPECT_TRUE(near(patch.at(30)[middle], {0.5, 1, 0}, 0.005));
     patch.inputs.clear();
     EXPECT_TRUE(
-        refuses(patch.nodes(), "cloth.pin_to: \"base\" must be one cloth that is an input"));
+        refuses(patch.nodes(), "cloth.pin_to: \"base\" must be one cloth, soft or rigid body"));
 }
 
 TEST(Cloth, PresetsGiveTheDefaults) {

@@ -218,7 +218,7 @@ TEST_P(Soft, TheSamplesDropAndSettleWithNoCrossing) {
             with(
                 R"("floor": {"type": "ground", "height": $}, "sim": {"type": "simulate", "in": ["body", "floor"]})",
                 floor));
-        const BodyMeasures first = shot["body"];
+        const RigidMeasures first = shot["body"];
         EXPECT_EQ(shot.judge_until(full_size() ? 6 : 0.4), 0);
         EXPECT_GT(shot.bounds("body").low.y, floor);
         EXPECT_NEAR(shot["body"].volume.value_or(0) / first.volume.value_or(0), 1, 0.05);

@@ -13,6 +13,7 @@ dependencies:
   - libhwy=1.4
   - tbb-devel=2023.1
   - fmt=12.2
+  - eigen=5.0
   # Files and command line
   - nlohmann_json=3.12
   - cli11=2.7

@@ -10,5 +10,6 @@
 #include <rumple/rigid.h>
 #include <rumple/shape.h>
 #include <rumple/soft.h>
+#include <rumple/springs.h>
 #include <rumple/water.h>
 #include <rumple/world.h>

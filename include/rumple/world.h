@@ -1,6 +1,7 @@
 // A world holds bodies and steps them through time. Usage: docs/library.md.
 #pragma once
 
+#include <rumple/classic.h>
 #include <rumple/core.h>
 #include <rumple/prox.h>
 
@@ -15,6 +16,14 @@ namespace rumple {
 enum class Method : std::uint8_t {
     newton,  ///< Implicit, with multilevel conjugate gradients: the `final` quality.
     xpbd,    ///< Small steps with tethers: the `draft` quality, softer on fine meshes.
+    // The classic methods: see docs/classic.md.
+    pbd,
+    fast_mass_spring,
+    jacobi_chebyshev,
+    euler,
+    symplectic_euler,
+    verlet,
+    rk4,
 };
 
 enum class RigidMethod : std::uint8_t {
@@ -35,6 +44,7 @@ struct WorldDef {
     int iterations = 0;        ///< Newton steps (at most) or XPBD sweeps a substep; 0 chooses.
     int collision_passes = 0;  ///< Contact searches in each step; 0 chooses.
     OnTangle on_tangle = OnTangle::repair;
+    ClassicSettings classic;
     RigidMethod rigid_method = RigidMethod::soft_step;
     ProxSettings prox;  ///< For RigidMethod::prox.
     bool sleep = true;  ///< Whether rigid bodies that have come to rest stop costing time.
@@ -72,6 +82,12 @@ struct RigidReport {
     std::vector<ProxSweep> sweeps;  ///< Under `prox`: those of the step's last solve.
 };
 
+/// Of the contacts of cloth with cloth, in a step's last collision pass.
+struct SelfContactReport {
+    int made = 0, violated_before = 0, violated_after = 0;
+    double deepest_before = 0, deepest_after = 0;  ///< m, into the thickness.
+};
+
 struct StepReport {
     int substeps = 0;
     int iterations = 0;            ///< Conjugate-gradient iterations or XPBD sweeps, in all.
@@ -81,6 +97,7 @@ struct StepReport {
     int violated_after = 0;        ///< How many of them the solve left violated.
     double deepest_violation = 0;  ///< m, over the whole step.
     RigidReport rigid;             ///< The fields above are those of cloth and soft bodies.
+    SelfContactReport self_contacts;
     int water_substeps = 0;
     std::vector<Incident> incidents;
 };

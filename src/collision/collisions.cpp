@@ -109,6 +109,7 @@ Contact Collisions::complete(const Touch& touch, const Stage& stage) const {
     const float recovery =
         min((contact.gap - room) * recovery_rate, recovery_speed * stage.duration);
     contact.link.drive += to_record(contact.normal * recovery);
+    contact.within_cloth = touch.with_cloth;
     contact.bears = surfaces_.is_rigid(touch.other_body) ||
                     std::ranges::any_of(contact.link.used(), [&](std::uint32_t point) {
                         return surfaces_.skins[point].solid;
@@ -186,7 +187,12 @@ std::span<Contact> Collisions::find_contacts(const Stage& stage) {
     counts_ = {.made = static_cast<int>(contacts_.size())};
     for (const Contact& contact : contacts_) {
         const float gap = contact.gap_after(contact.link.motion(forecast.motion.data(), 1));
-        counts_.violated_before += gap < -2 * tolerated_overlap * contact.offset ? 1 : 0;
+        const int violated = gap < -2 * tolerated_overlap * contact.offset ? 1 : 0;
+        counts_.violated_before += violated;
+        if (!contact.within_cloth) continue;
+        ++counts_.self.made;
+        counts_.self.violated_before += violated;
+        counts_.self.deepest_before = max(counts_.self.deepest_before, double{-gap});
     }
     if (tangled_)
         untangler_.push_apart(surfaces_, stage.particles, recovery_speed * stage.duration,
@@ -201,7 +207,12 @@ void Collisions::settle(const Stage& stage) {
     for (const Contact& contact : contacts_) {
         const float depth =
             -contact.gap_after(contact.link.motion(stage.particles.shift.data(), 1));
-        counts_.violated_after += depth > 2 * tolerated_overlap * contact.offset ? 1 : 0;
+        const int violated = depth > 2 * tolerated_overlap * contact.offset ? 1 : 0;
+        counts_.violated_after += violated;
+        if (contact.within_cloth) {
+            counts_.self.violated_after += violated;
+            counts_.self.deepest_after = max(counts_.self.deepest_after, double{depth});
+        }
         counts_.deepest = max(counts_.deepest, depth);
         pushing += contact.memory.push > 0 ? 1 : 0;
         if (thinned_ && contact.memory.push * contact.link.mobility(stage.particles.shift.data()) >

@@ -1,6 +1,8 @@
 // Contact, from start to finish of a pass: find_contacts, then the solver, then settle.
 #pragma once
 
+#include <rumple/world.h>
+
 #include "collision/pinch.h"
 #include "collision/repair.h"
 #include "collision/untangle.h"
@@ -19,6 +21,7 @@ struct Trouble {
 struct ContactCounts {
     int made = 0, violated_before = 0, violated_after = 0;
     float deepest = 0;  ///< m.
+    SelfContactReport self;
 };
 
 class Collisions {

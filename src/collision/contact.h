@@ -41,7 +41,7 @@ struct Link {
     [[nodiscard]] std::span<const std::uint32_t> used() const { return {points.data(), count}; }
 
     /// The weighted sum of one record for each point.
-    [[nodiscard]] Record combine(const Record* records) const {
+    [[nodiscard]] RUMPLE_INLINE Record combine(const Record* records) const {
         Record sum = records[points[0]] * weights[0];
         for (std::uint32_t k = 1; k < count; ++k) sum += records[points[k]] * weights[k];
         if (lever != nullptr) sum += to_record(*lever * records[lever->point].xyz());
@@ -49,7 +49,7 @@ struct Link {
     }
 
     /// The relative motion since the start of the pass, when `fraction` of it has gone by.
-    [[nodiscard]] Vec3f motion(const Record* shifts, float fraction) const {
+    [[nodiscard]] RUMPLE_INLINE Vec3f motion(const Record* shifts, float fraction) const {
         return (combine(shifts) - drive * fraction).xyz();
     }
 
@@ -106,7 +106,9 @@ struct Contact {
     ContactMemory memory;
     Vec3f along;  ///< The grain, along which `friction` holds. Zero where there is none.
     float friction_across = 0;
-    Vec3f impulse;       ///< N*s: all that it has given in the pass.
+    Vec3f impulse;              ///< N*s: all that it has given in the pass.
+    float firmness = 1;         ///< The part of its depth that a projection undoes.
+    bool within_cloth = false;  ///< Whether both sides deform.
     float preload = 0;   ///< N: a load that is borne elsewhere, and only adds to the friction.
     bool bears = false;  ///< A rigid or soft body takes part, which may far outweigh its points.
 

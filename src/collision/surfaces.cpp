@@ -57,7 +57,8 @@ Surfaces::Surfaces(const Particles& particles, std::vector<Triangle> all_triangl
     Pieces pieces = find_pieces(particles.size(), triangles);
     for (const auto [point, triangle] : supports) {
         skins[point].triangle = triangle;
-        pieces.of_point[point] = pieces.of_point[triangles[triangle][0]];
+        pieces.of_point[point] =
+            triangle == no_index ? pieces.count++ : pieces.of_point[triangles[triangle][0]];
     }
     for (std::uint32_t point = 0; point < particles.size(); ++point) {
         points.push_back({point, point, point});

@@ -31,7 +31,7 @@ struct Skin {
 inline constexpr std::uint8_t loose_from_cloth = 1;
 inline constexpr std::uint8_t loose_from_colliders = 2;
 
-/// A point that is in no triangle, but lies on one at rest. It meets only other bodies.
+/// A point that is in no triangle, but may lie on one at rest. It meets only other bodies.
 struct Support {
     std::uint32_t point = 0, triangle = 0;
 };

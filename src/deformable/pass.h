@@ -12,6 +12,7 @@ namespace rumple {
 
 struct Pass {
     float substep = 0;  ///< s.
+    double exact_substep = 0;
     int substeps = 1;
     int iterations = 0;  ///< 0 leaves it to the method.
     bool last = false;   ///< Of its step.

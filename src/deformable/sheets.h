@@ -60,6 +60,7 @@ struct FlatHinge {
     std::array<double, 4> gradient{};       ///< 1/m.
     double stiffness = 0;                   ///< N*m.
     double damping = 0;                     ///< s.
+    double rest_angle = 0;                  ///< Radians.
 };
 
 struct Sheets {
@@ -120,6 +121,9 @@ void set_materials(Sheets& sheets, FunctionRef<ClothMaterial(std::uint32_t)> mat
 
 /// Visits each hinge once, if any of the cloth bends.
 void for_each_hinge(const Sheets& sheets, FunctionRef<void(const FlatHinge&)> visit);
+
+/// The same, whether or not it does.
+void for_each_fold(const Sheets& sheets, FunctionRef<void(const FlatHinge&)> visit);
 
 /// J: of one slot, at the start of the pass, in double precision.
 double elastic_energy(const Sheets& sheets, const Particles& particles, std::size_t slot);

@@ -22,6 +22,7 @@ void order_points(std::span<const SheetTriangle> triangles, const VolumeInput& v
     }
     std::ranges::copy(spanning_triangles(volumes.tetrahedra, volumes.riders),
                       std::back_inserter(corners));
+    corners.insert(corners.end(), volumes.links.begin(), volumes.links.end());
     const Lists neighbours = find_neighbours(count, find_edges(corners));
     const Lists pieces = order_by_piece(places, find_pieces(count, corners), &neighbours);
     for (std::size_t piece = 0; piece < pieces.size(); ++piece) {

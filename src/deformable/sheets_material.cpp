@@ -116,7 +116,11 @@ void set_materials(Sheets& sheets, FunctionRef<ClothMaterial(std::uint32_t)> mat
 }
 
 void for_each_hinge(const Sheets& sheets, FunctionRef<void(const FlatHinge&)> visit) {
-    for (std::size_t slot = 0; sheets.bends && slot < sheets.slot_count(); ++slot) {
+    if (sheets.bends) for_each_fold(sheets, visit);
+}
+
+void for_each_fold(const Sheets& sheets, FunctionRef<void(const FlatHinge&)> visit) {
+    for (std::size_t slot = 0; slot < sheets.slot_count(); ++slot) {
         for (int side = 0; side < 3; ++side) {
             const Across other = across(sheets, slot, side);
             const double stiffness =
@@ -133,7 +137,8 @@ void for_each_hinge(const Sheets& sheets, FunctionRef<void(const FlatHinge&)> vi
                     sheets.points(other.slot)[other.side]},
                    {own[from] + far[far_from], own[to] + far[far_to], own[side], far[other.side]},
                    stiffness,
-                   max(sheets.material(slot).damping, sheets.material(other.slot).damping)});
+                   max(sheets.material(slot).damping, sheets.material(other.slot).damping),
+                   sheets.hinges[slot / block_size].rest_angle.fields[side][slot % block_size]});
         }
     }
 }

@@ -43,6 +43,7 @@ struct VolumeInput {
     std::vector<Tetrahedron> tetrahedra;
     std::vector<double> filled;
     std::vector<Rider> riders;
+    std::vector<Triangle> links;  ///< Springs, each with one end twice. They only join pieces.
 };
 
 struct Volumes {

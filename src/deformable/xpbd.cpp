@@ -145,23 +145,6 @@ void Xpbd::renew_forces(const SheetView& surface, const Pass& pass) {
     started_ = true;
 }
 
-void Xpbd::project_ties(Particles& particles, const Pass& pass, int done) {
-    Record* shifts = particles.shift.data();
-    for (std::size_t k = 0; k < pass.ties.size(); ++k) {
-        const Tie& tie = pass.ties[k];
-        const Vec3f error = tie.error + tie.link.motion(shifts, pass.fraction(done));
-        const float mobility = tie.link.mobility(shifts);
-        Vec3f push = error / -mobility;
-        if (tie.stiffness > 0) {
-            const float viscous = tie.damping * substep_;
-            const float stiff = tie.stiffness * square(substep_) + viscous;
-            push = (tie_errors_[k] * viscous - error * stiff) / (1 + stiff * mobility);
-        }
-        tie.link.apply(push, shifts);
-        tie_errors_[k] = error + push * mobility;
-    }
-}
-
 void Xpbd::finish(const SheetView& surface, const Pass& pass) {
     Particles& particles = surface.particles;
     const float frequency = 1 / substep_;
@@ -174,9 +157,7 @@ void Xpbd::finish(const SheetView& surface, const Pass& pass) {
             particles.acceleration[point] = gained * (frequency * pass.fraction(1));
         }
     });
-    for (Contact& contact : pass.contacts) {
-        contact.memory.grip += contact.link.motion(particles.shift.data(), 1);
-    }
+    Projections::end_pass(particles, pass);
 }
 
 float Xpbd::residual(const SheetView& surface) {
@@ -198,9 +179,7 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
             particles.acceleration[point] = particles.velocity[point];
         }
     });
-    contacts_.begin_pass(particles, pass.contacts);
-    tie_errors_.clear();
-    for (const Tie& tie : pass.ties) tie_errors_.push_back(tie.error);
+    projections_.begin_pass(particles, pass);
 
     const int sweeps = std::max(pass.iterations, 1);
     const bool only_gravity = !sheets.bends && !sheets.pressed && pass.air.density == 0 &&
@@ -233,8 +212,7 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
                 sweep == 0 ? 1 : 0);
         }
         project_volumes(surface, substep_);
-        project_ties(particles, pass, done);
-        contacts_.project(particles, pass.contacts, pass.fraction(done), 1 / substep_);
+        projections_.project(particles, pass, done);
     }
     finish(surface, pass);
     return {sweeps * pass.substeps, pass.last ? residual(surface) : 0};

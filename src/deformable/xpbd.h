@@ -4,7 +4,7 @@
 #pragma once
 
 #include "deformable/pass.h"
-#include "deformable/xpbd_contacts.h"
+#include "deformable/projections.h"
 #include "deformable/xpbd_sweep.h"
 
 namespace rumple {
@@ -26,15 +26,14 @@ private:
     void prepare_membrane(const SheetView& surface);
     void prepare_bending(const SheetView& surface, const Pass& pass);
     void renew_forces(const SheetView& surface, const Pass& pass);
-    void project_ties(Particles& particles, const Pass& pass, int done);
+
     void finish(const SheetView& surface, const Pass& pass);
     float residual(const SheetView& surface);
 
     SweepData data_;
     std::vector<Record> forces_, air_;  ///< N.
     std::vector<Record> elastic_;       ///< m/s^2: from bending and pressure, as last renewed.
-    ContactProjection contacts_;
-    std::vector<Vec3f> tie_errors_;  ///< m, after the last substep.
+    Projections projections_;
     std::vector<float> partial_sums_;
     float substep_ = 0;  ///< s: what the constants were worked out for.
     double unit_error_ = 0;

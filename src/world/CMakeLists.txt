@@ -1,1 +1,1 @@
-rumple_layer(world PUBLIC rumple_deformable rumple_rigid rumple_water)
+rumple_layer(world PUBLIC rumple_classic rumple_rigid rumple_water)

@@ -246,6 +246,8 @@ Result<void> set_material(World& world, ClothId id, std::span<const ClothMateria
     return attempt([&] {
         World::Data& data = world.data();
         Deformable& cloth = find_body(id, data.generation, data.deformables);
+        if (!cloth.springs.empty())
+            fail("{}: a body of springs has no fabric to change", cloth.name);
         check_materials(cloth.name, material, cloth.positions.size());
         if (std::ranges::equal(material, cloth.materials)) return;
         cloth.materials.assign(material.begin(), material.end());

@@ -10,8 +10,6 @@ namespace {
 constexpr std::size_t most_body_slots = 1024;
 
 void add_volume(const Deformable& body, std::uint32_t first_point, VolumeInput& volumes) {
-    volumes.rest.resize(first_point);
-    volumes.rest.insert(volumes.rest.end(), body.rest.begin(), body.rest.end());
     for (const auto& [a, b, c, d] : body.soft->tetrahedra)
         volumes.tetrahedra.push_back(
             {first_point + a, first_point + b, first_point + c, first_point + d});
@@ -45,7 +43,14 @@ Sheets lay_out(std::span<Deformable> deformables, std::size_t body_slots) {
     for (Deformable& cloth : deformables) {
         cloth.first_sheet = triangles.size();
         cloth.first_tetrahedron = volumes.tetrahedra.size();
+        if (cloth.soft || !cloth.springs.empty()) {
+            volumes.rest.resize(first_point);
+            volumes.rest.insert(volumes.rest.end(), cloth.rest.begin(), cloth.rest.end());
+        }
         if (cloth.soft) add_volume(cloth, first_point, volumes);
+        for (const Spring& spring : cloth.springs)
+            volumes.links.push_back({first_point + spring.points[0], first_point + spring.points[1],
+                                     first_point + spring.points[1]});
         for (std::size_t t = 0; t < cloth.clean.triangles.size() && !cloth.soft; ++t) {
             const std::uint32_t source = cloth.clean.sources[t];
             SheetTriangle& triangle = triangles.emplace_back();
@@ -100,7 +105,9 @@ void place_particles(World::Data& world) {
         });
     }
     if (!bounds.empty()) particles.origin = bounds.center();
-    const Record falling = to_record(vector_cast<float>(world.def.gravity));
+    // The classic methods keep velocities as they are given, and not half a substep behind.
+    const Record falling =
+        to_record(is_classic(world.def.method) ? Vec3f{} : vector_cast<float>(world.def.gravity));
     for (const Deformable& cloth : world.deformables) {
         for_particles(cloth, [&](std::uint32_t point, std::uint32_t particle) {
             particles.place(particle, cloth.positions[point] - particles.origin);
@@ -165,6 +172,13 @@ bool apply_cloth_materials(World::Data& world) {
         return own;
     };
     set_materials(engine.sheets.volumes, soft_material, engine.sheets.mass);
+    for (const Deformable& body : world.deformables) {
+        if (body.springs.empty()) continue;
+        for_particles(body, [&](std::uint32_t /*point*/, std::uint32_t particle) {
+            engine.sheets.mass[particle] = static_cast<float>(body.point_mass);
+        });
+    }
+    if (is_classic(world.def.method)) build_classic_model(world);
     for (std::size_t point = engine.sheets.first_body_point; point < pinned.size();
          point += block_size)
         engine.sheets.mass[point] = 1;
@@ -230,6 +244,12 @@ void build_collisions(World::Data& world) {
     world.for_colliders(add_triangles);
     std::vector<Support> supports;
     for (const Deformable& body : world.deformables) {
+        // Springs with no surface meet the rest by their points.
+        for (std::uint32_t point = 0; body.clean.triangles.empty() && point < body.particles.size();
+             ++point) {
+            if (body.particles[point] != no_index)
+                supports.push_back({body.particles[point], no_index});
+        }
         if (!body.soft) continue;
         for (const auto [point, triangle] : body.soft->supports)
             supports.push_back({body.particles[point],
@@ -239,6 +259,29 @@ void build_collisions(World::Data& world) {
     apply_skins(world, surfaces);
     world.engine->collisions.emplace(std::move(surfaces)).inspect_start(drive(world, {}));
     add_incidents(world, world.first_tangles);
+}
+
+void choose_method(World::Data& world) {
+    Engine& engine = *world.engine;
+    const Method method = world.def.method;
+    if (method == Method::newton) {
+        engine.method.emplace(std::in_place_type<Newton>, world.view());
+    } else if (method == Method::xpbd) {
+        engine.method.emplace(std::in_place_type<Xpbd>, world.view());
+    } else if (method == Method::pbd) {
+        engine.method.emplace(std::in_place_type<Pbd>, world.classic, engine.sheets);
+    } else if (is_explicit(method)) {
+        engine.method.emplace(std::in_place_type<Explicit>, world.classic, method);
+    } else {
+        engine.method.emplace(std::in_place_type<Minimiser>, world.classic, method);
+    }
+}
+
+void choose_rate(Engine& engine) {
+    visit_method(engine, [&](const auto& method) {
+        if constexpr (requires { method.usual_rate(engine.sheets); })
+            engine.usual_rate = method.usual_rate(engine.sheets);
+    });
 }
 
 void build_engine(World::Data& world) {
@@ -253,11 +296,8 @@ void build_engine(World::Data& world) {
     apply_cloth_materials(world);
     begin_pass(world.view());
     remember_shape(world.view());
-    if (world.def.method == Method::newton) {
-        world.engine->method.emplace<Newton>(world.view());
-    } else {
-        world.engine->method.emplace<Xpbd>(world.view());
-    }
+    choose_method(world);
+    choose_rate(*world.engine);
     world.first_tangles.clear();
     build_collisions(world);
 }
@@ -270,6 +310,7 @@ void refresh_materials(World::Data& world) {
     begin_pass(world.view());
     remember_shape(world.view());
     visit_method(engine, [&](auto& method) { method.invalidate(pins_changed); });
+    choose_rate(engine);
     if (!engine.collisions) return;
     apply_skins(world, engine.collisions->surfaces());
     engine.collisions->replan();

@@ -30,6 +30,23 @@ double enclosed_volume(const World::Data& world, const Deformable& cloth, const 
     return volume;
 }
 
+/// PBD's constraints hold none.
+double spring_energy(const World::Data& world, const Deformable& body) {
+    const Particles& particles = world.engine->particles;
+    std::vector<bool> own(particles.cloth_count);
+    for_particles(body, [&](std::uint32_t /*point*/, std::uint32_t particle) {
+        own[particle] = world.def.method != Method::pbd;
+    });
+    double energy = 0;
+    for (const Spring& spring : world.classic.springs) {
+        const auto [a, b] = spring.points;
+        if (own[a])
+            energy += spring.stiffness *
+                      square(length(particles.start(b) - particles.start(a)) - spring.length) / 2;
+    }
+    return energy;
+}
+
 }  // namespace
 
 Result<BodyMeasures> measure(World& world, ClothId id) {
@@ -54,6 +71,10 @@ Result<BodyMeasures> measure(World& world, ClothId id) {
         }
         if (cloth.closed) measures.volume = enclosed_volume(data, cloth, measures.center);
         const Sheets& sheets = data.engine->sheets;
+        if (!cloth.springs.empty() || takes_only_springs(data.def.method)) {
+            measures.elastic = spring_energy(data, cloth);
+            return measures;
+        }
         for (std::size_t slot = 0; slot < sheets.slot_count(); ++slot) {
             if (sheets.triangle_of_slot[slot] - cloth.first_sheet >= cloth.clean.triangles.size())
                 continue;

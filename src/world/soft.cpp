@@ -206,6 +206,11 @@ Result<SoftMesh> fill_with_tetrahedra(const FillDef& def) {
 
 Result<SoftId> add_soft(World& world, const SoftDef& def) {
     return attempt([&] {
+        if (takes_only_springs(world.data().def.method))
+            fail(
+                "{}: pbd and fast_mass_spring know only springs, which cannot hold a solid's "
+                "modulus and ratio; choose another method, or make it of springs",
+                def.name);
         check_soft_mesh(def.name, def.mesh);
         if (!def.positions.empty())
             check_count(def.name, "positions", def.positions.size(), def.mesh.points.size());

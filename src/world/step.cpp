@@ -10,6 +10,9 @@ namespace {
 // Hz. Defaults are rates and not counts, so that the frame rate changes nothing.
 constexpr double newton_rate = 480;
 constexpr double xpbd_rate = 2400;
+constexpr double classic_rate = 240;
+/// More explicit substeps than this in a step are refused, and not waited for.
+constexpr double most_safe_substeps = 1e5;
 constexpr double contact_rate = 240;
 constexpr double quiet_pass_rate = 60;  // With nothing to touch, passes only renew the anchors.
 
@@ -18,6 +21,18 @@ constexpr float greatest_speed = 1e5F;
 struct StepPlan {
     int substeps = 1, passes = 1;
 };
+
+double substep_rate(const World::Data& world, double seconds) {
+    const Method method = world.def.method;
+    if (!is_classic(method)) return method == Method::newton ? newton_rate : xpbd_rate;
+    const double safe = world.engine->usual_rate;
+    if (safe * seconds > most_safe_substeps)
+        fail(
+            "this method would need {:.3g} substeps a frame to be stable; make the material "
+            "softer or the mesh coarser, or choose another method",
+            safe * seconds);
+    return max(safe, classic_rate);
+}
 
 StepPlan plan_step(const World::Data& world, double seconds) {
     const auto count = [&](double rate) {
@@ -30,8 +45,7 @@ StepPlan plan_step(const World::Data& world, double seconds) {
                                 ? contact_rate
                                 : quiet_pass_rate);
     if (plan.substeps == 0) {
-        plan.substeps =
-            std::max(count(def.method == Method::newton ? newton_rate : xpbd_rate), plan.passes);
+        plan.substeps = std::max(count(substep_rate(world, seconds)), plan.passes);
     }
     plan.passes = std::min(plan.passes, plan.substeps);
     return plan;
@@ -79,6 +93,12 @@ void check_speeds(const World::Data& world, double duration) {
         if (length_squared(engine.particles.shift[point].xyz()) < limit ||
             engine.sheets.mass[point] == 0)
             continue;
+        if (is_explicit(world.def.method)) {
+            fail(ErrorKind::simulation,
+                 "{}: the simulation diverged, as an explicit method does when it is unstable at "
+                 "its step, here {:g} s; take more substeps, or an implicit method",
+                 owner_of(world, point).name, engine.substep);
+        }
         fail(ErrorKind::simulation,
              "{}: the simulation diverged; check the units of its mesh, its material and the "
              "forces on it, such as a pressure that it cannot hold",
@@ -155,6 +175,7 @@ void run_pass(World::Data& world, const Interval& interval, Pass pass, bool orig
         return_shoves(world, interval.duration);
         const ContactCounts& counts = engine.collisions->counts();
         report.contacts = counts.made;
+        report.self_contacts = counts.self;
         report.violated_before = counts.violated_before;
         report.violated_after = counts.violated_after;
         report.deepest_violation = max(report.deepest_violation, double{counts.deepest});
@@ -185,6 +206,7 @@ StepReport run_step(World::Data& world, double seconds) {
         const Interval interval{double(first) / plan.substeps, double(last) / plan.substeps,
                                 plan.passes == 1 ? seconds : (last - first) * substep};
         const Pass pass{.substep = static_cast<float>(substep),
+                        .exact_substep = substep,
                         .substeps = last - first,
                         .iterations = world.def.iterations,
                         .last = last == plan.substeps,

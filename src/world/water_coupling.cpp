@@ -2,6 +2,7 @@
 // then corrects.
 #include <algorithm>
 
+#include "deformable/lump.h"
 #include "geometry/primitives.h"
 #include "solids/hull.h"
 #include "solids/mass.h"
@@ -109,33 +110,13 @@ void build_bed(World::Data& world, Water& water) {
     }
 }
 
-/// A soft body, as if it were rigid.
-struct Lump {
-    double mass = 0;
-    Vec3 center;  ///< m, from the particles' origin.
-    Twist velocity;
-    Symmetric<double> inverse_inertia;
-
-    Lump(const Engine& engine, const Deformable& body) {
-        const Particles& particles = engine.particles;
-        for_particles(body, [&](std::uint32_t /*point*/, std::uint32_t k) {
-            mass += engine.sheets.mass[k];
-            center += particles.start(k) * engine.sheets.mass[k];
-        });
-        center = center / mass;
-        Symmetric<double> inertia;
-        for_particles(body, [&](std::uint32_t /*point*/, std::uint32_t k) {
-            const Vec3 arm = particles.start(k) - center;
-            const Vec3 momentum =
-                vector_cast<double>(particles.velocity[k].xyz()) * engine.sheets.mass[k];
-            velocity = velocity + Twist{momentum / mass, cross(arm, momentum)};
-            inertia = inertia +
-                      (scaled_identity(length_squared(arm)) - outer(arm)) * engine.sheets.mass[k];
-        });
-        inverse_inertia = inverse(inertia, 1e-9);
-        velocity.angular = inverse_inertia * velocity.angular;
-    }
-};
+Lump lump_of(const Engine& engine, const Deformable& body) {
+    return {engine.particles, engine.sheets.mass, [&](const auto& visit) {
+                for_particles(body, [&](std::uint32_t /*point*/, std::uint32_t particle) {
+                    visit(particle);
+                });
+            }};
+}
 
 /// Whose each swimmer is: the index of a rigid body, or after those, of a deformable; or no_index.
 std::vector<std::uint32_t> gather_swimmers(World::Data& world, Water& water) {
@@ -187,7 +168,7 @@ std::vector<std::uint32_t> gather_swimmers(World::Data& world, Water& water) {
     for (std::size_t k = 0; k < world.deformables.size(); ++k) {
         const Deformable& body = world.deformables[k];
         if (!body.soft) continue;
-        const Lump lump(*world.engine, body);
+        const Lump lump = lump_of(*world.engine, body);
         const Vec3 center = world.engine->particles.origin + lump.center;
         ClosedSurface surface{std::vector<Vec3>(body.positions.size()), body.clean.triangles};
         Bounds bounds;
@@ -199,7 +180,7 @@ std::vector<std::uint32_t> gather_swimmers(World::Data& world, Water& water) {
         for (std::size_t t = 0; t < surface.triangles.size(); ++t) {
             if (body.outward[t] < 0) std::swap(surface.triangles[t][0], surface.triangles[t][1]);
         }
-        add(scene.bodies.size() + k, std::move(surface), {{center}, lump.velocity},
+        add(scene.bodies.size() + k, std::move(surface), {{center}, {lump.velocity, lump.spin}},
             {1 / lump.mass, lump.inverse_inertia}, water.on_soft[k]);
     }
     return owners;
@@ -273,7 +254,7 @@ void add_water_loads(World::Data& world, double duration) {
             const Wetting& push = water.on_soft[k];
             if (!body.soft) load_cloth(world, water, body, duration);
             if (push.force == Vec3{}) continue;
-            const Lump lump(engine, body);
+            const Lump lump = lump_of(engine, body);
             for_rigid_field(
                 engine, body, lump, {push.force / lump.mass, lump.inverse_inertia * push.torque},
                 [&](std::uint32_t particle, const Record& acceleration) {
@@ -316,7 +297,7 @@ int advance_waters(World::Data& world, double duration) {
             } else if (owners[k] != no_index) {
                 const Deformable& body = world.deformables[owners[k] - scene.bodies.size()];
 
-                for_rigid_field(*world.engine, body, Lump(*world.engine, body), added,
+                for_rigid_field(*world.engine, body, lump_of(*world.engine, body), added,
                                 [&](std::uint32_t particle, const Record& gain) {
                                     world.engine->particles.velocity[particle] += gain;
                                 });

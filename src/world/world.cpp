@@ -8,6 +8,19 @@
 namespace rumple {
 namespace {
 
+void check_classic(const ClassicSettings& settings) {
+    const PbdSettings& pbd = settings.pbd;
+    for (const auto& [field, value] : {std::pair{"pbd.stretch", pbd.stretch},
+                                       {"pbd.shear", pbd.shear},
+                                       {"pbd.bend", pbd.bend},
+                                       {"pbd.self_stiffness", pbd.self_stiffness}})
+        check_range("world.classic", field, value, 0, 1);
+    check_range("world.classic", "pbd.damping", pbd.damping, 0, 1e9);
+    check_range("world.classic", "pbd.self_contacts", pbd.self_contacts, 0, 1e9);
+    check_range("world.classic", "strain_limit", settings.strain_limit.value_or(0), 0, 1e9);
+    check_range("world.classic", "spectral_radius", settings.spectral_radius, 0, 0.99999);
+}
+
 void check_prox(const ProxSettings& prox) {
     const auto check = [](std::string_view field, std::optional<double> value, double least = 0,
                           double most = 1e30) {
@@ -38,6 +51,7 @@ Result<World> World::create(const WorldDef& def) {
         check_range("world", "collision_passes", def.collision_passes, 0, 1e6);
         check_range("world", "threads", def.threads, 0, 1024);
         check_prox(def.prox);
+        check_classic(def.classic);
         static std::atomic<std::uint32_t> worlds_made =
             0;  // So that each can tell its own handles.
         World world(std::make_unique<Data>(def, ++worlds_made));

@@ -7,6 +7,9 @@
 #include <optional>
 #include <variant>
 
+#include "classic/explicit.h"
+#include "classic/minimiser.h"
+#include "classic/pbd.h"
 #include "collision/collisions.h"
 #include "collision/finish.h"
 #include "deformable/newton.h"
@@ -69,9 +72,11 @@ struct SoftParts {
     std::optional<Crush> crush;
 };
 
-/// A cloth, or a soft body, whose triangles are then only for contact.
+/// A cloth; or a soft body or springs, whose triangles then have no stiffness.
 struct Deformable : MeshBody {
     std::optional<SoftParts> soft;
+    std::vector<Spring> springs;                         ///< Of a body that is made of them...
+    double point_mass = 0;                               ///< ...and kg, for each of its points.
     std::size_t first_sheet = 0, first_tetrahedron = 0;  ///< Where its elements start among all.
     std::vector<Vec3> velocities;                        ///< m/s: like `positions`.
     std::vector<Vec3> rest, warp_directions;
@@ -104,7 +109,8 @@ struct Engine {
     Particles particles;
     Sheets sheets;
     SurfaceState state;
-    std::variant<std::monostate, Newton, Xpbd> method;
+    std::optional<std::variant<Newton, Xpbd, Pbd, Minimiser, Explicit>> method;
+    double usual_rate = 0;  ///< Hz: of a classic method's substeps.
     std::optional<Collisions> collisions;
     std::vector<bool> pinned;  ///< For each cloth particle.
     double substep = 0;        ///< s: the last one. Velocities are of half of it ago.
@@ -125,8 +131,18 @@ struct Engine {
 
 template <class Visit>
 auto visit_method(Engine& engine, const Visit& visit) {
-    if (auto* newton = std::get_if<Newton>(&engine.method)) return visit(*newton);
-    return visit(std::get<Xpbd>(engine.method));
+    return std::visit(visit, engine.method.value());
+}
+
+inline bool is_classic(Method method) {
+    return method >= Method::pbd;
+}
+inline bool is_explicit(Method method) {
+    return method >= Method::euler;
+}
+/// Such a method takes cloth as springs too.
+inline bool takes_only_springs(Method method) {
+    return method == Method::pbd || method == Method::fast_mass_spring;
 }
 
 /// Calls visit(slot) for each of a soft body's tetrahedra.
@@ -153,6 +169,7 @@ struct World::Data {
     std::vector<Coupling> couplings;            ///< For each rigid body.
     std::vector<ClosedSurface> rigid_surfaces;  ///< For each that has been wet.
     std::vector<Water> waters;
+    ClassicModel classic;
     std::unique_ptr<Engine> engine;  ///< Null until it is built.
     std::vector<Incident> first_tangles;
     std::optional<Wind> wind;
@@ -247,6 +264,9 @@ bool correct_rigid_bodies(World::Data& world, std::span<Contact> contacts, doubl
 void lift_rigid_body(World::Data& world, std::uint32_t proxy_body, const Vec3f& by);
 /// Gives the bodies the reaction to what the repair did.
 void return_shoves(World::Data& world, double duration);
+
+// springs.cpp
+void build_classic_model(World::Data& world);
 
 // crushed.cpp
 void find_crushed_bodies(World::Data& world);

@@ -87,7 +87,7 @@ MeshSource read_vtk(const std::filesystem::path& path) {
     FieldReader file(name, bytes);
     file.next_line();
     const std::string title = lower_case(file.rest_of_line());
-    if (title.find("vtk datafile") == std::string::npos)
+    if (title.find("datafile") == std::string::npos)
         file.refuse(
             "it does not start with \"# vtk DataFile\". Export it as legacy VTK, and not as XML");
     const double version =

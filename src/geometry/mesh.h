@@ -20,6 +20,8 @@ struct Faces {
     std::vector<std::uint32_t> corners;    ///< The point at each corner.
     std::vector<Vec2> uvs;
     std::vector<std::uint32_t> corner_uvs;  ///< Each corner's UV, or no_index. Empty without UVs.
+    /// If the points are those of a grid or a lattice: how many along each axis, the slowest first.
+    std::array<std::uint32_t, 3> rows{};
 
     // Filled by make_mesh. A face of n corners gives n - 2 triangles, in the order of the faces.
     std::vector<Triangle> triangles;         ///< As points.

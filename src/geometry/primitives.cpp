@@ -152,19 +152,22 @@ Mesh make_icosahedron() {
 
 }  // namespace
 
-Mesh make_grid(const Vec2& size, std::array<std::uint32_t, 2> points, const Vec3& center) {
+Mesh make_grid(const Vec2& size, std::array<std::uint32_t, 2> points, const Vec3& center,
+               bool other_diagonal) {
     const auto [nx, nz] = points;
     if (nx < 2 || nz < 2) fail("a grid needs at least 2 points each way, not {} by {}", nx, nz);
     check_point_count("grid", 1.0 * nx * nz);
     Builder builder;
+    builder.faces.rows = {1, nz, nx};
     for (std::uint32_t k = 0; k < nz; ++k) {
         for (std::uint32_t i = 0; i < nx; ++i) {
             builder.points.push_back({spread(size.x, i, nx), 0, spread(size.y, k, nz)});
             builder.faces.uvs.push_back({fraction(i, nx), fraction(nz - 1 - k, nz)});
             if (i + 1 == nx || k + 1 == nz) continue;
             const std::uint32_t a = i + nx * k, b = a + nx, c = b + 1, d = a + 1;
-            builder.add({{a, a}, {b, b}, {c, c}});
-            builder.add({{a, a}, {c, c}, {d, d}});
+            const std::uint32_t third = other_diagonal ? d : c, first = other_diagonal ? b : a;
+            builder.add({{a, a}, {b, b}, {third, third}});
+            builder.add({{first, first}, {c, c}, {d, d}});
         }
     }
     return builder.finish(center);

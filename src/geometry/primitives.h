@@ -14,8 +14,10 @@ inline constexpr std::uint32_t default_segments = 48;
 
 /// Triangles, flat and facing +Y. `size` is along X and Z. Point i + nx * k is the i-th along +X in
 /// the k-th row along +Z, and each cell is cut from (i, k) to (i + 1, k + 1). u grows along +X and
-/// v along -Z, so that a picture reads the right way round from above.
-Mesh make_grid(const Vec2& size, std::array<std::uint32_t, 2> points, const Vec3& center = {});
+/// v along -Z, so that a picture reads the right way round from above. `other_diagonal` cuts from
+/// (i + 1, k) to (i, k + 1).
+Mesh make_grid(const Vec2& size, std::array<std::uint32_t, 2> points, const Vec3& center = {},
+               bool other_diagonal = false);
 
 /// Quads, with `points` along each edge.
 Mesh make_box(const Vec3& size, std::array<std::uint32_t, 3> points = {2, 2, 2},

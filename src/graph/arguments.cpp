@@ -41,7 +41,11 @@ void Arguments::read(const Scene& scene, const std::string& name, const Value& v
     std::erase_if(given_,
                   [&](const Given& old) { return old.name == name || is_within(old.name, name); });
     if (value.is_null()) return;
-    Argument argument = within(place, [&] { return read_argument(parameter, value); });
+    Argument argument = within(place, [&] {
+        return scene.controls.all.empty()
+                   ? read_argument(parameter, value)
+                   : read_argument(parameter, scene.controls.applied_to(value));
+    });
     if (parameter.kind == Kind::path)
         argument = resolve_path(scene, std::get<std::string>(argument), value.line > 0);
     for (const Parameter& group : type_->parameters) {
@@ -147,6 +151,12 @@ bool Arguments::moves() const {
         const auto* formula = std::get_if<Formula>(&value.argument);
         return formula && formula->uses_time();
     });
+}
+
+void check_vector_count(const Arguments& arguments, std::string_view name, std::size_t count,
+                        std::size_t wanted) {
+    if (count != wanted)
+        fail("{}: the list has {} vectors, but needs {}", arguments.place(name), count, wanted);
 }
 
 }  // namespace rumple::graph

@@ -76,4 +76,8 @@ private:
     std::vector<Given> given_;
 };
 
+/// Fails unless a list of vectors has one for each of so many things.
+void check_vector_count(const Arguments& arguments, std::string_view name, std::size_t count,
+                        std::size_t wanted);
+
 }  // namespace rumple::graph

@@ -36,6 +36,10 @@ public:
         // Its folding of constants rounds the operands of && and || to whole numbers.
         parser_.EnableOptimizer(false);
     }
+    explicit Evaluator(std::span<const Variable> variables) : Evaluator() {
+        parser_.ClearVar();
+        for (const auto& [name, value] : variables) parser_.DefineConst(name, value);
+    }
     Evaluator(const Evaluator&) = delete;
     Evaluator& operator=(const Evaluator&) = delete;
 
@@ -57,6 +61,14 @@ public:
     }
 
     double evaluate() { return parser_.Eval(); }
+
+    [[nodiscard]] std::vector<std::string_view> names() const {
+        std::vector<std::string_view> known;
+        for (const auto& variable : parser_.GetVar()) known.emplace_back(variable.first);
+        for (const auto& constant : parser_.GetConst()) known.emplace_back(constant.first);
+        for (const auto& function : parser_.GetFunDef()) known.emplace_back(function.first);
+        return known;
+    }
 
 private:
     void define_functions() {
@@ -84,8 +96,7 @@ private:
     [[noreturn]] void explain(const mu::ParserError& error, const std::string& text) const {
         const std::string& token = error.GetToken();
         const std::string word = token.substr(0, token.find_first_not_of(parser_.ValidNameChars()));
-        std::vector<std::string_view> known{"x", "y", "z", "t", "i", "pi"};
-        for (const auto& function : parser_.GetFunDef()) known.emplace_back(function.first);
+        const std::vector<std::string_view> known = names();
         if (error.GetCode() == mu::ecUNASSIGNABLE_TOKEN && !word.empty() &&
             std::ranges::find(known, word) == known.end()) {
             fail_unknown("variable or function", word, known);
@@ -168,6 +179,25 @@ std::vector<double> Formula::evaluate(std::span<const Vec3> points, std::size_t 
         }
     }
     return values;
+}
+
+void check_variable_name(const std::string& name) {
+    constexpr std::size_t longest = 64;
+    const bool is_word =
+        !name.empty() && name.size() <= longest && name[0] > '9' &&
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz_0123456789") == std::string::npos;
+    if (!is_word || name.ends_with("_now") ||
+        std::ranges::count(evaluator_for("0").names(), name) > 0) {
+        fail(
+            "formulas cannot use this name; give one of small letters, digits and _ that means "
+            "nothing else to them");
+    }
+}
+
+double evaluate_with(const std::string& text, std::span<const Variable> variables) {
+    Evaluator evaluator(variables);
+    evaluator.load(text);
+    return evaluator.evaluate();
 }
 
 }  // namespace rumple::graph

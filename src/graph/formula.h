@@ -30,4 +30,16 @@ private:
     bool uses_time_ = false;
 };
 
+struct Variable {
+    std::string name;
+    double value = 0;
+    bool operator==(const Variable&) const = default;
+};
+
+/// Fails unless a formula could use it, and it means nothing else there.
+void check_variable_name(const std::string& name);
+
+/// A formula of these alone. It may not be finite.
+double evaluate_with(const std::string& text, std::span<const Variable> variables);
+
 }  // namespace rumple::graph

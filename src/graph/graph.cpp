@@ -28,9 +28,12 @@ struct Cache {
     void forget() { *this = {.cook_count = cook_count}; }
 };
 
-bool same_definition(const SceneNode& a, const SceneNode& b) {
+bool same_definition(const SceneNode& a, const Controls& a_controls, const SceneNode& b,
+                     const Controls& b_controls) {
     return a.type == b.type && a.inputs == b.inputs &&
-           std::ranges::is_permutation(a.parameters, b.parameters);
+           std::ranges::is_permutation(a.parameters, b.parameters) &&
+           (a_controls.all == b_controls.all ||
+            a_controls.applied_to({a.parameters}) == b_controls.applied_to({a.parameters}));
 }
 
 /// Sorts the objects of one output node into a frame.
@@ -38,6 +41,7 @@ void add_to_frame(Frame& frame, const Stream& stream, const std::string& node_na
     std::optional<std::size_t> plain;
     for (Object& object : stream.objects()) {
         if (!frame.view) frame.view = object.view;
+        if (object.penalty) frame.penalties.push_back(*object.penalty);
         if (object.is_ground()) {
             frame.grounds.push_back(object.parts[0].exact->pose);
         } else if (object.has_surface() && !object.name.empty()) {
@@ -79,7 +83,8 @@ public:
                 kept[index] = std::move(caches[old->second]);
                 changed[index] =
                     !same_definition(scene.nodes[wiring.nodes[old->second].in_scene],
-                                     edited.nodes[node.in_scene]) ||
+                                     scene.controls, edited.nodes[node.in_scene],
+                                     edited.controls) ||
                     edited.folder != scene.folder || edited.fps != scene.fps ||
                     std::ranges::any_of(node.sources, [&](std::size_t s) { return changed[s]; });
             }

@@ -18,6 +18,7 @@ struct Frame {
     std::vector<Object> surfaces;  ///< With distinct names. Plain geometry has its output node's.
     std::vector<Pose> grounds;     ///< Each is the plane y = 0, moved by its pose.
     std::optional<View> view;      ///< From a camera node.
+    std::vector<Penalty> penalties;
 };
 
 class Graph {

@@ -132,7 +132,19 @@ Seams read_seams(const Value& value) {
     return seams;
 }
 
+std::vector<Vec3> read_vectors(const Value& value) {
+    const auto* list = value.as<Value::List>();
+    if (!list) fail("expected a list of [x, y, z], not {}", abridged(value));
+    std::vector<Vec3> vectors;
+    for (const Value& item : *list) vectors.push_back(read_numbers({.size = 3}, item));
+    return vectors;
+}
+
 }  // namespace
+
+Vec3 read_vector(const Parameter& parameter, const Value& value) {
+    return std::get<Curve>(read_numeric(parameter, value)).at(0);
+}
 
 Vec3 Curve::at(double time) const {
     if (!formulas.empty()) {
@@ -184,6 +196,8 @@ Argument read_argument(const Parameter& parameter, const Value& value) {
             return Selection(value);
         case Kind::seams:
             return read_seams(value);
+        case Kind::vectors:
+            return read_vectors(value);
         case Kind::group:
             if (!value.as<Value::Members>())
                 fail(R"(expected {{"NAME": value, ...}}, not {})", abridged(value));

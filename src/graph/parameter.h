@@ -20,9 +20,10 @@ enum class Kind : std::uint8_t {
     name_or_index,  ///< Text, or a whole number.
     formula,
     selection,
-    seams,  ///< A list of pairs of selections.
-    node,   ///< The name of another node, which is cooked first.
-    group,  ///< An object, whose members are the parameters called GROUP.MEMBER.
+    seams,    ///< A list of pairs of selections.
+    vectors,  ///< A list of any number of [x, y, z].
+    node,     ///< The name of another node, which is cooked first.
+    group,    ///< An object, whose members are the parameters called GROUP.MEMBER.
 };
 
 struct Range {
@@ -80,11 +81,14 @@ struct Seam {
 using Seams = std::vector<Seam>;
 
 /// A parameter's value, checked. The first alternative means that it has none.
-using Argument =
-    std::variant<std::monostate, Curve, Painted, bool, std::string, Formula, Selection, Seams>;
+using Argument = std::variant<std::monostate, Curve, Painted, bool, std::string, Formula, Selection,
+                              Seams, std::vector<Vec3>>;
 
 /// Fails, saying what was expected, if the value does not suit the parameter.
 Argument read_argument(const Parameter& parameter, const Value& value);
+
+/// The same, for numbers that cannot vary.
+Vec3 read_vector(const Parameter& parameter, const Value& value);
 
 /// Fails, saying what is allowed, if the number is outside the range.
 void check_range(const Parameter& parameter, double number);

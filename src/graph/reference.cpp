@@ -12,7 +12,7 @@ constexpr std::size_t line_width = 100;
 std::string type_name(const Parameter& parameter) {
     constexpr std::array names{"number", "integer", "color",         "boolean", "text",
                                "choice", "path",    "name or index", "formula", "selection",
-                               "seams",  "node",    "group"};
+                               "seams",  "vectors", "node",          "group"};
     static_assert(names.size() == static_cast<std::size_t>(Kind::group) + 1);
     const char* const name = names[static_cast<std::size_t>(parameter.kind)];
     if (parameter.size == 1 || parameter.kind == Kind::color) return name;

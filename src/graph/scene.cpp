@@ -9,9 +9,7 @@
 namespace rumple::graph {
 namespace {
 
-double read_number(const Value& value, const Parameter& parameter) {
-    return std::get<Curve>(read_argument(parameter, value)).at(0).x;
-}
+constexpr std::string_view control_prefix = "controls.";
 
 std::vector<std::string> read_names(const Value& value) {
     const auto* list = value.as<Value::List>();
@@ -91,10 +89,22 @@ void SceneNode::set(const std::string& key, Value value) {
 
 void Scene::set(std::string_view key, const Value& value) {
     if (key == "fps") {
-        fps = read_number(value, {.range = {0.01, 1e6}});
+        fps = read_vector({.range = {0.01, 1e7}}, controls.applied_to(value)).x;
+        fps_control = value.as<double>() ? Value{} : value;
+    } else if (key == "controls") {
+        controls.declare(value);
+    } else if (key.starts_with(control_prefix)) {
+        controls.set(key.substr(control_prefix.size()), value);
+        if (!fps_control.is_null()) set("fps", Value(fps_control));
+    } else if (key == "overlay") {
+        static_cast<void>(controls.lines_of(value, controls));
+        overlay = value;
+    } else if (key == "up") {
+        z_up = std::get<std::string>(read_argument(
+                   {.name = "up", .kind = Kind::choice, .choices = {"y", "z"}}, value)) == "z";
     } else if (key == "frames") {
         const Parameter count{.kind = Kind::integer, .range = {0, max_frames}};
-        frames = static_cast<int>(read_number(value, count));
+        frames = static_cast<int>(read_vector(count, value).x);
     } else if (key == "output") {
         output = read_names(value);
     } else if (key == "description") {
@@ -103,8 +113,9 @@ void Scene::set(std::string_view key, const Value& value) {
     } else if (key == "rumple") {
         check_version(value);
     } else {
-        constexpr std::array<std::string_view, 6> keys{"rumple", "description", "fps",
-                                                       "frames", "nodes",       "output"};
+        constexpr std::array<std::string_view, 9> keys{"rumple",  "description", "fps",
+                                                       "frames",  "up",          "controls",
+                                                       "overlay", "nodes",       "output"};
         fail_unknown("top-level key", key, keys);
     }
 }
@@ -128,9 +139,11 @@ void Scene::assign(std::string_view assignment) {
     const std::string_view target = assignment.substr(0, equals);
     Value value = read_json_or_word(assignment.substr(equals + 1));
     const std::size_t dot = name_size > 0 ? name_size : target.rfind('.');
-    if (dot != std::string_view::npos) {
+    const bool is_control = name_size == 0 && target.starts_with(control_prefix);
+    if (dot != std::string_view::npos && !is_control) {
         node(target.substr(0, dot)).set(std::string(target.substr(dot + 1)), std::move(value));
-    } else if (target == "fps" || target == "frames" || target == "output") {
+    } else if (is_control || target == "up" || target == "fps" || target == "frames" ||
+               target == "output") {
         set(target, value);
     } else {
         fail("expected NODE.PARAMETER=VALUE, with a dot between the node and its parameter");
@@ -146,8 +159,14 @@ std::string scene_text(const Scene& scene) {
     std::string text = fmt::format("{{\n  \"rumple\": {},\n", scene_version);
     if (!scene.description.empty())
         text += fmt::format("  \"description\": {},\n", quote(scene.description));
-    text +=
-        fmt::format("  \"fps\": {},\n  \"frames\": {},\n  \"nodes\": {{", scene.fps, scene.frames);
+    text += fmt::format("  \"fps\": {},\n  \"frames\": {},\n",
+                        to_json(scene.fps_control.is_null() ? Value{scene.fps} : scene.fps_control),
+                        scene.frames);
+    if (scene.z_up) text += "  \"up\": \"z\",\n";
+    if (!scene.controls.all.empty())
+        text += "  \"controls\": " + to_json({scene.controls.declared}) + ",\n";
+    if (!scene.overlay.is_null()) text += "  \"overlay\": " + to_json(scene.overlay) + ",\n";
+    text += "  \"nodes\": {";
     for (const SceneNode& node : scene.nodes) {
         Value::Members members{{"type", {node.type}}};
         if (!node.inputs.empty()) members.push_back({"in", names(node.inputs)});
@@ -167,7 +186,10 @@ Scene parse_scene(std::string_view text, std::string source, std::string folder)
     if (!members) {
         fail(R"({}: a scene is a JSON object, {{"rumple": 1, "nodes": {{...}}}})", scene.source);
     }
-    // The version comes first, as it explains any key that this release does not know.
+    // Other keys use the controls. The version comes first of all, as it explains any key that this
+    // release does not know.
+    std::ranges::stable_partition(*members,
+                                  [](const Member& one) { return one.key == "controls"; });
     std::ranges::stable_partition(*members, [](const Member& one) { return one.key == "rumple"; });
     for (Member& member : *members) {
         const auto place = [&] {

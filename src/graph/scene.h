@@ -1,7 +1,7 @@
 // A scene as its file has it: the document that editors change. The format: docs/scenes.md.
 #pragma once
 
-#include "graph/value.h"
+#include "graph/controls.h"
 
 namespace rumple::graph {
 
@@ -25,12 +25,16 @@ struct Scene {
     std::string folder;  ///< Where its paths start, in UTF-8.
     std::string description;
     double fps = 60;
+    Value fps_control;  ///< If not null, the {"control": ...} that gives `fps`.
     int frames = 120;
+    bool z_up = false;  ///< Whether pictures stand on the plane of X and Y.
+    Controls controls;
+    Value overlay;
     std::vector<SceneNode> nodes;
     std::vector<std::string> output;    ///< If empty, every node that no other uses.
     std::vector<std::string> imported;  ///< The files of another program that it was made from.
 
-    /// Sets "fps", "frames", "output" or "description".
+    /// Sets any key of the file but "nodes", or "controls.NAME".
     void set(std::string_view key, const Value& value);
 
     /// Fails with the nearest name if there is no such node.

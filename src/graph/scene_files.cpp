@@ -7,6 +7,7 @@
 #include "formats/mesh_source.h"
 #include "formats/paths.h"
 #include "graph/arguments.h"
+#include "graph/import/jello_world.h"
 #include "graph/import/prox_scene.h"
 #include "graph/names.h"
 
@@ -45,6 +46,7 @@ Scene load_scene(const std::string& path_or_example) {
         });
     }
     if (extension_of(path) == ".cfg") return import_prox(path);
+    if (extension_of(path) == ".w") return import_jello(path);
     if (is_mesh_file(path)) {
         fail("{}: this is a mesh, not a scene; read it with a `file` node in a scene",
              printable(path_or_example));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rumple/shape.h>
+#include <rumple/springs.h>
 
 #include <memory>
 #include <optional>
@@ -34,6 +35,7 @@ struct Look {
     std::optional<Vec3> color, back_color;  ///< sRGB, each from 0 to 1.
     std::optional<double> opacity, roughness;
     bool wireframe = false;
+    bool stars_and_stripes = false;
     Substance substance = Substance::prop;
     bool operator==(const Look&) const = default;
 };
@@ -64,6 +66,7 @@ struct Object {
     std::shared_ptr<const Role> role;  ///< What it does in a simulation, if anything.
     std::optional<View> view;          ///< A camera's.
     Affine carried;  ///< How a body has been moved since its node, which its grain follows.
+    std::shared_ptr<const Penalty> penalty;  ///< Walls or a plane of penalty springs.
 
     /// The ground is one part, with an exact shape and no points.
     [[nodiscard]] bool is_ground() const;

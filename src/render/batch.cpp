@@ -19,12 +19,21 @@ void add_vertices(const Drawable& drawable, const SmoothSurface& surface, const 
     const auto back = pack(drawable.back_color.value_or(drawable.color), drawable.roughness);
     const float kind = static_cast<float>(drawable.cloth) - static_cast<float>(drawable.water);
     const std::vector<Vec3> normals = surface.normals(drawable.mesh.points);
+    const Faces& faces = *drawable.mesh.faces;
+    std::vector<std::array<float, 2>> prints(drawable.mesh.points.size(), Vertex{}.print);
+    for (std::size_t corner = 0; drawable.stars_and_stripes && corner < faces.corner_uvs.size();
+         ++corner) {
+        if (faces.corner_uvs[corner] == no_index) continue;
+        const Vec2& uv = faces.uvs[faces.corner_uvs[corner]];
+        prints[faces.corners[corner]] = {static_cast<float>(uv.x), static_cast<float>(uv.y)};
+    }
     for (std::size_t vertex = 0; vertex < normals.size(); ++vertex) {
         const Vec3 position = stage.place(drawable.mesh.points[surface.points()[vertex]]);
         vertices.push_back({vector_cast<float>(position),
                             {vector_cast<float>(normals[vertex]), kind},
                             front,
-                            back});
+                            back,
+                            prints[surface.points()[vertex]]});
     }
 }
 

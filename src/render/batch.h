@@ -10,10 +10,11 @@ namespace rumple::render {
 
 /// As in shaders/frame.wgsl.
 struct Vertex {
-    Vec3f position;                     ///< On the stage.
-    Vec4f normal;                       ///< w: 1 for cloth, and -1 for water.
-    std::array<std::uint8_t, 4> front;  ///< sRGB, and the opacity.
-    std::array<std::uint8_t, 4> back;   ///< sRGB, and the roughness.
+    Vec3f position;                      ///< On the stage.
+    Vec4f normal;                        ///< w: 1 for cloth, and -1 for water.
+    std::array<std::uint8_t, 4> front;   ///< sRGB, and the opacity.
+    std::array<std::uint8_t, 4> back;    ///< sRGB, and the roughness.
+    std::array<float, 2> print{-1, -1};  ///< The UV in a printed pattern; negative for none.
 };
 
 struct IndexRange {

@@ -4,11 +4,12 @@ namespace rumple::render {
 
 Step make_step(gpu::Device& device, const gpu::ShaderModule& shaders, const StepDef& def,
                std::span<const WGPUBindGroupEntry> resources) {
-    const std::array<WGPUVertexAttribute, 4> attributes{{
+    const std::array<WGPUVertexAttribute, 5> attributes{{
         {WGPUVertexFormat_Float32x3, offsetof(Vertex, position), 0},
         {WGPUVertexFormat_Float32x4, offsetof(Vertex, normal), 1},
         {WGPUVertexFormat_Unorm8x4, offsetof(Vertex, front), 2},
         {WGPUVertexFormat_Unorm8x4, offsetof(Vertex, back), 3},
+        {WGPUVertexFormat_Float32x2, offsetof(Vertex, print), 4},
     }};
     const WGPUVertexBufferLayout batch{WGPUVertexStepMode_Vertex, sizeof(Vertex), attributes.size(),
                                        attributes.data()};

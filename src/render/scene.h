@@ -23,6 +23,7 @@ struct Drawable {
     bool cloth = false;      ///< Light shines through it, and its folds are smooth however sharp.
     bool water = false;      ///< It mirrors the sky, and hides more, the more obliquely it is seen.
     bool wireframe = false;  ///< Draws the edges of the faces over the surface.
+    bool stars_and_stripes = false;  ///< Printed by the UVs, in place of the colours.
 };
 
 struct Camera {

@@ -11,9 +11,11 @@ Stream cook_grid(Cook& cook) {
     cook.arguments.about("points", [&] { check_point_count(points.x * points.y); });
     const std::array counts{static_cast<std::uint32_t>(points.x),
                             static_cast<std::uint32_t>(points.y)};
-    const auto make = [&] { return make_grid({1, 1}, counts); };
-    return stream_of(cook.unit_meshes.place({"grid", {1.0 * counts[0], 1.0 * counts[1]}}, make,
-                                            {size.x, 1, size.y}, cook.vector("center")));
+    const bool other_diagonal = cook.arguments.flag("other_diagonal");
+    const auto make = [&] { return make_grid({1, 1}, counts, {}, other_diagonal); };
+    return stream_of(cook.unit_meshes.place(
+        {"grid", {1.0 * counts[0], 1.0 * counts[1], other_diagonal ? 1.0 : 0.0}}, make,
+        {size.x, 1, size.y}, cook.vector("center")));
 }
 
 }  // namespace
@@ -36,6 +38,9 @@ NodeType grid_node() {
                  .initial = "[32, 32]",
                  .help = "How many points it has along X and Z."},
                 center_parameter(),
+                flag_parameter("other_diagonal", false,
+                               "Cuts each cell from (i + 1, k) to (i, k + 1), and not from (i, k) "
+                               "to (i + 1, k + 1)."),
             },
         .cook = cook_grid,
     };

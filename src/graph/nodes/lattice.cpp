@@ -1,8 +1,22 @@
+#include "geometry/primitives.h"
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
 
 namespace rumple::graph {
 namespace {
+
+/// Those of a box, between the lattice's own points.
+Faces outer_faces(const Vec3& counts) {
+    const auto [nx, ny, nz] = vector_cast<std::uint32_t>(counts);
+    const Vec3 size = counts - Vec3{1, 1, 1};
+    const Mesh box = make_box(size, {nx, ny, nz}, size / 2 + Vec3{0.5, 0.5, 0.5});
+    Faces faces{box.faces->starts, {}, box.faces->uvs, box.faces->corner_uvs};
+    for (const std::uint32_t point : box.faces->corners) {
+        const auto [i, j, k] = vector_cast<std::uint32_t>(box.points[point]);
+        faces.corners.push_back((j * nz + k) * nx + i);
+    }
+    return faces;
+}
 
 Stream cook_lattice(Cook& cook) {
     const Vec3 counts = cook.vector("points");
@@ -18,7 +32,11 @@ Stream cook_lattice(Cook& cook) {
                     corner + row_product(vector_cast<double>(Vector3<int>{i, j, k}), spacing));
         }
     }
+    const bool has_faces = cook.arguments.flag("faces");
     if (const auto* where = cook.arguments.find<Formula>("where")) {
+        if (has_faces)
+            fail("{}: only a whole lattice has faces; remove \"where\"",
+                 cook.arguments.place("faces"));
         const std::vector<double>& kept = cook.remember([&] {
             return cook.arguments.about("where",
                                         [&] { return where->evaluate(mesh.points, 0, 0); });
@@ -28,8 +46,13 @@ Stream cook_lattice(Cook& cook) {
             if (kept[k] != 0) mesh.points[count++] = mesh.points[k];
         }
         mesh.points.resize(count);
+        return stream_of(std::move(mesh));
     }
-    return stream_of(std::move(mesh));
+    Faces faces =
+        has_faces ? cook.arguments.about("faces", [&] { return outer_faces(counts); }) : Faces{};
+    faces.rows = {static_cast<std::uint32_t>(ny), static_cast<std::uint32_t>(nz),
+                  static_cast<std::uint32_t>(nx)};
+    return stream_of(make_mesh(std::move(mesh.points), std::move(faces)));
 }
 
 }  // namespace
@@ -37,7 +60,9 @@ Stream cook_lattice(Cook& cook) {
 NodeType lattice_node() {
     return {
         .name = "lattice",
-        .help = "Bare points in rows, to copy things to. They run along X, then Z, then Y.",
+        .help =
+            "Points in rows, to copy things to or to join with springs. They run along X, then Z, "
+            "then Y.",
         .inputs = Inputs::none,
         .timing = Timing::from_start,
         .parameters =
@@ -51,6 +76,7 @@ NodeType lattice_node() {
                  .help = "How many there are along each axis."},
                 length_parameter("spacing", 3, "1", "From one to the next."),
                 center_parameter(),
+                flag_parameter("faces", false, "Gives it the quads of its six sides."),
                 {.name = "where",
                  .kind = Kind::formula,
                  .help = "Keeps only the points for which this is true at frame 0."},

@@ -14,6 +14,8 @@ Stream cook_material(Cook& cook) {
             if (arguments.is_given("opacity")) look.opacity = cook.number("opacity");
             if (arguments.is_given("roughness")) look.roughness = cook.number("roughness");
             if (arguments.is_given("wireframe")) look.wireframe = arguments.flag("wireframe");
+            if (arguments.is_given("pattern"))
+                look.stars_and_stripes = arguments.text("pattern") != "none";
         }
     }
     return Stream(std::move(objects));
@@ -50,6 +52,10 @@ NodeType material_node() {
                  .range = fraction,
                  .keyed = true,
                  .help = "0 is polished, and 1 is matt. By default, cloth is matt."},
+                {.name = "pattern",
+                 .kind = Kind::choice,
+                 .choices = {"none", "stars_and_stripes"},
+                 .help = "Printed on both sides by the UVs, in place of the colours."},
                 {.name = "wireframe",
                  .kind = Kind::flag,
                  .help = "Draws the edges of the faces over the surface."},

@@ -1,25 +1,45 @@
 #include "graph/common_parameters.h"
+#include "graph/simulation/pins.h"
 #include "graph/simulation/prox_parameters.h"
 #include "graph/simulation/simulation.h"
 
 namespace rumple::graph {
 namespace {
 
+Method method_of(const Cook& cook) {
+    if (cook.arguments.is_given("method")) return cook.arguments.choice<Method>("method");
+    for (const Object& object : cook.input.objects()) {
+        const auto* body = dynamic_cast<const PinnedRole*>(object.role.get());
+        if (body && body->arguments->type().name == "springs") return Method::fast_mass_spring;
+    }
+    return cook.arguments.text("quality") == "final" ? Method::newton : Method::xpbd;
+}
+
+ClassicSettings classic_settings_of(const Arguments& arguments) {
+    return {.pbd = {.stretch = arguments.number("pbd.stretch"),
+                    .shear = arguments.number("pbd.shear"),
+                    .bend = arguments.number("pbd.bend"),
+                    .damping = arguments.number("pbd.damping"),
+                    .self_stiffness = arguments.number("pbd.self_stiffness"),
+                    .self_contacts = arguments.integer("pbd.self_contacts")},
+            .strain_limit = arguments.number_if_given("strain_limit"),
+            .spectral_radius = arguments.number("spectral_radius")};
+}
+
 WorldDef world_of(const Cook& cook) {
     const Arguments& arguments = cook.arguments;
-    const bool is_newton = arguments.is_given("method") ? arguments.text("method") == "newton"
-                                                        : arguments.text("quality") == "final";
     // The scene counts in frames, and the engine in steps.
     const auto per_step = [&](std::string_view name) {
         return (arguments.integer(name) + cook.clock.steps - 1) / cook.clock.steps;
     };
     return {.gravity = cook.vector("gravity"),
             .drag = cook.number("drag"),
-            .method = is_newton ? Method::newton : Method::xpbd,
+            .method = method_of(cook),
             .substeps = per_step("substeps"),
             .iterations = arguments.integer("iterations"),
             .collision_passes = per_step("collision_passes"),
             .on_tangle = arguments.text("on_tangle") == "stop" ? OnTangle::stop : OnTangle::repair,
+            .classic = classic_settings_of(arguments),
             .rigid_method = arguments.choice<RigidMethod>("rigid_method"),
             .prox = prox_settings_of(arguments),
             .sleep = arguments.flag("sleep"),
@@ -72,9 +92,11 @@ NodeType simulate_node() {
              .help = "A draft is quicker, and softer on fine meshes."},
             {.name = "method",
              .kind = Kind::choice,
-             .choices = {"newton", "xpbd"},
-             .help = "The solver of cloth and soft bodies. By default, newton for final quality "
-                     "and xpbd for draft."},
+             .choices = {"newton", "xpbd", "pbd", "fast_mass_spring", "jacobi_chebyshev", "euler",
+                         "symplectic_euler", "verlet", "rk4"},
+             .help =
+                 "The solver of cloth, soft bodies and springs. By default, fast_mass_spring if "
+                 "there are springs, and otherwise newton for final quality and xpbd for draft."},
             {.name = "rigid_method",
              .kind = Kind::choice,
              .choices = {"soft_step", "prox", "impulse", "shape_matching"},
@@ -99,6 +121,42 @@ NodeType simulate_node() {
              .initial = R"("repair")",
              .help = "Whether surfaces that cross at the start are drawn apart, or refused."},
             flag_parameter("sleep", true, "Lets rigid bodies at rest sleep."),
+            {.name = "strain_limit",
+             .range = not_negative,
+             .help = "Provot's limit on the stretch of structural and shear springs, under "
+                     "fast_mass_spring and jacobi_chebyshev. By default, none."},
+            {.name = "spectral_radius",
+             .range = {0, 0.99999},
+             .initial = "0.99",
+             .help = "What jacobi_chebyshev takes that of Jacobi's iteration to be. 0 is plain "
+                     "Jacobi."},
+            {.name = "pbd", .kind = Kind::group, .help = "The settings of the `pbd` method."},
+            {.name = "pbd.stretch",
+             .range = fraction,
+             .initial = "0.9",
+             .help = "The part of a structural spring's error that a substep undoes."},
+            {.name = "pbd.shear",
+             .range = fraction,
+             .initial = "0.8",
+             .help = "Of a shear spring's."},
+            {.name = "pbd.bend",
+             .range = fraction,
+             .initial = "0.01",
+             .help = "Of the angle between two triangles."},
+            {.name = "pbd.self_stiffness",
+             .range = fraction,
+             .initial = "1",
+             .help = "The part of a contact of cloth with cloth that each iteration undoes."},
+            {.name = "pbd.self_contacts",
+             .kind = Kind::integer,
+             .range = {0, 1000},
+             .initial = "0",
+             .help = "The most triangles that hold one point off, the deepest first. 0 takes all."},
+            {.name = "pbd.damping",
+             .unit = "1/s",
+             .range = not_negative,
+             .initial = "0",
+             .help = "Of each piece's motion, apart from that as a rigid body."},
         }),
         .cook = cook_simulate,
     };

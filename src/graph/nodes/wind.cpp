@@ -32,7 +32,10 @@ void WindActor::aim(Stage& stage, const Object& input) {
 }
 
 Stream cook_wind(Cook& cook) {
-    const Wind wind{cook.vector("velocity"), cook.number("gust"), cook.number("turbulence"),
+    Vec3 velocity = cook.vector("velocity");
+    if (cook.arguments.is_given("speed") && velocity != Vec3{})
+        velocity = normalized(velocity) * cook.number("speed");
+    const Wind wind{velocity, cook.number("gust"), cook.number("turbulence"),
                     cook.number("density")};
     return stream_of(
         Object{.name = cook.arguments.node_name(), .role = std::make_shared<WindRole>(wind)});
@@ -56,6 +59,11 @@ NodeType wind_node() {
                  .initial = "[0, 0, 0]",
                  .keyed = true,
                  .help = "On average. Zero is still air, which slows cloth."},
+                {.name = "speed",
+                 .unit = "m/s",
+                 .range = {0, 1e4},
+                 .keyed = true,
+                 .help = "If given, `velocity` is only the direction."},
                 {.name = "gust",
                  .range = {0, 10},
                  .initial = "0",

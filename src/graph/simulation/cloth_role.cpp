@@ -104,24 +104,10 @@ private:
     std::vector<ClothMaterial> materials_;
 };
 
-class ClothRole final : public PinnedRole {
-public:
-    ClothRole(const Cook& cook, std::shared_ptr<const ClothPlan> plan)
-        : PinnedRole(cook), plan_(std::move(plan)) {}
-
-    std::unique_ptr<Actor> enter(Stage& stage, const Object& input) const override {
-        check_same_points(*arguments, input, plan_->point_count);
-        return std::make_unique<ClothActor>(stage, input, arguments, plan_);
-    }
-
-private:
-    std::shared_ptr<const ClothPlan> plan_;
-};
-
 }  // namespace
 
 std::shared_ptr<const Role> cloth_role(const Cook& cook, std::shared_ptr<const ClothPlan> plan) {
-    return std::make_shared<ClothRole>(cook, std::move(plan));
+    return std::make_shared<PlannedRole<ClothActor, ClothPlan>>(cook, std::move(plan));
 }
 
 }  // namespace rumple::graph

@@ -35,6 +35,22 @@ private:
     int anchor_rank_ = -1;
 };
 
+/// One whose actor is made from what the node took from its input at frame 0.
+template <class BodyActor, class Plan>
+class PlannedRole final : public PinnedRole {
+public:
+    PlannedRole(const Cook& cook, std::shared_ptr<const Plan> plan)
+        : PinnedRole(cook), plan_(std::move(plan)) {}
+
+    std::unique_ptr<Actor> enter(Stage& stage, const Object& input) const override {
+        check_same_points(*arguments, input, plan_->point_count);
+        return std::make_unique<BodyActor>(stage, input, arguments, plan_);
+    }
+
+private:
+    std::shared_ptr<const Plan> plan_;
+};
+
 class Pins {
 public:
     /// The input's role is a PinnedRole. `points` and `extension` must outlive this.

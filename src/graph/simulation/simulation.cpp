@@ -140,6 +140,7 @@ void FrameFigures::add(const FrameFigures& other) {
     solver.contacts += other.solver.contacts;
     solver.violated_before += other.solver.violated_before;
     solver.violated_after += other.solver.violated_after;
+    if (other.solver.substeps > 0) solver.self_contacts = other.solver.self_contacts;
     solver.residual = max(solver.residual, other.solver.residual);
     solver.deepest_violation = max(solver.deepest_violation, other.solver.deepest_violation);
     RigidReport& rigid = solver.rigid;

@@ -179,24 +179,11 @@ private:
     std::vector<SoftMaterial> materials_;
 };
 
-class SoftRole final : public PinnedRole {
-public:
-    SoftRole(const Cook& cook, std::shared_ptr<const SoftPlan> plan)
-        : PinnedRole(cook), plan_(std::move(plan)) {}
-
-    std::unique_ptr<Actor> enter(Stage& stage, const Object& input) const override {
-        check_same_points(*arguments, input, plan_->point_count);
-        return std::make_unique<SoftActor>(stage, input, arguments, plan_);
-    }
-
-private:
-    std::shared_ptr<const SoftPlan> plan_;
-};
-
 }  // namespace
 
 std::shared_ptr<const Role> soft_role(Cook& cook, std::span<const Part> parts) {
-    return std::make_shared<SoftRole>(cook, cook.remember([&] { return make_plan(cook, parts); }));
+    return std::make_shared<PlannedRole<SoftActor, SoftPlan>>(
+        cook, cook.remember([&] { return make_plan(cook, parts); }));
 }
 
 }  // namespace rumple::graph

@@ -35,6 +35,7 @@ struct Vertex {
     @location(1) normal: vec4f,
     @location(2) front: vec4f,
     @location(3) back: vec4f,
+    @location(4) print: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -8,13 +8,14 @@ struct Surface {
     @location(2) @interpolate(flat) front: vec4f,  // a: opacity.
     @location(3) @interpolate(flat) back: vec4f,   // a: roughness.
     @location(4) @interpolate(flat) cloth: f32,  // 1 for cloth, and -1 for water.
+    @location(5) print: vec2f,
 }
 
 @vertex
 fn surface_vertex(vertex: Vertex) -> Surface {
     return Surface(project(vertex.position), vertex.position, vertex.normal.xyz,
                    vec4f(from_srgb(vertex.front.rgb), vertex.front.a),
-                   vec4f(from_srgb(vertex.back.rgb), vertex.back.a), vertex.normal.w);
+                   vec4f(from_srgb(vertex.back.rgb), vertex.back.a), vertex.normal.w, vertex.print);
 }
 
 // Schlick's approximation, for a dielectric.
@@ -62,6 +63,24 @@ fn shade_water(normal: vec3f, view: vec3f, direct: vec3f, albedo: vec3f, opacity
     return vec4f(tone_map((scattered + shine) / alpha) * alpha, alpha);
 }
 
+// Thirteen stripes, and fifty stars in nine staggered rows. `blur` is a pixel's size in UV.
+fn stars_and_stripes(uv: vec2f, blur: f32) -> vec3f {
+    const white = vec3f(0.85);
+    const canton = vec2f(0.4, 7.0 / 13.0);
+    let stripe = abs(fract(6.5 * uv.y + 0.25) - 0.5) - 0.25;
+    let field = mix(vec3f(0.5, 0.015, 0.035), white, saturate(0.5 + stripe / (6.5 * blur)));
+    let inside = vec2f(uv.x, 1.0 - uv.y);
+    let cell = canton / vec2f(12.0, 10.0);
+    let star = clamp(round(inside / cell), vec2f(1.0), vec2f(11.0, 9.0));
+    let arm = inside - star * cell;
+    // Folded into the half of one point, a star's edge is one line.
+    let angle = radians(abs(fract(degrees(atan2(arm.x, 1e-9 - arm.y)) / 72.0 + 0.5) - 0.5) * 72.0);
+    let outside = length(arm) * sin(angle + radians(18.0)) - 0.021 * sin(radians(18.0));
+    let covered = saturate(0.5 - outside / blur) * (1.0 - (star.x + star.y) % 2.0);
+    let margin = min(canton.x - inside.x, canton.y - inside.y);
+    return mix(field, mix(vec3f(0.02, 0.03, 0.17), white, covered), saturate(0.5 + margin / blur));
+}
+
 @fragment
 fn surface_fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     const cloth_transmission = 0.3;
@@ -69,7 +88,11 @@ fn surface_fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> 
     let view = normalize(frame.eye - position);
     let outward = select(-surface.normal, surface.normal, is_front);
     let normal = normalize(outward + 1e-4 * view);
-    let albedo = select(surface.back.rgb, surface.front.rgb, is_front);
+    let blur = 0.7 * length(fwidth(surface.print)) + 1e-6;
+    var albedo = select(surface.back.rgb, surface.front.rgb, is_front);
+    if surface.print.x > -0.5 {
+        albedo = stars_and_stripes(surface.print, blur);
+    }
     let roughness = surface.back.a;
     let opacity = surface.front.a;
 

@@ -19,6 +19,7 @@ foreach(layer IN LISTS layers)
 endforeach()
 
 if(TARGET test_cli)
+    target_link_libraries(test_graph PRIVATE rumple_verify)
     add_dependencies(test_cli rumple)
     target_compile_definitions(test_cli PRIVATE RUMPLE_PROGRAM="$<TARGET_FILE:rumple>"
                                                 RUMPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -1,10 +1,10 @@
 find_package(CLI11 REQUIRED GLOBAL)
 
 if(RUMPLE_GPU)
-    rumple_layer(cli PUBLIC rumple_graph PRIVATE rumple_render CLI11::CLI11
+    rumple_layer(cli PUBLIC rumple_verify PRIVATE rumple_render CLI11::CLI11
                      EXCLUDE main.cpp no_pictures.cpp)
 else()
-    rumple_layer(cli PUBLIC rumple_graph PRIVATE CLI11::CLI11
+    rumple_layer(cli PUBLIC rumple_verify PRIVATE CLI11::CLI11
                      EXCLUDE main.cpp pictures.cpp staging.cpp)
 endif()
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cli/program.h"
+#include "graph/scene.h"
 
 namespace rumple::cli {
 
@@ -15,10 +16,30 @@ struct RunOptions {
     std::string device = "auto";
     int threads = 0;  ///< 0 takes every core.
     bool quiet = false;
+    bool debug = false;  ///< Whether to print the counts of self-contacts.
 };
 
 /// Throws Interrupted if the user stops it.
 void run_scene(const RunOptions& options, const Console& console);
+
+/// The same, on a scene that has been read already.
+void run_scene(graph::Scene scene, const RunOptions& options, const Console& console);
+
+/// The scene, with `--set` and `--frames` applied.
+graph::Scene edited_scene(graph::Scene scene, const RunOptions& options);
+
+struct DemoOptions {
+    std::vector<std::string> words;  ///< The demo's name.
+    /// Each option's values, as typed and as often as it was given.
+    std::vector<std::string> iterations, radius, time_step, wind_speed, wind_direction, thickness;
+    bool headless = false;
+};
+
+void run_demo(const DemoOptions& demo, const RunOptions& options, const Console& console);
+
+/// Returns whether every check passed.
+bool verify_physics(const std::optional<std::string>& folder, const std::vector<std::string>& only,
+                    const Console& console);
 
 /// Writes any scene that `run` takes as a scene file.
 void convert_scene(const std::string& source, const std::string& target, const Console& console);

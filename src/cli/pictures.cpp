@@ -15,7 +15,7 @@ class Pictures final : public Output {
 public:
     Pictures(std::span<const std::filesystem::path> paths, render::ImageSize size,
              const graph::Scene& scene)
-        : size_(size) {
+        : size_(size), z_up_(scene.z_up) {
         for (const std::filesystem::path& path : paths) {
             const std::string extension = extension_of(path);
             if (extension == ".png") {
@@ -29,7 +29,8 @@ public:
             size);  // Now, so that no simulation is wasted on a machine that cannot draw.
     }
 
-    void add(const graph::Frame& frame) override {
+    void add(const graph::Frame& given) override {
+        const graph::Frame frame = z_up_ ? stood_on_z(given) : given;
         shot_.grow(frame);
         if (std::ranges::any_of(
                 stills_, [&](const auto& still) { return still.of(frame.number).has_value(); }) ||
@@ -56,6 +57,7 @@ public:
 
 private:
     render::ImageSize size_;
+    bool z_up_;
     std::vector<FramePath> stills_;
     std::vector<std::unique_ptr<render::MovieWriter>> movies_;
     std::optional<render::Renderer> renderer_;

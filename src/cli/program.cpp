@@ -24,6 +24,9 @@ enum ExitStatus : std::uint8_t {
 
 struct Request {
     RunOptions run;
+    DemoOptions demo;
+    std::vector<std::string> checks;
+    ExitStatus status = done;
     std::optional<std::string> name;  ///< Of a mesh, a node type or an example.
     bool json = false, markdown = false;
 };
@@ -43,11 +46,6 @@ CLI::Validator whole_number(int low, int high) {
 }
 
 void declare_run(CLI::App& command, RunOptions& options) {
-    command
-        .add_option("SCENE", options.scene,
-                    "A scene file, a PROX .cfg file, or the name of an example")
-        ->required()
-        ->type_name("");
     command
         .add_option(
             "-o,--output", options.outputs,
@@ -77,6 +75,27 @@ void declare_run(CLI::App& command, RunOptions& options) {
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     command.add_option("--size", options.size, "The size of pictures, in pixels")->type_name("WxH");
     command.add_flag("-q,--quiet", options.quiet, "Show no progress bar");
+    command.add_flag("--debug", options.debug,
+                     "Print the counts of self-contacts at every 20th frame");
+}
+
+void declare_demo(CLI::App& command, DemoOptions& options) {
+    command
+        .add_option("NAME", options.words,
+                    "ms hang (the default), ms drop, pbd hang, pbd hang-wind, pbd drop, pbd "
+                    "drop-floor or pbd drop-floor-dual; or the same joined by a hyphen")
+        ->type_name("");
+    const auto add = [&](const char* name, std::vector<std::string>& values, const char* form,
+                         const char* help) {
+        return command.add_option(name, values, help)->allow_extra_args(false)->type_name(form);
+    };
+    add("--iters", options.iterations, "N", "1 to 80, for the pbd demos but hang-wind");
+    add("--radius", options.radius, "R", "Of the sphere in pbd drop: 0.1 to 1.5 m");
+    add("--dt", options.time_step, "T", "The step of pbd drop-floor: 0.001 to 0.01 s");
+    add("--wind-speed", options.wind_speed, "U", "For pbd hang-wind: 0 to 15 m/s");
+    add("--wind-dir", options.wind_direction, "X Y Z", "For pbd hang-wind")->type_size(3);
+    add("--self-thickness", options.thickness, "H", "Of the cloth in the pbd demos, m");
+    command.add_flag("--headless", options.headless, "Open no window");
 }
 
 void show_nodes(const Request& request, std::ostream& out) {
@@ -100,7 +119,7 @@ void show_examples(const Request& request, std::ostream& out) {
         return;
     }
     for (const auto& [name, text] : graph::examples()) {
-        out << fmt::format("{:<10}{}\n", name,
+        out << fmt::format("{:<21}{}\n", name,
                            graph::parse_scene(text, std::string(name)).description);
     }
 }
@@ -108,12 +127,35 @@ void show_examples(const Request& request, std::ostream& out) {
 void declare_commands(CLI::App& app, Request& request, const Console& console) {
     auto& run =
         *app.add_subcommand("run", "Simulate a scene, and write frames, pictures or a report");
+    run.add_option("SCENE", request.run.scene,
+                   "A scene file, a jello .w world, a PROX .cfg file, or the name of an example")
+        ->required()
+        ->type_name("");
     declare_run(run, request.run);
     run.callback([&] { run_scene(request.run, console); });
 
+    auto& demo = *app.add_subcommand("demo", "Run one of the seven classic cloth demos");
+    declare_demo(demo, request.demo);
+    declare_run(demo, request.run);
+    demo.callback([&] { run_demo(request.demo, request.run, console); });
+
+    auto& verify =
+        *app.add_subcommand("verify", "Check the physics against theory, and print a table");
+    verify.add_option("CHECK", request.checks, "Only the checks whose names start with this")
+        ->type_name("");
+    verify
+        .add_option("-o,--output", request.name,
+                    "Write index.html, with plots and animations, and results.json")
+        ->type_name("DIR");
+    verify.callback([&] {
+        if (!verify_physics(request.name, request.checks, console)) request.status = other_failure;
+    });
+
     auto& convert =
         *app.add_subcommand("convert", "Write another program's scene as one of Rumple's");
-    convert.add_option("FILE", request.run.scene, "A PROX .cfg file")->required()->type_name("");
+    convert.add_option("FILE", request.run.scene, "A jello .w world or a PROX .cfg file")
+        ->required()
+        ->type_name("");
     convert.add_option("-o,--output", request.name, "The scene file to write")
         ->required()
         ->type_name("SCENE.json");
@@ -121,7 +163,8 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
 
     auto& inspect =
         *app.add_subcommand("inspect", "Show a mesh's size, pieces, seams, faults and clips");
-    inspect.add_option("MESH", request.name, "An OBJ, PLY, STL, glTF or GLB file")
+    inspect
+        .add_option("MESH", request.name, "An OBJ, PLY, STL, glTF, GLB, TetGen, Gmsh or VTK file")
         ->required()
         ->type_name("");
     inspect.add_flag("--json", request.json, "As JSON");
@@ -141,7 +184,9 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
 }
 
 int dispatch(std::vector<std::string> arguments, const Console& console) {
-    CLI::App app("Rumple simulates cloth and rigid bodies from a graph of nodes.", "rumple");
+    CLI::App app(
+        "Rumple simulates cloth, soft bodies, rigid bodies and water from a graph of nodes.",
+        "rumple");
     app.set_version_flag("--version", "rumple " RUMPLE_VERSION);
     Request request;
     declare_commands(app, request, console);
@@ -167,7 +212,7 @@ int dispatch(std::vector<std::string> arguments, const Console& console) {
         fail("{}; see `{}`", error.what(), help);
     }
     if (!console.out.flush()) fail(ErrorKind::system, "cannot write to standard output");
-    return done;
+    return request.status;
 }
 
 }  // namespace

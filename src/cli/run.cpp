@@ -75,15 +75,8 @@ void check_targets_are_distinct(const RunOptions& options, const graph::Scene& s
     }
 }
 
-graph::Scene edited_scene(const RunOptions& options) {
-    graph::Scene scene = graph::load_scene(options.scene);
-    for (const std::string& assignment : options.assignments) {
-        graph::within([&] { return "--set " + printable(assignment); },
-                      [&] { scene.assign(assignment); });
-    }
-    if (options.frames) scene.frames = *options.frames;
-    return scene;
-}
+/// The original demos print every twentieth.
+constexpr int debug_interval = 20;
 
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -91,11 +84,12 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 class Run {
 public:
-    Run(const RunOptions& options, const Console& console)
+    Run(graph::Scene scene, const RunOptions& options, const Console& console)
         : options_(options),
+          out_(console.out),
           targets_(sort_outputs(options.outputs)),
           size_(options.size ? read_size(*options.size) : render::ImageSize{}),
-          graph_(edited_scene(options), options.threads),
+          graph_(std::move(scene), options.threads),
           progress_(console, options.quiet) {
         check_targets_are_distinct(options, graph_.scene());
         const World probe = World::create({.threads = options.threads}).value();
@@ -126,10 +120,20 @@ private:
             if (number == 0) open_outputs(frame);
             for (const graph::Simulation* simulation : graph_.simulations()) {
                 solve_ms_ += simulation->figures().solve_ms;
+                if (options_.debug && number > 0 && number % debug_interval == 0)
+                    print_counts(number, simulation->figures().solver.self_contacts);
             }
             for (const auto& output : outputs_) output->add(frame);
             progress_.reach(number);
         }
+    }
+
+    void print_counts(int frame, const SelfContactReport& counts) {
+        out_ << fmt::format(
+            "frame {}: self-contacts made {}, violated before {}, violated after {}, deepest "
+            "before {:.6f} m, deepest after {:.6f} m\n",
+            frame, counts.made, counts.violated_before, counts.violated_after,
+            counts.deepest_before, counts.deepest_after);
     }
 
     /// After frame 0, so that a faulty scene makes no folders, and before anything is simulated.
@@ -178,6 +182,7 @@ private:
 
     std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
     const RunOptions& options_;
+    std::ostream& out_;
     Targets targets_;
     render::ImageSize size_;
     graph::Graph graph_;
@@ -192,11 +197,24 @@ private:
 
 }  // namespace
 
+graph::Scene edited_scene(graph::Scene scene, const RunOptions& options) {
+    for (const std::string& assignment : options.assignments) {
+        graph::within([&] { return "--set " + printable(assignment); },
+                      [&] { scene.assign(assignment); });
+    }
+    if (options.frames) scene.frames = *options.frames;
+    return scene;
+}
+
 void run_scene(const RunOptions& options, const Console& console) {
+    run_scene(edited_scene(graph::load_scene(options.scene), options), options, console);
+}
+
+void run_scene(graph::Scene scene, const RunOptions& options, const Console& console) {
     if (options.device == "gpu") {
         fail("--device gpu: the solvers run on the CPU; use --device cpu, or leave it out");
     }
-    Run(options, console).perform();
+    Run(std::move(scene), options, console).perform();
 }
 
 }  // namespace rumple::cli

@@ -1,5 +1,6 @@
 #include "cli/staging.h"
 
+#include <algorithm>
 #include <numbers>
 
 #include "core/function_ref.h"
@@ -44,6 +45,7 @@ render::Drawable drawable_of(const graph::Part& part, const Vec3& default_color)
         .cloth = cloth,
         .water = water,
         .wireframe = look.wireframe,
+        .stars_and_stripes = look.stars_and_stripes,
     };
     if (look.back_color) drawable.back_color = color_of(*look.back_color);
     return drawable;
@@ -96,6 +98,42 @@ render::Drawable slope_of(const Pose& ground, const Bounds& shot) {
     return {.mesh = std::move(board), .color = color_of(prop_colors.back())};
 }
 
+/// The polygon in which a plane cuts a box.
+Mesh section_of(const Bounds& box, const Penalty::Plane& plane) {
+    const Mesh edges = make_box(box.size(), {2, 2, 2}, box.center());
+    std::vector<Vec3> points;
+    Vec3 sum;
+    for (std::size_t k = 0; k < edges.faces->corners.size(); ++k) {
+        const Vec3 &a = edges.points[edges.faces->corners[k]],
+                   &b = edges.points[edges.faces->corners[k / 4 * 4 + (k + 1) % 4]];
+        const double from = dot(plane.normal, a) + plane.offset,
+                     to = dot(plane.normal, b) + plane.offset;
+        if (from < 0 && to >= 0) sum += points.emplace_back(lerp(a, b, from / (from - to)));
+    }
+    if (points.empty()) return {};
+    const Vec3 center = sum / static_cast<double>(points.size()), first = points[0] - center;
+    std::ranges::sort(points, {}, [&](const Vec3& point) {
+        return std::atan2(dot(cross(first, point - center), normalized(plane.normal)),
+                          dot(first, point - center));
+    });
+    Faces faces;
+    faces.add(unwelded(points.size()));
+    return make_mesh(std::move(points), std::move(faces));
+}
+
+/// Walls are ruled in squares, and a plane is cut to the room that the shot takes.
+render::Drawable guide_of(const Penalty& penalty, const Bounds& shot) {
+    if (const auto* box = std::get_if<Penalty::Box>(&penalty.bound)) {
+        return {.mesh = make_box(box->high - box->low, {5, 5, 5}, (box->low + box->high) / 2),
+                .color = {1, 1, 1},
+                .opacity = 0,
+                .wireframe = true};
+    }
+    return {.mesh = section_of(shot, std::get<Penalty::Plane>(penalty.bound)),
+            .color = {0.85, 0.25, 0.2},
+            .opacity = 0.6};
+}
+
 /// A prop stands on the floor, but cloth that nothing holds up must not seem to lie on it.
 double floor_below(const ShotBounds& shot) {
     const double lowest = shot.all.low.y;
@@ -105,7 +143,39 @@ double floor_below(const ShotBounds& shot) {
 
 }  // namespace
 
+graph::Frame stood_on_z(graph::Frame frame) {
+    const Pose turn{{}, {-std::numbers::sqrt2 / 2, 0, 0, std::numbers::sqrt2 / 2}};
+    const Affine map{{Vec3{1, 0, 0}, Vec3{0, 0, -1}, Vec3{0, 1, 0}}, {}};
+    for (graph::Object& surface : frame.surfaces) {
+        for (graph::Part& part : surface.parts) part.placing = map * part.placing;
+    }
+    for (Pose& ground : frame.grounds)
+        ground = {map.point(ground.position), turn.orientation * ground.orientation};
+    if (auto& view = frame.view)
+        view = {map.point(view->eye), map.point(view->target), map.point(view->up),
+                view->field_of_view};
+    for (Penalty& penalty : frame.penalties) {
+        if (auto* plane = std::get_if<Penalty::Plane>(&penalty.bound)) {
+            plane->normal = map.point(plane->normal);
+        } else {
+            auto& [low, high] = std::get<Penalty::Box>(penalty.bound);
+            std::tie(low, high) = std::pair(min(map.point(low), map.point(high)),
+                                            max(map.point(low), map.point(high)));
+        }
+    }
+    return frame;
+}
+
 void ShotBounds::grow(const graph::Frame& frame) {
+    for (const Penalty& penalty : frame.penalties) {
+        const auto* box = std::get_if<Penalty::Box>(&penalty.bound);
+        if (!box) continue;
+        for (const Vec3& corner : {box->low, box->high}) {
+            all.grow(corner);
+            props.grow(corner);
+        }
+        walls = {box->low, box->high};
+    }
     for (const graph::Object& surface : frame.surfaces) {
         for (const graph::Part& part : surface.parts) {
             // Through the faces, as a stray point that no face uses is not drawn.
@@ -135,6 +205,11 @@ render::Scene stage_frame(const graph::Frame& frame, const ShotBounds& shot, dou
         }
     }
     if (!scene.floor && has_size) scene.floor = floor_below(shot);
+    for (const Penalty& penalty : frame.penalties) {
+        if (has_size)
+            scene.drawables.push_back(
+                guide_of(penalty, shot.walls.empty() ? shot.all : shot.walls));
+    }
     std::size_t bodies = 0, props = 0;
     for (const graph::Object& surface : frame.surfaces) {
         const Substance substance = surface.parts[0].look.substance;

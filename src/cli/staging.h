@@ -10,9 +10,13 @@ namespace rumple::cli {
 struct ShotBounds {
     Bounds all;
     Bounds props;  ///< Of all but cloth.
+    Bounds walls;  ///< Of a penalty box.
 
     void grow(const graph::Frame& frame);
 };
+
+/// Turned so that its Z is the renderer's Y.
+graph::Frame stood_on_z(graph::Frame frame);
 
 render::Scene stage_frame(const graph::Frame& frame, const ShotBounds& shot, double aspect);
 

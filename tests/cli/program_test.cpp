@@ -4,13 +4,13 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "cli/spool.h"
 #include "cli/staging.h"
 #include "formats/input_file.h"
 #include "formats/mesh_source.h"
 #include "graph/value.h"
+#include "run.h"
 #include "support/scratch_folder.h"
 
 #ifndef _WIN32
@@ -31,17 +31,6 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Not;
 using ::testing::StartsWith;
-
-struct Outcome {
-    int status = 0;
-    std::string out, messages;
-};
-
-Outcome run(std::vector<std::string> arguments, bool is_terminal = false) {
-    std::ostringstream out, messages;
-    const int status = run_program(std::move(arguments), {out, messages, is_terminal});
-    return {status, out.str(), messages.str()};
-}
 
 Value member(const Value& object, std::string_view key) {
     for (const auto& [name, value] : std::get<Value::Members>(object.data)) {

@@ -25,29 +25,6 @@ std::string small_body(const std::string& name, std::string_view kind, const Vec
         kind == "soft" ? R"("cell": 0.025,)" : "", speed);
 }
 
-TEST_P(OneWorld, CollisionsKeepMomentum) {
-    for (const char* first : {"cloth", "soft", "rigid"}) {
-        for (const char* second : {"cloth", "soft", "rigid"}) {
-            SCOPED_TRACE(with("$ at $", first, second));
-            Play shot =
-                play(small_body("a", first, {0.02, 0.2, 0}, -2) + small_body("b", second, {}, 0) +
-                     R"("sim": {"type": "simulate", "in": ["a", "b"], "gravity": [0, 0, 0]})");
-            const Vec3 momentum = shot.momentum();
-            const double energy = shot["a"].kinetic;
-            double worst = 0;
-            std::size_t crossings = 0;
-            shot.until(0.5, [&] {
-                worst = max(worst, length(shot.momentum() - momentum) / length(momentum));
-                crossings += shot.crossings();
-            });
-            EXPECT_LT(worst, 0.01) << length(shot.momentum() - momentum) / length(momentum);
-            EXPECT_EQ(crossings, 0);
-            EXPECT_LT(shot["b"].velocity.y, -0.3);
-            EXPECT_LT(shot["a"].kinetic + shot["b"].kinetic, energy);
-        }
-    }
-}
-
 TEST_P(OneWorld, AHeavyBoxRestsInALightCloth) {
     Play shot = play(R"(
         "sheet": {"type": "grid", "size": [1, 1], "points": [33, 33]},

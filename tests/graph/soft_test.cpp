@@ -21,47 +21,6 @@ double allowance() {
 constexpr const char* weightless =
     R"("sim": {"type": "simulate", "in": "body", "gravity": [0, 0, 0]})";
 
-TEST_P(Soft, AStretchTestGivesBackTheModulusAndTheRatio) {
-    for (const char* model : {"neo_hookean", "stvk"}) {
-        for (const double cell : {0.1, 0.05, 0.1 / 3}) {
-            SCOPED_TRACE(with("$ at $", model, cell));
-            Play shot = play(with(R"(
-                "bar": {"type": "box", "size": [2, 0.1, 0.1], "points": [21, 2, 2]},
-                "pulled": {"type": "transform", "in": "bar", "scale": {"keys": [[0, [1, 1, 1]], [0.4, [1.005, 1, 1]]]}},
-                "body": {"type": "soft", "in": "pulled", "model": "$", "cell": $, "pin": {"where": "abs(x) > 0.999"}},)",
-                                  model, cell) +
-                             weightless);
-            const std::vector<Vec3> first = shot.points("body");
-            double energy = 0, along = 0, across = 0, count = 0;
-            shot.until(0.8);
-            shot.until(1.2, [&] {
-                const std::vector<Vec3> now = shot.points("body");
-                energy += shot["body"].elastic / 24;
-                for (std::size_t k = 0; k < now.size(); ++k) {
-                    if (abs(abs(first[k].x) - 0.5) > 1e-9) continue;
-                    count += 1;
-                    along += now[k].x / first[k].x - 1;
-                    across += (now[k].y / first[k].y + now[k].z / first[k].z) / 2 - 1;
-                }
-            });
-            // As in a laboratory, the strain is gauged clear of the clamps.
-            const double force = 2 * energy / 0.01;
-            EXPECT_NEAR(force / 0.01 / (along / count), 1e5, 3e3);
-            EXPECT_NEAR(-across / along, 0.45, 0.03 * 0.45);
-        }
-    }
-}
-
-TEST_P(Soft, AHangingBarGrowsByItsWeight) {
-    Play shot = play(R"(
-        "bar": {"type": "box", "size": [0.1, 1, 0.1]},
-        "body": {"type": "soft", "in": "bar", "young": 1e6, "poisson": 0.3, "cell": 0.05, "pin": {"where": "y > 0.499"}},
-        "sim": {"type": "simulate", "in": "body", "drag": 10})");
-    shot.until(1.5);
-    const double expected = 1000 * gravity / (2 * 1e6);
-    EXPECT_NEAR(-0.5 - shot.bounds("body").low.y, expected, allowance() * expected);
-}
-
 TEST_P(Soft, PaintedStiffnessActsInSeries) {
     Play shot = play(R"(
         "bar": {"type": "box", "size": [0.1, 1, 0.1], "points": [2, 41, 2]},
@@ -72,30 +31,6 @@ TEST_P(Soft, PaintedStiffnessActsInSeries) {
     // The integral of density * gravity * s / (2e5 + 8e5 s), up from the tip.
     const double expected = 1000 * gravity / 8e5 * (1 - std::log(5.0) / 4);
     EXPECT_NEAR(-0.5 - shot.bounds("body").low.y, expected, allowance() * expected);
-}
-
-TEST_P(Soft, AStretchedBarRingsAboutItsRestLength) {
-    Play shot = play(std::string(R"(
-        "bar": {"type": "box", "size": [1, 0.125, 0.125]},
-        "long": {"type": "transform", "in": "bar", "scale": [1.02, 1, 1]},
-        "body": {"type": "soft", "in": "long", "rest": "bar"},)") +
-                     weightless);
-    std::vector<double> falls;  // The times at which it passes its rest length, shrinking.
-    double last = 0.02, mean = 0, swing = 0;
-    shot.until(1.2, [&] {
-        const double now = shot.bounds("body").size().x - 1;
-        if (last > 0 && now <= 0) falls.push_back(shot.time() + now / (last - now) / 60);
-        if (shot.time() > 1) swing = max(swing, abs(now));
-        mean += (last = now) / 72;
-    });
-    ASSERT_EQ(falls.size(), 6);
-    EXPECT_NEAR((falls[5] - falls[1]) / 4, 2 / std::sqrt(1e5 / 1000), 0.004);
-    EXPECT_NEAR(mean, 0, 0.001);
-    // The retardation time leaves exp(-omega^2 * damping * t / 2) of the first mode.
-    EXPECT_NEAR(swing,
-                0.02 * 8 / square(std::numbers::pi) *
-                    std::exp(-square(10 * std::numbers::pi) * 0.001 * 1.1),
-                0.02 * allowance());
 }
 
 TEST_P(Soft, ItRecoversFromBeingFlatOrScrambled) {

@@ -1,12 +1,9 @@
 // Water, and what floats in it.
 #include "core/rotation.h"
 #include "play.h"
-#include "support/environment.h"
 
 namespace rumple::graph {
 namespace {
-
-using rumple::testing::full_size;
 
 /// 2 m square between its walls, and 0.5 m deep.
 const char* const tank = R"(
@@ -21,65 +18,6 @@ double mean_height(const Play& shot) {
     double sum = 0;
     for (const Vec3& point : shot.points("tank")) sum += point.y / 1600;
     return sum;
-}
-
-TEST(Water, ItKeepsItsVolume) {
-    Play shot(scene_of(R"j(
-        "surface": {"type": "grid", "size": [2, 2], "points": [70, 70]},
-        "slope": {"type": "expression", "in": "surface", "y": "0.05 * x"},
-        "isle": {"type": "attribute", "in": "slope", "name": "bed", "value": "-0.2 + 0.3 * exp(-20 * (x^2 + z^2))"},
-        "tank": {"type": "water", "in": "isle", "bed": {"attribute": "bed"}, "rain": 20},
-        "cube": {"type": "box", "size": [0.3, 0.1, 0.3], "center": [0.6, 0.4, 0.5]},
-        "raft": {"type": "rigid", "in": "cube", "density": 500},
-        "sim": {"type": "simulate", "in": ["tank", "raft"]})j"));
-    const double first = shot["tank"].volume.value_or(0);
-    double worst = 0;
-    shot.until(1000.0 / 60,
-               [&] { worst = max(worst, abs(shot["tank"].volume.value_or(0) / first - 1)); });
-    EXPECT_LT(worst, 1e-6);
-    EXPECT_GT(shot["tank"].kinetic, 0.01);
-}
-
-TEST(Water, WavesTravelAtTheRootOfGravityTimesDepth) {
-    for (const double depth : {0.1, 1.0}) {
-        Play shot(scene_of(with(R"j(
-            "surface": {"type": "grid", "size": [12, 0.1], "points": [601, 3]},
-            "ridge": {"type": "expression", "in": "surface", "y": "$ * exp(-x^2 / 0.08)"},
-            "tank": {"type": "water", "in": "ridge", "bed": $},
-            "sim": {"type": "simulate", "in": "tank"})j",
-                                depth / 1000, -depth)));
-        shot.until(1.5);
-        double moment = 0, sum = 0;
-        for (const Vec3& point : shot.points("tank")) {
-            moment += square(point.y) * abs(point.x);
-            sum += square(point.y);
-        }
-        EXPECT_NEAR(moment / sum / 1.5 / std::sqrt(gravity * depth), 1, 0.01);
-    }
-}
-
-TEST(Water, ASlabFloatsAsArchimedesSays) {
-    for (const double density : {100, 300, 600, 900}) {
-        for (const double turn : {0, 25}) {
-            SCOPED_TRACE(with("$ kg/m^3, turned $", density, turn));
-            Play shot = float_in_tank(with(R"(
-                "slab": {"type": "box", "size": [0.63, 0.1, 0.52]},
-                "placed": {"type": "transform", "in": "slab", "rotate": [0, $, 0], "translate": [$, 0.06, 0.017]},
-                "body": {"type": "rigid", "in": "placed", "density": $})",
-                                           turn, turn / 100, density));
-            shot.until(full_size() ? 20 : 6);
-            double draft = 0, level = 0;
-            const int frames = 600;
-            shot.until(shot.time() + frames / 60.0, [&] {
-                level += (shot.points("tank")[0].y + shot.points("tank")[39].y +
-                          shot.points("tank")[1560].y + shot.points("tank")[1599].y) /
-                         4 / frames;
-                draft -= (shot["body"].center.y - 0.05) / frames;
-            });
-            EXPECT_NEAR((draft + level) / (0.1 * density / 1000), 1, 0.02);
-            EXPECT_NEAR(level / (shot["body"].mass / (1000 * 4)), 1, 0.03);
-        }
-    }
 }
 
 TEST(Water, ADenseBodySinksToTheBed) {

@@ -1,7 +1,5 @@
 // Cloth against results that can be worked out by hand.
-#include <numbers>
 
-#include "deformable/aerodynamics.h"
 #include "geometry/primitives.h"
 #include "support/assertions.h"
 #include "support/environment.h"
@@ -11,7 +9,6 @@ namespace rumple::testing {
 namespace {
 
 constexpr double density = 0.2;  // kg/m^2, of plain_cloth.
-constexpr double degrees = 180 / std::numbers::pi;
 
 /// A strip 1 m long and 0.2 m wide that hangs from y = 0, with `cells` along its length.
 Mesh strip_mesh(std::uint32_t cells) {
@@ -43,23 +40,6 @@ void bring_to_rest(Shot& shot) {
     set_drag(shot.world, 20).value();
     EXPECT_TRUE(shot.settle(3));
     set_drag(shot.world, 0).value();
-}
-
-using HangingStrip = ::testing::TestWithParam<double>;
-INSTANTIATE_TEST_SUITE_P(Stiffness, HangingStrip, ::testing::Values(100, 2000));
-
-TEST_P(HangingStrip, StretchesAlikeAtAnyResolution) {
-    const double expected = hanging_extension(GetParam());
-    for (const std::uint32_t cells : {10U, 50U, full_size() ? 200U : 80U}) {
-        SCOPED_TRACE(cells);
-        Shot shot;
-        const auto& strip = hang(shot, cells, {.material = plain_cloth(GetParam())});
-        bring_to_rest(shot);
-        shot.run(0.5);
-        EXPECT_LT(shot.top_speed(), 1e-3);
-        EXPECT_NEAR(shot.measure(strip).mass, 0.04, 1e-6);
-        EXPECT_NEAR(extension(strip), expected, 0.05 * expected);
-    }
 }
 
 TEST(StepSize, ChangingItLeavesASettledStripStill) {
@@ -157,67 +137,6 @@ TEST(TensileTest, FindsNoGrainInASheetWithNoWeave) {
     EXPECT_NEAR(bias.narrowing, 0.3, 0.01);
 }
 
-/// Degrees below level of the chord of a heavy elastica, `overhang` bending lengths long. With s
-/// from the tip and the slope a, a'' = -s cos a; the tip's slope is that which leaves the root
-/// level.
-double elastica_chord(double overhang) {
-    constexpr int steps = 2000;
-    const double step = overhang / steps;
-    double low = 0;
-    double high = std::numbers::pi / 2;
-    Vec2 chord;
-    for (int round = 0; round < 40; ++round) {
-        const double tip = (low + high) / 2;
-        double slope = tip;
-        double curvature = 0;
-        chord = {};
-        for (int k = 0; k < steps; ++k) {
-            slope += curvature * step / 2;
-            curvature -= (k + 0.5) * step * std::cos(slope) * step;
-            chord = {chord.x + std::cos(slope), chord.y + std::sin(slope)};
-            slope += curvature * step / 2;
-        }
-        (slope > 0 ? high : low) = tip;
-    }
-    return std::atan2(chord.y, chord.x) * degrees;
-}
-
-TEST(Cantilever, TheReferenceGivesTheKnownAngles) {
-    EXPECT_NEAR(elastica_chord(0.2), std::atan(std::pow(0.2, 3) / 8) * degrees, 1e-5);
-    EXPECT_NEAR(elastica_chord(1), 7.10, 0.02);
-    EXPECT_NEAR(elastica_chord(2), 41.5, 1.5);  // Peirce's test, whose formula is 2% out.
-}
-
-void expect_elastica(double overhang, std::uint32_t cells, bool along_x) {
-    SCOPED_TRACE(fmt::format("{} bending lengths, {} cells, along {}", overhang, cells,
-                             along_x ? "X" : "Z"));
-    const double span = overhang * std::cbrt(1e-5 / (density * gravity));
-    const double cell = span / cells;
-    const Vec3 axis = along_x ? Vec3{1, 0, 0} : Vec3{0, 0, 1};
-    const Vec3 center = axis * (span / 2 - cell);
-    const Mesh mesh =
-        along_x ? make_grid({span + 2 * cell, span / 2}, {cells + 3, cells / 2 + 1}, center)
-                : make_grid({span / 2, span + 2 * cell}, {cells / 2 + 1, cells + 3}, center);
-    const auto pins = pins_where(mesh, [&](const Vec3& p) { return dot(p, axis) < 1e-9; });
-    Shot shot({.drag = 30});
-    const auto& beam = shot.add_cloth(mesh, {.material = plain_cloth(), .pins = pins});
-    shot.run(1);
-    const double expected = elastica_chord(overhang);
-    for (const Pin& tip :
-         pins_where(mesh, [&](const Vec3& p) { return dot(p, axis) > span - 1e-9; })) {
-        const Vec3& point = beam.mesh.points[tip.point];
-        ASSERT_NEAR(std::atan2(-point.y, dot(point, axis)) * degrees, expected, 3);
-    }
-}
-
-TEST(Cantilever, FollowsTheElasticaAlongEitherAxisOfAGrid) {
-    for (const bool along_x : {true, false}) {
-        for (const double overhang : {1, 2, 3}) expect_elastica(overhang, 10, along_x);
-        expect_elastica(2, 20, along_x);
-        if (full_size()) expect_elastica(2, 40, along_x);
-    }
-}
-
 RUMPLE_FOR_EACH_METHOD(FreeFall);
 
 void expect_free_fall(const WorldDef& def, double damping, const Vec3& place) {
@@ -276,19 +195,6 @@ TEST(Pressure, SwellsABallAlikeAtAnyDistanceFromTheOrigin) {
 }
 
 RUMPLE_FOR_EACH_METHOD(InAir);
-
-TEST_P(InAir, AFlatSheetFallsAtItsTerminalSpeed) {
-    Shot shot(with_method());
-    const auto& sheet = shot.add_cloth(make_grid({1, 1}, {9, 9}), {.material = plain_cloth()});
-    set_wind(shot.world, {}).value();
-    const double terminal =
-        sqrt(2 * density * gravity / (Wind().density * (drag_coefficient + skin_coefficient)));
-    for (const double seconds : {0.2, 0.6}) {
-        shot.run(seconds);
-        const double expected = terminal * std::tanh(gravity * shot.time / terminal);
-        EXPECT_TRUE(near(shot.measure(sheet).velocity, {0, -expected, 0}, 0.02 * expected));
-    }
-}
 
 TEST_P(InAir, AFlagIsStableInAnyWind) {
     const Mesh mesh = turned(make_grid({0.9, 0.6}, {19, 13}), {1, 0, 0}, 90);

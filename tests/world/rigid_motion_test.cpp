@@ -27,46 +27,6 @@ TEST(RigidFlight, DragDecaysSpeedAndSpin) {
     EXPECT_NEAR(yard[cube].spin.y, std::exp(-2), 1e-4);
 }
 
-TEST(RigidFlight, ALopsidedMeshTumblesWithItsMomentumAndEnergy) {
-    const Mesh lopsided = mapped(make_bucket(), [](const Vec3& p) {
-        return Vec3{p.x * (1 + p.y), 0.4 * p.y + 0.3 * p.x, p.z * 0.6 + p.y * p.y};
-    });
-    for (const double pace : {1.0, 20.0}) {
-        Yard yard({.gravity = {}});
-        const RigidId body = yard.add(lopsided, {.spin = Vec3{2, 7, -3} * pace});
-        const RigidMeasures start = yard[body];
-        double wander = 0;
-        for (int frame = 0; frame < 1000; ++frame) {
-            yard.step();
-            ASSERT_TRUE(near(yard[body].angular_momentum, start.angular_momentum,
-                             1e-3 * length(start.angular_momentum)))
-                << frame;
-            ASSERT_NEAR(yard[body].kinetic / start.kinetic, 1, 0.01) << frame;
-            wander = max(wander, length(yard[body].spin - start.spin));
-        }
-        EXPECT_GT(wander, pace);
-    }
-}
-
-// To within the rounding of single precision.
-TEST(RigidBounce, APerfectBallKeepsItsEnergyAndNeverGains) {
-    for (const double radius : {0.01, 0.3, 2.0}) {
-        Yard yard;
-        yard.add_ground();
-        const RigidId ball =
-            yard.add(sphere_shape(radius), {{0, radius + 0.9, 0}}, {.restitution = 1});
-        const double start = yard.energy(ball);
-        for (int bounces = 0; bounces < 10;) {
-            const bool fell = yard[ball].velocity.y < 0;
-            yard.step();
-            bounces += fell && yard[ball].velocity.y > 0 ? 1 : 0;
-            ASSERT_LE(yard.energy(ball), start * (1 + 1e-6)) << radius << " at " << yard.time;
-            ASSERT_GT(yard.energy(ball), 0.99 * start) << radius << " at " << yard.time;
-            ASSERT_LT(yard.time, 10);
-        }
-    }
-}
-
 TEST(RigidBounce, AHalfBallDecaysAndRests) {
     Yard yard;
     yard.add_ground();

@@ -1,0 +1,1 @@
+rumple_layer(verify PUBLIC rumple_graph)

@@ -1,0 +1,53 @@
+#include "verify/check.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+
+namespace rumple::verify {
+
+void Plot::add(std::string_view name, double x, double y) {
+    auto found = std::ranges::find(series, name, &Series::name);
+    if (found == series.end()) found = series.insert(found, {std::string(name)});
+    if (std::isfinite(x + y) && (x > 0 || !log_x) && (y > 0 || !log_y))
+        found->points.push_back({x, y});
+}
+
+void Findings::near(std::string name, double measured, double expected, double tolerance) {
+    measurements.push_back({std::move(name), expected, measured, tolerance});
+}
+
+void Findings::at_most(std::string name, double measured, double limit) {
+    measurements.push_back({std::move(name), limit, measured, 0, Measurement::Relation::at_most});
+}
+
+void Findings::at_least(std::string name, double measured, double limit) {
+    measurements.push_back({std::move(name), limit, measured, 0, Measurement::Relation::at_least});
+}
+
+void Findings::film(std::string caption, graph::Scene scene, double seconds) {
+    scene.frames = static_cast<int>(std::lround(seconds * scene.fps));
+    films.push_back({std::move(caption), std::move(scene)});
+}
+
+bool Findings::passed() const {
+    return error.empty() && !measurements.empty() &&
+           std::ranges::all_of(measurements, &Measurement::passed);
+}
+
+std::vector<Check> all_checks() {
+    std::vector<Check> all;
+    for (const auto topic : {cloth_checks, soft_checks, rigid_checks, water_checks,
+                             integrator_checks, spring_checks, comparison_checks})
+        std::ranges::copy(topic(), std::back_inserter(all));
+    return all;
+}
+
+Findings run_check(const Check& check, bool thorough) {
+    Findings findings{.thorough = thorough};
+    if (const Result<void> result = attempt([&] { check.measure(findings); }); !result)
+        findings.error = result.error().message;
+    return findings;
+}
+
+}  // namespace rumple::verify

@@ -1,0 +1,90 @@
+// A check plays scenes, and compares what it measures with theory. `rumple verify` and the tests
+// run the same list.
+#pragma once
+
+#include <deque>
+
+#include "core/vector.h"
+#include "graph/scene.h"
+
+namespace rumple::verify {
+
+struct Measurement {
+    enum class Relation : std::uint8_t { within, at_most, at_least };
+    std::string name;  ///< With its unit.
+    double expected = 0, measured = 0, tolerance = 0;
+    Relation relation = Relation::within;
+
+    /// Never for NaN.
+    [[nodiscard]] bool passed() const {
+        return (relation == Relation::at_least || measured <= expected + tolerance) &&
+               (relation == Relation::at_most || measured >= expected - tolerance);
+    }
+};
+
+struct Series {
+    std::string name;
+    std::vector<Vec2> points;
+};
+
+struct Plot {
+    std::string title, x_label, y_label;
+    bool log_x = false, log_y = false;
+    bool dots = false;  ///< Whether each point is a run of its own.
+    std::vector<Series> series;
+
+    /// To the series of this name, which is drawn dashed if it starts with "theory".
+    void add(std::string_view name, double x, double y);
+};
+
+struct Film {
+    std::string caption;
+    graph::Scene scene;
+};
+
+struct Findings {
+    bool thorough = false;  ///< Asks for the larger sizes and longer runs too.
+    std::vector<Measurement> measurements;
+    std::deque<Plot> plots;
+    std::vector<Film> films;
+    std::string error;  ///< If the check could not finish.
+
+    void near(std::string name, double measured, double expected, double tolerance);
+    /// To within this part of `expected`.
+    void close(std::string name, double measured, double expected, double part) {
+        near(std::move(name), measured, expected, part * abs(expected));
+    }
+    void at_most(std::string name, double measured, double limit);
+    void at_least(std::string name, double measured, double limit);
+    Plot& plot(Plot empty) { return plots.emplace_back(std::move(empty)); }
+    void film(std::string caption, graph::Scene scene, double seconds);
+
+    [[nodiscard]] bool passed() const;
+};
+
+struct Check {
+    std::string_view name;  ///< TOPIC.WHAT.
+    std::string_view about;
+    void (*measure)(Findings&) = nullptr;
+};
+
+struct Outcome {
+    Check check;
+    Findings findings;
+};
+
+std::vector<Check> all_checks();
+
+/// A failure of the engine is a finding, and is not thrown.
+Findings run_check(const Check& check, bool thorough = false);
+
+// The files of checks/.
+std::vector<Check> cloth_checks();
+std::vector<Check> soft_checks();
+std::vector<Check> rigid_checks();
+std::vector<Check> water_checks();
+std::vector<Check> integrator_checks();
+std::vector<Check> spring_checks();
+std::vector<Check> comparison_checks();
+
+}  // namespace rumple::verify

@@ -1,0 +1,234 @@
+// Soft bodies, against the theory of elasticity.
+#include <numbers>
+
+#include "core/rotation.h"
+#include "deformable/tetrahedron.h"
+#include "verify/check.h"
+#include "verify/play.h"
+
+namespace rumple::verify {
+namespace {
+
+constexpr std::array models{"neo_hookean", "stvk"};
+
+/// Draft quality is softer, where the material is stiff for its cells.
+double allowance(std::string_view quality) {
+    return quality == "final" ? 0.05 : 0.1;
+}
+
+void pull_bar(Findings& found, const char* quality, const char* model, int cells) {
+    Play shot(scene_with(with(R"(
+        "bar": {"type": "box", "size": [2, 0.1, 0.1], "points": [21, 2, 2]},
+        "pulled": {"type": "transform", "in": "bar", "scale": {"keys": [[0, [1, 1, 1]], [0.4, [1.005, 1, 1]]]}},
+        "body": {"type": "soft", "in": "pulled", "model": "$", "cell": $, "pin": {"where": "abs(x) > 0.999"}},
+        "sim": {"type": "simulate", "in": "body", "gravity": [0, 0, 0]})",
+                              model, 0.1 / cells)),
+              quality);
+    const std::vector<Vec3> first = shot.points("body");
+    double energy = 0, along = 0, across = 0, count = 0;
+    shot.until(0.8);
+    shot.until(1.2, [&] {
+        const std::vector<Vec3> now = shot.points("body");
+        energy += shot["body"].elastic / 24;
+        for (std::size_t k = 0; k < now.size(); ++k) {
+            // As in a laboratory, the strain is gauged clear of the clamps.
+            if (abs(abs(first[k].x) - 0.5) > 1e-9) continue;
+            count += 1;
+            along += now[k].x / first[k].x - 1;
+            across += (now[k].y / first[k].y + now[k].z / first[k].z) / 2 - 1;
+        }
+    });
+    const double force = 2 * energy / 0.01;
+    const std::string name = with("$, $, $ across: ", quality, model, cells);
+    found.close(name + "Young's modulus, kPa", force / 0.01 / (along / count) / 1000, 100, 0.03);
+    found.close(name + "Poisson's ratio", -across / along, 0.45, 0.03);
+}
+
+void stretch_test(Findings& found) {
+    for (const char* quality : qualities) {
+        for (const char* model : models) {
+            for (const int cells : {1, 2, 3}) pull_bar(found, quality, model, cells);
+        }
+    }
+}
+
+void hanging_bar(Findings& found) {
+    for (const char* quality : qualities) {
+        Play shot(scene_with(R"(
+            "bar": {"type": "box", "size": [0.1, 1, 0.1]},
+            "body": {"type": "soft", "in": "bar", "young": 1e6, "poisson": 0.3, "cell": 0.05, "pin": {"where": "y > 0.499"}},
+            "sim": {"type": "simulate", "in": "body", "drag": 10})"),
+                  quality);
+        shot.until(1.5);
+        found.close(with("$: growth, mm", quality), 1000 * (-0.5 - shot.bounds("body").low.y),
+                    1e6 * gravity / (2 * 1e6), allowance(quality));
+    }
+}
+
+void ringing_bar(Findings& found) {
+    for (const char* quality : qualities) {
+        Play shot(scene_with(R"(
+            "bar": {"type": "box", "size": [1, 0.125, 0.125]},
+            "long": {"type": "transform", "in": "bar", "scale": [1.02, 1, 1]},
+            "body": {"type": "soft", "in": "long", "rest": "bar"},
+            "sim": {"type": "simulate", "in": "body", "gravity": [0, 0, 0]})"),
+                  quality);
+        std::vector<double> falls;  // The times at which it passes its rest length, shrinking.
+        double last = 0.02, mean = 0, swing = 0;
+        shot.until(1.2, [&] {
+            const double now = shot.bounds("body").size().x - 1;
+            if (last > 0 && now <= 0) falls.push_back(shot.time() + now / (last - now) / 60);
+            if (shot.time() > 1) swing = max(swing, abs(now));
+            mean += (last = now) / 72;
+        });
+        found.near(with("$: period, s", quality),
+                   falls.size() == 6 ? (falls[5] - falls[1]) / 4 : NAN, 2 / std::sqrt(1e5 / 1000),
+                   0.004);
+        found.near(with("$: mean stretch", quality), mean, 0, 0.001);
+        // The retardation time leaves exp(-omega^2 * damping * t / 2) of the first mode.
+        found.near(with("$: swing after 1.1 s", quality), swing,
+                   0.02 * 8 / square(std::numbers::pi) *
+                       std::exp(-square(10 * std::numbers::pi) * 0.001 * 1.1),
+                   0.02 * allowance(quality));
+    }
+}
+
+void released_bar(Findings& found) {
+    Plot& plot = found.plot({"A bar let go at 1.5 times its length", "time, s", "length, m"});
+    for (const char* method : {"newton", "symplectic_euler"}) {
+        Play shot(example("bar", {"bar.cell=0.12", with("sim.method=$", method)}));
+        const std::vector<Vec3> first = shot.points("bar");
+        double mean = 0;
+        shot.until(3, [&] {
+            const std::vector<Vec3> now = shot.points("bar");
+            Vec3 span;  // Between the middles of its ends, which have 49 points each.
+            for (std::size_t k = 0; k < now.size(); ++k) {
+                if (abs(first[k].x) > 0.719) span += now[k] * (std::copysign(1.0, first[k].x) / 49);
+            }
+            plot.add(method, shot.time(), length(span));
+            if (shot.time() > 1.001) mean += length(span) / 120;
+        });
+        found.close(with("$: mean length, m", method), mean, 0.96, 0.03);
+        found.at_most(with("$: drift of the centre, m", method), length(shot["bar"].center), 1e-3);
+    }
+}
+
+/// Returns the least and the last volume, in % of the rest volume.
+Vec2 drop_cube(Findings& found, const char* model, int kilopascals) {
+    const graph::Scene scene = scene_with(with(R"(
+        "cube": {"type": "box", "size": [0.64, 0.64, 0.64], "center": [0, 0.6, 0], "points": [5, 5, 5]},
+        "body": {"type": "soft", "in": "cube", "young": $e3, "poisson": 0.33, "cell": 0.16, "model": "$", "velocity": [0.45, 0, 0.18]},
+        "floor": {"type": "ground"},
+        "sim": {"type": "simulate", "in": ["body", "floor"], "method": "symplectic_euler", "drag": 6})",
+                                               kilopascals, model));
+    const std::string name = with("$, $ kPa", model, kilopascals);
+    Play shot(scene);
+    const double first = shot.energy();
+    double most = 0, least = 100, volume = 100;
+    shot.until(2.2, [&] {
+        volume = 100 * shot["body"].volume.value_or(0) / std::pow(0.64, 3);
+        least = min(least, volume);
+        most = max(most, shot.energy() / first);
+        found.plots[0].add(name, shot.time(), volume);
+        found.plots[1].add(name, shot.time(), shot.energy());
+    });
+    found.at_most(name + ": most energy, over the first", most, 1);
+    if (kilopascals == 30) found.film(name, scene, 1.4);
+    return {least, volume};
+}
+
+/// %: of the cube at rest, as a free column. StVK bears E s (1 - s^2) / 2 at a stretch s, and then
+/// has the volume s (1 + nu (1 - s^2)).
+double stvk_column(double kilopascals) {
+    double volume = 0;
+    for (int percent = 0; percent < 100; ++percent) {
+        const double load = gravity * 0.64 * (percent + 0.5) / 100 / kilopascals;
+        double stretch = 1;
+        for (int round = 0; round < 50; ++round) stretch = sqrt(1 - 2 * load / stretch);
+        volume += stretch * (1 + 0.33 * (1 - square(stretch)));
+    }
+    return volume;
+}
+
+void impact(Findings& found) {
+    found.plot({"Volume", "time, s", "% of the rest volume"});
+    found.plot({"Energy", "time, s", "J"});
+    for (const int kilopascals : {80, 30}) {
+        const Vec2 neo = drop_cube(found, "neo_hookean", kilopascals),
+                   stvk = drop_cube(found, "stvk", kilopascals);
+        // To first order, its own weight takes (1 - 2 nu) rho g h / 2 E of a block's volume. The
+        // floor's
+        // friction, which keeps it from bulging, takes some more.
+        const double at_rest = 100 - 100 * 0.34 * gravity * 0.32 / kilopascals;
+        found.near(with("neo_hookean, $ kPa: volume at rest, %", kilopascals), neo.y, at_rest,
+                   0.4 * (100 - at_rest));
+        if (kilopascals == 30) {
+            found.at_most("stvk, 30 kPa: volume once it has collapsed, %", stvk.y, 50);
+        } else {
+            found.near("stvk, 80 kPa: volume at rest, %", stvk.y, stvk_column(kilopascals),
+                       0.4 * (100 - at_rest));
+            found.at_most("stvk, 80 kPa: least volume, against neo_hookean's, %", stvk.x, neo.x);
+        }
+    }
+}
+
+void house(Findings& found) {
+    Play shot(example("house"));
+    const double first = shot["house"].volume.value_or(0);
+    double highest = 0;
+    shot.until(2.4, [&] {
+        if (shot.time() > 1.5) highest = max(highest, shot.bounds("house").low.y);
+    });
+    found.at_least("height of its hop, m", highest, 0.1);
+    found.close("volume at the end, over the first", shot["house"].volume.value_or(0) / first, 1,
+                0.05);
+}
+
+/// With F = U diag(s) V', the stress of any isotropic material is U diag(dW/ds) V'.
+void principal_stretches(Findings& found) {
+    constexpr double mu = 5000, lambda = 20000;
+    const Triad<double> unit{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const auto turned = [](const Vec3& diagonal) {
+        const auto column = [&](const Vec3& axis) {
+            return rotate(rotation_by({0.3, -1, 0.7}),
+                          row_product(diagonal, rotate(rotation_by({1.1, 0.4, -0.2}), axis)));
+        };
+        return Triad<double>{column({1, 0, 0}), column({0, 1, 0}), column({0, 0, 1})};
+    };
+    for (const Vec3& s : {Vec3{1.3, 0.9, 1.05}, Vec3{2, 0.5, 0.1}, Vec3{1, 0.8, -0.4}}) {
+        const Vec3 strains = (row_product(s, s) - Vec3{1, 1, 1}) / 2;
+        const Triad<double> expected = turned(row_product(s, strains * (2 * mu)) +
+                                              s * (lambda * (strains.x + strains.y + strains.z)));
+        const VolumeMaterial<double> material{mu, lambda, 0, 1};
+        const auto parts = with_stvk(neo_hookean_gradient(material, shape_of(unit), turned(s)),
+                                     material, unit, volume_state(unit, turned(s)));
+        const auto [x, y, z] =
+            parts.shear + scaled(parts.normal, parts.bulk * parts.squeeze) + scaled(expected, -1.0);
+        found.at_most(with("stretches $, $, $: difference, Pa", s.x, s.y, s.z),
+                      length(x) + length(y) + length(z), 1e-8);
+    }
+}
+
+}  // namespace
+
+std::vector<Check> soft_checks() {
+    return {
+        {"soft.stretch", "Pulling a bar gives back the modulus and the ratio that it was given.",
+         stretch_test},
+        {"soft.hang", "A hanging bar grows by ρgL²/2E.", hanging_bar},
+        {"soft.ring", "A bar rings with the period 2L/√(E/ρ), and dies down as its damping says.",
+         ringing_bar},
+        {"soft.release", "A bar that is let go far from rest swings about its rest length.",
+         released_bar},
+        {"soft.impact",
+         "Neo-Hookean against StVK, in a falling cube. StVK softens under compression, and can "
+         "bear no more than E/√27: at 30 kPa that is less than the cube's own weight.",
+         impact},
+        {"soft.house", "An explicit StVK body lands, hops and keeps its shape.", house},
+        {"soft.principal",
+         "StVK's stress from the principal stretches is the one that the solver uses.",
+         principal_stretches},
+    };
+}
+
+}  // namespace rumple::verify

@@ -115,9 +115,28 @@ def volume_cases(settings: Settings) -> list[Case]:
             "playground",
             "Rumple, draft, 2 threads",
             partial(volumes.Timed, "playground"),
-            partial(volumes.example, quality="draft", threads=2),
+            partial(volumes.example, threads=2, edits=("sim.quality=draft",)),
             limits={"ms": 1000 / scenes.FPS},
         ),
+    ]
+
+
+def classic_cases() -> list[Case]:
+    """The originals cannot be run here, so their times on a like machine are the yardstick."""
+
+    def case(name: str, most_ms: float, *edits: str) -> Case:
+        engine = partial(volumes.example, threads=1, edits=edits)
+        return Case("classic", name, partial(volumes.Timed, name), engine, limits={"ms": most_ms})
+
+    return [
+        case("ms-hang", 2.9 / 2),
+        case("pbd-hang", 16 / 10),
+        # In real time: a frame is one step.
+        case("pbd-hang-wind", 8),
+        case("pbd-drop", 8),
+        case("pbd-drop-floor", 3),
+        case("pbd-drop-floor-dual", 3),
+        case("jello", 1.0 / 5, "fps=2000", "frames=4000", "sim.substeps=1"),
     ]
 
 
@@ -172,6 +191,7 @@ def all_cases(settings: Settings) -> list[Case]:
         ),
         *rigid_cases(settings),
         *volume_cases(settings),
+        *classic_cases(),
     ]
 
 

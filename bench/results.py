@@ -77,8 +77,9 @@ def figures_table(cases: list[Case], results: Results) -> Table:
         ratio = case.baseline and speedup(case, case.baseline, results)
         times = ["failed" if result.failed else "not run", ""]
         if figures:
-            spread = f"{min(result.times):.1f} to {max(result.times):.1f}"
-            times = [f"{result.ms:.1f}", spread if len(result.times) > 1 else ""]
+            digits = 1 if result.ms >= 2 else 2
+            spread = f"{min(result.times):.{digits}f} to {max(result.times):.{digits}f}"
+            times = [f"{result.ms:.{digits}f}", spread if len(result.times) > 1 else ""]
         speed = f"{ratio:.1f}× {case.baseline.name}" if case.baseline and ratio else ""
         cells = [
             format(figures[name], form) if name in figures else ""

@@ -94,9 +94,9 @@ def water_kernel(scene: Timed, folder: Path, *, work: str) -> Run:
     return Run(float(ms), megabytes, np.zeros(0))
 
 
-def example(scene: Timed, folder: Path, *, quality: str, threads: int) -> Run:
+def example(scene: Timed, folder: Path, *, threads: int, edits: tuple[str, ...] = ()) -> Run:
     report = folder / "report.json"
-    options = "--device", "cpu", "--threads", str(threads), "--set", f"sim.quality={quality}"
+    options = "--device", "cpu", "--threads", str(threads), *(f"--set={edit}" for edit in edits)
     _, megabytes = run_for_memory(folder, RUMPLE, "run", scene.name, *options, "--report", report)
     times = [frame["solve_ms"] for frame in json.loads(report.read_text())["frames"][1:]]
     return Run(float(np.mean(times)), megabytes, np.zeros(0))

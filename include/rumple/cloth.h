@@ -42,6 +42,8 @@ struct ClothMaterial {
     double damping = 0.002;  ///< s: stress = stiffness * (strain + damping * strain rate).
     double friction = 0.5;
     double pressure = 0;  ///< Pa: outward on a closed piece, and otherwise toward the front.
+    /// What is left of the friction in a contact that slides faster than 0.1 m/s, as a part of it.
+    double sliding_friction = 1;
     bool operator==(const ClothMaterial&) const = default;
 };
 

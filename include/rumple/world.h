@@ -88,6 +88,12 @@ struct SelfContactReport {
     double deepest_before = 0, deepest_after = 0;  ///< m, into the thickness.
 };
 
+struct GpuReport {
+    int steps = 0;  ///< 1 if the GPU took the step.
+    int dispatches = 0;
+    double bytes = 0;  ///< That its kernels load and store, with each loop counted once.
+};
+
 struct StepReport {
     int substeps = 0;
     int iterations = 0;            ///< Conjugate-gradient iterations or XPBD sweeps, in all.
@@ -99,6 +105,7 @@ struct StepReport {
     RigidReport rigid;             ///< The fields above are those of cloth and soft bodies.
     SelfContactReport self_contacts;
     int water_substeps = 0;
+    GpuReport gpu;
     std::vector<Incident> incidents;
 };
 

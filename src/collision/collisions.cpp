@@ -6,15 +6,24 @@
 namespace rumple {
 namespace {
 
-/// m/s: the fastest that overlap is undone, and that tangles are drawn apart. Cloth keeps this
-/// speed afterwards, so it is the size of the pop.
-constexpr float recovery_speed = 0.25F;
 /// The part of an overlap that one pass undoes.
 constexpr float recovery_rate = 0.5F;
 /// s: how long cloth that started with no room takes to reach its full thickness.
 constexpr float regrowth_time = 0.5F;
 /// m/s^2: it waits while a contact presses harder than this, so a tight garment is not stretched.
 constexpr float regrowth_load = 10 * earth_gravity;
+
+void let_slide(Contact& contact, const Surfaces& surfaces, const Forecast& forecast,
+               float duration) {
+    float left = 1;
+    for (const std::uint32_t point : contact.link.used())
+        left = min(left, surfaces.skins[point].sliding);
+    if (left == 1 || length(contact.in_plane(contact.link.motion(forecast.motion.data(), 1))) <
+                         sliding_speed * duration)
+        return;
+    contact.friction *= left;
+    contact.friction_across *= left;
+}
 
 }  // namespace
 
@@ -182,6 +191,7 @@ std::span<Contact> Collisions::find_contacts(const Stage& stage) {
         for (std::size_t k = range.begin; k < range.end; ++k) {
             contacts_[k] = complete(*touches_[k], stage);
             if (stage.law) (*stage.law)(*touches_[k], contacts_[k], levers_[k]);
+            let_slide(contacts_[k], surfaces_, forecast, stage.duration);
         }
     });
     counts_ = {.made = static_cast<int>(contacts_.size())};

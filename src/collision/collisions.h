@@ -30,6 +30,10 @@ public:
     explicit Collisions(Surfaces surfaces);
 
     [[nodiscard]] Surfaces& surfaces() { return surfaces_; }
+    /// Whether the last pass left a tangle or a pinch.
+    [[nodiscard]] bool is_troubled() const {
+        return !troubles_.empty() || (tangled_ && has_pairs());
+    }
     [[nodiscard]] bool has_pairs() const { return search_.has_pairs(); }
 
     struct Stage {

@@ -95,6 +95,13 @@ struct ContactMemory {
 /// The part of its offset by which a contact may overlap, under load, without being undone.
 inline constexpr float tolerated_overlap = 0.15F;
 
+/// m/s: the fastest that overlap is undone, and that tangles are drawn apart. Cloth keeps this
+/// speed afterwards, so it is the size of the pop.
+inline constexpr float recovery_speed = 0.25F;
+
+/// m/s. Above this, kinetic friction takes the place of static.
+inline constexpr float sliding_speed = 0.1F;
+
 /// Asks that gap + normal . motion >= 0 throughout the pass, with Coulomb friction.
 struct Contact {
     Link link;

@@ -13,6 +13,7 @@ struct Skin {
     float radius = 0;    ///< m: half the thickness; 0 on a collider.
     float thinning = 0;  ///< m: how much of that is missing, where the start left no room for it.
     float friction = 0;
+    float sliding = 1;  ///< The part of a contact's friction that is left while it slides.
     float lag = 0;      ///< m: how far a collider's point has been pushed from where it should be.
     float spacing = 0;  ///< m: the mean length of its edges.
     Vec3f first_place;  ///< m.

@@ -11,9 +11,9 @@
 
 #include <hwy/highway.h>
 
-#include <numbers>
 #include <utility>
 
+#include "core/arc.h"
 #include "core/blocks.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -99,19 +99,8 @@ inline Wide select(Mask condition, Wide yes, Wide no) {
     return hn::IfThenElse(condition.raw, yes.raw, no.raw);
 }
 
-/// Within 3e-7. The polynomial is formula 4.4.49 of Abramowitz and Stegun.
 inline Wide atan2(Wide y, Wide x) {
-    const Wide ratio = min(abs(x), abs(y)) / max(max(abs(x), abs(y)), 1e-30F);
-    const Wide s = ratio * ratio;
-    const Wide s2 = s * s;
-    const Wide low =
-        (-0.3333314528F + 0.1999355085F * s) + s2 * (-0.1420889944F + 0.1065626393F * s);
-    const Wide high =
-        (-0.0752896400F + 0.0429096138F * s) + s2 * (-0.0161657367F + 0.0028662257F * s);
-    Wide angle = ratio + ratio * s * (low + s2 * s2 * high);
-    angle = select(abs(y) > abs(x), std::numbers::pi_v<float> / 2 - angle, angle);
-    angle = select(x < 0.0F, std::numbers::pi_v<float> - angle, angle);
-    return hn::CopySignToAbs(angle.raw, y.raw);
+    return hn::CopySignToAbs(arc_size(y, x).raw, y.raw);
 }
 
 inline float sum_of(Wide a) {

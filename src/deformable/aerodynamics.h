@@ -38,24 +38,28 @@ RUMPLE_INLINE AirForce<T> air_force(const Vector3<T>& area, const Vector3<T>& ve
 
 /// One plane wave of turbulence. It moves the air across its own direction, so it has no
 /// divergence.
-struct Eddy {
-    Vec3f wave;       ///< Cycles a metre.
-    float phase = 0;  ///< Cycles, at the particles' origin.
-    Vec3f velocity;   ///< m/s, at its peak.
+template <class T>
+struct EddyOf {
+    Vector3<T> wave;      ///< Cycles a metre.
+    T phase{};            ///< Cycles, at the particles' origin.
+    Vector3<T> velocity;  ///< m/s, at its peak.
 };
+using Eddy = EddyOf<float>;
 
 /// The air at one moment.
-struct Air {
-    float density = 0;  ///< kg/m^3; 0 is a vacuum.
-    Vec3f velocity;     ///< m/s, with the present gust.
-    std::array<Eddy, 6> eddies{};
-};
-
 template <class T>
-RUMPLE_INLINE Vector3<T> air_velocity(const Air& air, const Vector3<T>& place) {
+struct AirOf {
+    T density{};          ///< kg/m^3; 0 is a vacuum.
+    Vector3<T> velocity;  ///< m/s, with the present gust.
+    std::array<EddyOf<T>, 6> eddies{};
+};
+using Air = AirOf<float>;
+
+template <class T, class Scalar>
+RUMPLE_INLINE Vector3<T> air_velocity(const AirOf<Scalar>& air, const Vector3<T>& place) {
     using std::round;
     Vector3<T> velocity{T(air.velocity.x), T(air.velocity.y), T(air.velocity.z)};
-    for (const Eddy& eddy : air.eddies) {
+    for (const EddyOf<Scalar>& eddy : air.eddies) {
         const T cycles = place.x * T(eddy.wave.x) + place.y * T(eddy.wave.y) +
                          place.z * T(eddy.wave.z) + T(eddy.phase);
         // Two parabolas stand in for a sine: they are smooth, and the same on every device.

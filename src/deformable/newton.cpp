@@ -39,22 +39,24 @@ void Newton::prepare(const SheetView& surface, float substep) {
     unit_error_ = unit_error(surface, substep, {0, sheets.point_count});
 }
 
-/// A loose piece's guess keeps as much of gravity as it last showed, so free fall needs no solving.
+float falling_part(const SheetView& surface, Range piece, const Vec3f& gravity) {
+    double shown = 0;
+    double full = 1e-300;
+    for (std::size_t point = piece.begin; point < piece.end; ++point) {
+        if (is_pinned(surface.sheets, surface.particles, point)) return 0;
+        shown +=
+            surface.sheets.mass[point] * dot(surface.particles.acceleration[point].xyz(), gravity);
+        full += surface.sheets.mass[point] * length_squared(gravity);
+    }
+    return static_cast<float>(std::clamp(shown / full, 0.0, 1.0));
+}
+
 void Newton::find_falling(const SheetView& surface, const Pass& pass) {
-    const Particles& particles = surface.particles;
-    const std::vector<float>& mass = surface.sheets.mass;
     surface.workers.for_each(surface.sheets.pieces.size(), [&](std::size_t index) {
         const Range piece = surface.sheets.pieces[index];
-        double shown = 0;
-        double full = 1e-300;
-        for (std::size_t point = piece.begin; point < piece.end && full < HUGE_VAL; ++point) {
-            shown += mass[point] * dot(particles.acceleration[point].xyz(), pass.gravity);
-            full += mass[point] * length_squared(pass.gravity);
-            if (is_pinned(surface.sheets, particles, point)) full = HUGE_VAL;
-        }
         std::ranges::fill(
             std::span(falling_).subspan(piece.begin / block_size, piece.size() / block_size),
-            static_cast<float>(std::clamp(shown / full, 0.0, 1.0)));
+            falling_part(surface, piece, pass.gravity));
     });
 }
 

@@ -11,6 +11,9 @@
 
 namespace rumple {
 
+/// A loose piece's guess keeps as much of gravity as it last showed, so free fall needs no solving.
+float falling_part(const SheetView& surface, Range piece, const Vec3f& gravity);
+
 class Newton {
 public:
     explicit Newton(const SheetView& surface);

@@ -2,15 +2,11 @@
 
 #include <algorithm>
 
+#include "deformable/normal_spring.h"
 #include "deformable/sandwiches.h"
 
 namespace rumple {
 namespace {
-
-/// A spring is this many times stiffer than the points that it holds. More would sink less, but
-/// springs between several points slow the linear solver.
-constexpr float lone_ratio = 100;
-constexpr float linked_ratio = 20;
 
 /// In a sandwich, it is this many times stiffer than the bodies on either side.
 constexpr float sandwich_ratio = 10;
@@ -21,10 +17,6 @@ constexpr float rigid_tie_ratio = 50;
 /// it.
 constexpr float bearing_depth = 0.05F;
 constexpr float bearing_ratio = 1e4F;
-
-/// Over this part of its offset, a contact's stiffness grows from zero. Cloth at rest lies on that
-/// toe. With a sharp corner there, contacts would open and close by turns, and never be still.
-constexpr float toe = 0.3F;
 
 /// How far a contact is closed, in m.
 struct Closure {
@@ -43,18 +35,8 @@ std::pair<Symmetric<float>, Vec3f> contact_spring(const Contact& contact, const 
         stiffness =
             max(stiffness, min(contact.memory.most_push / (bearing_depth * contact.offset + 1e-9F),
                                bearing_ratio / compliance));
-    const float toe_depth = toe * contact.offset + 1e-6F;
-    const auto onset = [&](float depth) { return std::clamp(depth / toe_depth, 0.0F, 1.0F); };
-    const auto force_at = [&](float depth) {
-        return stiffness * onset(depth) * (depth - min(depth, toe_depth) / 2);
-    };
-    const float push = force_at(closure.depth);
-    const float start_push = force_at(closure.start_depth);
-    // A contact that the guess opens takes the chord back to where it started, and not the tangent.
-    // Otherwise a load would drive it straight back in, deeper each time.
-    const float opening = closure.start_depth - closure.depth;
-    const float slope = opening > 1e-3F * toe_depth ? (start_push - push) / opening
-                                                    : stiffness * onset(closure.depth);
+    const auto [push, start_push, slope, toe_depth] =
+        normal_spring(stiffness, contact.offset, closure.start_depth, closure.depth);
 
     // Friction answers to the last normal force. A new contact that closes gently has an estimate
     // of that, so that cloth slips neither as it is laid down nor from one triangle to the next.
@@ -115,9 +97,9 @@ void ContactSprings::linearise(const Pass& pass, const Particles& particles, Lin
     for (std::size_t k = 0; k < pass.contacts.size(); ++k) {
         Contact& contact = pass.contacts[k];
         const Vec3f motion = contact.link.motion(shifts, fraction_);
-        // Overlap is undone over several substeps: in one, it would throw the cloth off.
+
         const float overlap = -contact.gap_after(contact_starts_[k]);
-        const float waived = 0.5F * max(overlap - tolerated_overlap * contact.offset, 0.0F);
+        const float waived = waived_overlap(overlap, contact.offset);
         const Closure closure{overlap - waived, -contact.gap_after(motion) - waived,
                               motion - contact_starts_[k]};
         if (max(closure.start_depth, closure.depth) <= 0 && contact.preload == 0) {

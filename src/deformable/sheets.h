@@ -125,6 +125,12 @@ void for_each_hinge(const Sheets& sheets, FunctionRef<void(const FlatHinge&)> vi
 /// The same, whether or not it does.
 void for_each_fold(const Sheets& sheets, FunctionRef<void(const FlatHinge&)> visit);
 
+/// Calls visit(points, gradient, stiffness) for the constant parts of a Newton step's matrix: the
+/// hinges and the riders. The energy of each is stiffness * (gradient . x)^2 / 2, along each axis.
+void for_each_stencil(
+    const Sheets& sheets, float substep,
+    FunctionRef<void(std::span<const std::uint32_t>, std::span<const double>, double)> visit);
+
 /// J: of one slot, at the start of the pass, in double precision.
 double elastic_energy(const Sheets& sheets, const Particles& particles, std::size_t slot);
 

@@ -167,4 +167,18 @@ double elastic_energy(const Sheets& sheets, const Particles& particles, std::siz
     return stretching + dot(angles, sheets.hinges[block].stiffness.get<double>(lane) * angles) / 2;
 }
 
+void for_each_stencil(
+    const Sheets& sheets, float substep,
+    FunctionRef<void(std::span<const std::uint32_t>, std::span<const double>, double)> visit) {
+    for_each_hinge(sheets, [&](const FlatHinge& hinge) {
+        visit(hinge.points, hinge.gradient, hinge.stiffness * (1 + hinge.damping / substep));
+    });
+    for (const Rider& rider : sheets.volumes.riders) {
+        const auto [a, b, c, d] = rider.corners;
+        const auto [wa, wb, wc, wd] = rider.weights;
+        visit(std::array{rider.point, a, b, c, d}, std::array<double, 5>{-1, wa, wb, wc, wd},
+              rider.stiffness * (1 + rider.damping / substep));
+    }
+}
+
 }  // namespace rumple

@@ -114,7 +114,7 @@ void StiffnessMatrix::set_constants(const Sheets& sheets, const Particles& parti
                                     float substep) {
     for (BlockSource& source : sources) source.weight = {};
     for (ScalarColumn& column : wings) column.weight = {};
-    // The energy of a stencil is stiffness * (gradient . x)^2 / 2, along each axis.
+
     const auto add_stencil = [&](std::span<const std::uint32_t> points,
                                  std::span<const double> gradient, double stiffness) {
         for (std::size_t i = 0; i < points.size(); ++i) {
@@ -132,15 +132,7 @@ void StiffnessMatrix::set_constants(const Sheets& sheets, const Particles& parti
             }
         }
     };
-    for_each_hinge(sheets, [&](const FlatHinge& hinge) {
-        add_stencil(hinge.points, hinge.gradient, hinge.stiffness * (1 + hinge.damping / substep));
-    });
-    for (const Rider& rider : sheets.volumes.riders) {
-        const auto [a, b, c, d] = rider.corners;
-        const auto [wa, wb, wc, wd] = rider.weights;
-        add_stencil(std::array{rider.point, a, b, c, d}, std::array<double, 5>{-1, wa, wb, wc, wd},
-                    rider.stiffness * (1 + rider.damping / substep));
-    }
+    for_each_stencil(sheets, substep, add_stencil);
 
     cut_count = 0;
     for (const Range piece : sheets.pieces) {

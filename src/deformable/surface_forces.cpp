@@ -1,5 +1,6 @@
 #include "deformable/surface_forces.h"
 
+#include "deformable/responses.h"
 #include "deformable/volume_forces.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -48,9 +49,8 @@ HWY_FLATTEN void find_moments(const SheetView& surface, Range blocks) {
                 const Wide angle = wrap_angle(hinge_angle(normal, other, sides[side]) -
                                               load(hinges.rest_angle.fields[side], lane));
                 store(angle, state.angle[block].fields[side], lane);
-                const Wide change =
-                    wrap_angle(angle - load(state.last_angle[block].fields[side], lane));
-                return (angle + change * response.rate) * response.scale;
+                return damped_bend(response, angle,
+                                   load(state.last_angle[block].fields[side], lane));
             };
             const Wide3 bends{bend_at(0), bend_at(1), bend_at(2)};
             store(load(hinges.stiffness, lane) * bends, state.moments[block], lane);
@@ -69,13 +69,10 @@ Wide3 whole_moments(const SheetView& surface, std::size_t block, std::size_t lan
                  facing.z * gather(all, hinges.side[2], lane)};
 }
 
-/// J. The flat hinges that stand in for bending's Hessian are too soft at a fold, by at most
-/// stiffness * (1 - cos angle) against either triangle's tilt. A tension makes that up.
-Wide fold_tension(const SheetView& surface, std::size_t block, std::size_t lane) {
+Wide fold_at(const SheetView& surface, std::size_t block, std::size_t lane) {
     const HingeBlock& hinges = surface.sheets.hinges[block];
-    const Wide3 angles = load(surface.state.angle[block], lane) + load(hinges.rest_angle, lane);
-    const Wide3 squares{square(angles.x), square(angles.y), square(angles.z)};
-    return dot(load(hinges.separate, lane), min(squares * 0.5F, Wide3{2.0F, 2.0F, 2.0F}));
+    return fold_tension(load(surface.state.angle[block], lane) + load(hinges.rest_angle, lane),
+                        load(hinges.separate, lane));
 }
 
 void add_hessian(const MembraneHessian<Wide>& hessian, const MembraneShape<Wide>& shape,
@@ -88,11 +85,10 @@ void add_hessian(const MembraneHessian<Wide>& hessian, const MembraneShape<Wide>
         scatter_add(value.skew * load(sides.direction.fields[side], lane), records + 2,
                     sides.record[side], lane);
     };
-    const Wide u0 = -shape.u1 - shape.u2;
-    const Wide v0 = -shape.v1 - shape.v2;
-    add(0, hessian.block(shape.u1, shape.v1, shape.u2, shape.v2));
-    add(1, hessian.block(shape.u2, shape.v2, u0, v0));
-    add(2, hessian.block(u0, v0, shape.u1, shape.v1));
+    const auto blocks = side_blocks(hessian, shape);
+    add(0, blocks[0]);
+    add(1, blocks[1]);
+    add(2, blocks[2]);
 }
 
 /// Returns the gradient at corners 1 and 2.
@@ -103,23 +99,13 @@ TriangleEdges<Wide> stretch(const SheetView& surface, const TriangleEdges<Wide>&
     const auto shape = load(surface.sheets.triangles[block].shape, lane);
     const MembraneState<Wide> state = membrane_state(shape, edges);
     store(state.strain, surface.state.strain[block], lane);
-    const Wide rate = material.damping * frequency;
-    const Wide3 change = state.strain - load(surface.state.last_strain[block], lane);
-    Wide3 strain = state.strain + change * rate;
-    if (surface.sheets.buckles)
-        strain += wrinkles(material.stiffness, material.buckling,
-                           membrane_stress(material.stiffness, state.strain));
-    const Wide3 stress = membrane_stress(material.stiffness, strain);
+    const Wide3 stress =
+        damped_stress<Wide>(material, state.strain, load(surface.state.last_strain[block], lane),
+                            frequency, surface.sheets.buckles);
     if (blocks != nullptr) {
-        const MembraneStiffness<Wide>& k = material.stiffness;
-        const Wide gain = 1.0F + rate;
-        auto hessian = membrane_hessian<Wide>(
-            {k.warp * gain, k.weft * gain, k.coupling * gain, k.shear * gain}, state, stress);
-        // The first term outweighs the rounding of the in-plane entries, which could be negative.
-        Wide tension = (k.warp + k.weft) * gain * 2e-7F;
-        if (surface.sheets.bends) tension += fold_tension(surface, block, lane) * gain;
-        hessian.tension += Wide3{tension, tension, 0.0F};
-        add_hessian(hessian, shape, *blocks, block, lane);
+        const Wide fold = surface.sheets.bends ? fold_at(surface, block, lane) : 0.0F;
+        add_hessian(damped_hessian<Wide>(material, state, stress, frequency, fold), shape, *blocks,
+                    block, lane);
     }
     return membrane_gradient(shape, state, stress);
 }
@@ -135,10 +121,8 @@ HWY_FLATTEN void add_forces(const SheetView& surface, float frequency, Record* f
             const Wide3 twice_area = cross(edges.first, edges.second);
             TriangleEdges<Wide> force{};
             if (sheets.bends) {
-                // The lever fades as a triangle collapses, where its normal means nothing.
-                const Wide least = square(material.area * 0.5F) + 1e-36F;
-                const Wide3 lever = twice_area * (1.0F / max(length_squared(twice_area), least));
-                force = bending_forces(edges, lever, whole_moments(surface, block, lane));
+                force = bending_forces(edges, bending_lever(twice_area, material.area),
+                                       whole_moments(surface, block, lane));
             }
             if (frequency > 0) {
                 const auto gradient = stretch(surface, edges, frequency, hessian, block, lane);

@@ -1,5 +1,7 @@
 #include "deformable/volume_forces.h"
 
+#include "deformable/responses.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/volume_forces.cpp"
 #include <hwy/foreach_target.h>
@@ -21,11 +23,6 @@ Gathered gather_edges(const Record* records, const TetrahedronBlock& block, std:
                      c = gather(records, block.points[2], lane),
                      d = gather(records, block.points[3], lane);
     return {{b.xyz - a.xyz, c.xyz - a.xyz, d.xyz - a.xyz}, {a.w, b.w, c.w, d.w}};
-}
-
-/// Corner 0's is minus the sum of the others'.
-std::array<Wide3, 4> for_corners(const Triad<Wide>& three) {
-    return {-(three.x + three.y + three.z), three.x, three.y, three.z};
 }
 
 HWY_FLATTEN void take_volume_edges(const SheetView& view, Range blocks) {
@@ -63,84 +60,50 @@ HWY_FLATTEN void add_tetrahedron_forces(const SheetView& view, float frequency, 
     for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
         const TetrahedronBlock& own = volumes.blocks[block];
         for (std::size_t lane = 0; lane < block_size; lane += width) {
-            const Triad<Wide> slopes = load(own.slopes, lane);
-            const VolumeMaterial<Wide> material = load(own.material, lane);
-            const Triad<Wide> edges = load(view.state.volume_edges[block], lane) +
-                                      gather_edges(view.particles.shift.data(), own, lane).edges;
-            const VolumeState<Wide> state = volume_state(slopes, edges);
-            VolumeGradient<Wide> elastic =
-                neo_hookean_gradient(material, load(own.shape, lane), edges);
-            if (volumes.any_stvk) elastic = with_stvk(elastic, material, slopes, state);
-            Triad<Wide> total =
-                elastic.shear + scaled(elastic.normal, elastic.bulk * elastic.squeeze);
-            const Wide rate = material.damping * frequency;
+            const VolumeElement<Wide> element(
+                load(own.material, lane), load(own.shape, lane), load(own.slopes, lane),
+                load(view.state.volume_edges[block], lane) +
+                    gather_edges(view.particles.shift.data(), own, lane).edges,
+                volumes.any_stvk);
+            Triad<Wide> total = element.gradient();
+            const Wide rate = element.material.damping * frequency;
             if (volumes.damps) {
-                store(state.strain, view.state.volume_strain[block], lane);
-                total = total +
-                        state.deformation *
-                            (hooke(material, state.strain -
-                                                 load(view.state.last_volume_strain[block], lane)) *
-                             rate) *
-                            slopes;
+                store(element.state.strain, view.state.volume_strain[block], lane);
+                total =
+                    total + element.viscous(load(view.state.last_volume_strain[block], lane), rate);
             }
             const std::array<Wide3, 4> gradients = for_corners(total);
             for (std::size_t k = 0; k < 4; ++k)
                 scatter_add(-gradients[k], forces, own.points[k], lane);
             if (hessian != nullptr)
-                add_blocks({material, state, rate}, slopes, *hessian, block, lane);
+                add_blocks({element.material, element.state, rate}, element.slopes, *hessian, block,
+                           lane);
         }
     }
 }
 
-Wide weighted_dot(const std::array<Wide, 4>& w, const std::array<Wide3, 4>& a,
-                  const std::array<Wide3, 4>& b) {
-    return w[0] * dot(a[0], b[0]) + w[1] * dot(a[1], b[1]) + w[2] * dot(a[2], b[2]) +
-           w[3] * dot(a[3], b[3]);
-}
-
-// Shear and damping each take a step that is implicit in a bound of their own stiffness. The volume
-// is then projected as in XPBD, from where those steps leave it.
 template <bool damps, bool any_stvk>
 HWY_FLATTEN void project_blocks(const SheetView& view, float substep, Range blocks) {
     Record* shifts = view.particles.shift.data();
-    const Wide h2 = substep * substep;
+
     for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
         const TetrahedronBlock& own = view.sheets.volumes.blocks[block];
         for (std::size_t lane = 0; lane < block_size; lane += width) {
-            const VolumeShape<Wide> shape = load(own.shape, lane);
-            const VolumeMaterial<Wide> material = load(own.material, lane);
             const auto [moved, w] = gather_edges(shifts, own, lane);
-            const Triad<Wide> edges = load(view.state.volume_edges[block], lane) + moved;
-            VolumeGradient<Wide> elastic = neo_hookean_gradient(material, shape, edges);
-            const Triad<Wide> slopes = load(own.slopes, lane);
-            const VolumeState<Wide> state = volume_state(slopes, edges);
-            if constexpr (any_stvk) elastic = with_stvk(elastic, material, slopes, state);
-            const auto& [diagonal, off] = shape.metric;
-            const Wide mobility = (dot(diagonal, Wide3{w[0] + w[1], w[0] + w[2], w[0] + w[3]}) +
-                                   2.0F * w[0] * (off.x + off.y + off.z)) *
-                                  h2 * (1.0F + max(elastic.dilation, 0.0F));
-            Triad<Wide> shear = scaled(elastic.shear, h2 / (1.0F + 2.0F * material.mu * mobility));
+            const VolumeElement<Wide> element(
+                load(own.material, lane), load(own.shape, lane), load(own.slopes, lane),
+                load(view.state.volume_edges[block], lane) + moved, any_stvk);
+            Symmetric<Wide> last;
             if constexpr (damps) {
-                const Wide rate = material.damping * (1 / substep);
-                const Symmetric<Wide> change =
-                    state.strain - load(view.state.last_volume_strain[block], lane);
-                store(state.strain, view.state.last_volume_strain[block], lane);
-                shear = shear + state.deformation *
-                                    (hooke(material, change) *
-                                     (h2 * rate /
-                                      (1.0F + 4.0F * rate * (2.0F * material.mu + material.lambda) *
-                                                  mobility))) *
-                                    slopes;
+                last = load(view.state.last_volume_strain[block], lane);
+                store(element.state.strain, view.state.last_volume_strain[block], lane);
             }
-            const std::array<Wide3, 4> pushes = for_corners(shear),
-                                       normals = for_corners(elastic.normal);
-            const Wide stiffness = elastic.bulk * h2;
-            const Wide pressure = stiffness * (elastic.squeeze - weighted_dot(w, normals, pushes)) /
-                                  (1.0F + stiffness * weighted_dot(w, normals, normals));
-            scatter_add((pushes[0] + normals[0] * pressure) * -w[0], shifts, own.points[0], lane);
-            scatter_add((pushes[1] + normals[1] * pressure) * -w[1], shifts, own.points[1], lane);
-            scatter_add((pushes[2] + normals[2] * pressure) * -w[2], shifts, own.points[2], lane);
-            scatter_add((pushes[3] + normals[3] * pressure) * -w[3], shifts, own.points[3], lane);
+            const std::array<Wide3, 4> pushes =
+                element.projection(w, damps ? &last : nullptr, substep);
+            scatter_add(pushes[0] * w[0], shifts, own.points[0], lane);
+            scatter_add(pushes[1] * w[1], shifts, own.points[1], lane);
+            scatter_add(pushes[2] * w[2], shifts, own.points[2], lane);
+            scatter_add(pushes[3] * w[3], shifts, own.points[3], lane);
         }
     }
 }

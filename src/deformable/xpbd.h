@@ -21,8 +21,12 @@ public:
 
     PassResult advance(const SheetView& surface, const Pass& pass);
 
-private:
+    /// Works out the constants for substeps like this pass's.
     void prepare(const SheetView& surface, const Pass& pass);
+    [[nodiscard]] const SweepData& constants() const { return data_; }
+    [[nodiscard]] int hold() const { return hold_; }
+
+private:
     void prepare_membrane(const SheetView& surface);
     void prepare_bending(const SheetView& surface, const Pass& pass);
     void renew_forces(const SheetView& surface, const Pass& pass);

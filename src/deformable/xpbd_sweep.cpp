@@ -1,5 +1,7 @@
 #include "deformable/xpbd_sweep.h"
 
+#include "deformable/responses.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/xpbd_sweep.cpp"
 #include <hwy/foreach_target.h>
@@ -44,8 +46,7 @@ void pull_tethers(Particles& particles, const SweepData& data, Range points) {
         const auto excess = [&](std::size_t k) HWY_ATTR {
             const Wide3 away = place - (block.shares_ends ? broadcast(ends[block.end[k][0]].xyz())
                                                           : gather(ends, block.end[k], lane).xyz);
-            const Wide nearness = inverse_sqrt(length_squared(away) + 1e-20F);
-            return away * max(1.0F - load(block.reach[k], lane) * nearness, 0.0F);
+            return tether_excess(away, load(block.reach[k], lane));
         };
         store(shift.xyz - (excess(0) + excess(1)) * load(block.gain, lane), shift.w,
               shifts + point);
@@ -64,21 +65,16 @@ struct Stage {
     std::array<Wide, 3> inverse_masses;
 };
 
-/// Returns the impulse, and keeps a record of the strain that it will leave. Damping acts on the
-/// whole strain, and wrinkles are taken from the last substep's.
+/// Returns the impulse, and keeps a record of the strain that it will leave.
 Wide3 remembering_impulse(const Sheets& sheets, SweepData& data, SweepKind kind,
                           const Wide3& strain, std::size_t block, std::size_t lane) {
     const auto mobility = load(data.mobility[block], lane);
     const Wide3 last = load(data.strain[block], lane);
     Wide3 aim = last;
     if (kind == SweepKind::damped) {
-        aim = last * mobility.retention;
-        if (sheets.buckles) {
-            const auto material = load(sheets.materials[block], lane);
-            aim += wrinkles(material.stiffness, material.buckling,
-                            membrane_stress(material.stiffness, last)) *
-                   (mobility.retention - 1.0F);
-        }
+        aim = sheets.buckles
+                  ? wrinkled_aim(load(sheets.materials[block], lane), last, mobility.retention)
+                  : last * mobility.retention;
     }
     const Wide3 impulse = load(data.inverse[block], lane) * (strain - aim);
     store(strain - mobility.matrix() * impulse, data.strain[block], lane);

@@ -31,25 +31,22 @@ void write(Wide value, float* values) {
     hn::StoreU(value.raw, Floats(), values);
 }
 
-/// Updates the flow across one side, and returns the height (m) that it carries. A cell has four
-/// sides, so at a quarter of a cell in a substep it cannot run dry.
-Wide cross_side(const float* level, const float* bed, std::size_t next, float* flow,
-                const WaveStep& step, float push, float share, Wide& fastest) {
-    const Wide here = read(level), there = read(level + next);
-    const Wide limit = 0.25F / share;
-    const Wide speed = min(max(read(flow) * step.decay + (here - there) * push, -limit), limit);
-    const Wide depth = side_depth(speed, here, there, read(bed), read(bed + next));
-    const Wide kept = select(depth > 0.0F, speed, 0.0F);
+/// Updates the flow across one side, and returns the height (m) that it carries.
+Wide pass_side(const float* level, const float* bed, std::size_t next, float* flow,
+               const WaveStep& step, float push, float share, Wide& fastest) {
+    const auto [kept, height] =
+        cross_side<Wide>(read(flow), read(level), read(level + next), read(bed), read(bed + next),
+                         step.decay, push, share);
     write(kept, flow);
     fastest = max(fastest, abs(kept));
-    return (kept * share * depth + step.rounder) - step.rounder;
+    return (height + step.rounder) - step.rounder;
 }
 
 HWY_FLATTEN void cross_border(WaterGrid& grid, const WaveStep& step, std::size_t row, float* flux) {
     Wide fastest = 0.0F;
     for (std::size_t i = 0, cell = grid.cell(0, row); i < grid.nx; i += width, cell += width) {
-        write(cross_side(&grid.level[cell], &grid.bed[cell], grid.stride, &grid.flow_z[cell], step,
-                         step.push_z, step.share_z, fastest),
+        write(pass_side(&grid.level[cell], &grid.bed[cell], grid.stride, &grid.flow_z[cell], step,
+                        step.push_z, step.share_z, fastest),
               flux + i);
     }
 }
@@ -71,15 +68,15 @@ HWY_FLATTEN std::array<float, 2> sweep_band(WaterGrid& grid, const WaveStep& giv
         float* flow_x = &grid.flow_x[first];
         float* flow_z = &grid.flow_z[first];
         for (std::size_t i = 0; i < count; i += width) {
-            write(cross_side(level + i, bed + i, 1, flow_x + i, step, step.push_x, step.share_x,
-                             fastest),
+            write(pass_side(level + i, bed + i, 1, flow_x + i, step, step.push_x, step.share_x,
+                            fastest),
                   along + i);
         }
         for (std::size_t i = 0; i < count; i += width) {
             const Wide ahead = row + 1 == rows.end
                                    ? read(after + i)
-                                   : cross_side(level + i, bed + i, stride, flow_z + i, step,
-                                                step.push_z, step.share_z, fastest);
+                                   : pass_side(level + i, bed + i, stride, flow_z + i, step,
+                                               step.push_z, step.share_z, fastest);
             const Wide next = read(level + i) + ((read(along + i - 1) - read(along + i)) +
                                                  (read(behind + i) - ahead));
             write(ahead, behind + i);

@@ -53,6 +53,25 @@ RUMPLE_INLINE T side_depth(const T& flow, const T& level_a, const T& level_b, co
     return max(select(flow > T(0.0F), level_a, level_b) - max(bed_a, bed_b), T(0.0F));
 }
 
+template <class T>
+struct SideFlow {
+    T flow;    ///< m/s.
+    T height;  ///< m: what it carries in the substep.
+};
+
+/// `push` (1/s) is gravity * substep / spacing, and `share` (s/m) is substep / spacing. A cell has
+/// four sides, so at a quarter of a cell in a substep it cannot run dry.
+template <class T>
+RUMPLE_INLINE SideFlow<T> cross_side(const T& flow, const T& here, const T& there,
+                                     const T& bed_here, const T& bed_there, const T& decay,
+                                     const T& push, const T& share) {
+    const T limit = T(0.25F) / share;
+    const T speed = min(max(flow * decay + (here - there) * push, -limit), limit);
+    const T depth = side_depth(speed, here, there, bed_here, bed_there);
+    const T kept = select(depth > T(0.0F), speed, T(0.0F));
+    return {kept, kept * share * depth};
+}
+
 /// Holds the room to work in.
 class Waves {
 public:

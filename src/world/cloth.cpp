@@ -24,6 +24,7 @@ void check_materials(std::string_view name, std::span<const ClothMaterial> mater
         check_range(name, "thickness", fabric.thickness, 1e-6, 10);
         check_range(name, "damping", material.damping, 0, 1e3);
         check_range(name, "friction", material.friction, 0, 1e3);
+        check_range(name, "sliding_friction", material.sliding_friction, 0, 1);
         check_range(name, "pressure", material.pressure, -1e15, 1e15);
     }
 }

@@ -199,6 +199,7 @@ void apply_skins(World::Data& world, Surfaces& surfaces) {
             skin.radius = static_cast<float>(material.fabric.thickness / 2);
             skin.thinning = min(skin.thinning, skin.radius);
             skin.friction = static_cast<float>(material.friction);
+            skin.sliding = static_cast<float>(material.sliding_friction);
             skin.body = body;
             skin.solid = cloth.soft.has_value();
             skin.self_collides =
@@ -319,6 +320,7 @@ void refresh_materials(World::Data& world) {
 }  // namespace
 
 void ensure_engine(World::Data& world) {
+    if (!world.engine || world.engine->materials_changed) ++world.revision;
     if (!world.engine) world.workers.run([&] { build_engine(world); });
     if (world.engine->materials_changed) world.workers.run([&] { refresh_materials(world); });
 }

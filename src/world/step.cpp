@@ -185,6 +185,46 @@ void run_pass(World::Data& world, const Interval& interval, Pass pass, bool orig
     ease_crushed_bodies(world, interval.duration);
 }
 
+struct PassPlan {
+    int first_substep = 0;
+    Interval interval;
+    Pass pass;
+};
+
+PassPlan plan_pass(const World::Data& world, const StepPlan& plan, double seconds,
+                   std::int64_t index) {
+    const double substep = seconds / plan.substeps;
+    const auto first = static_cast<int>(plan.substeps * index / plan.passes);
+    const auto last = static_cast<int>(plan.substeps * (index + 1) / plan.passes);
+    return {first,
+            {double(first) / plan.substeps, double(last) / plan.substeps,
+             plan.passes == 1 ? seconds : (last - first) * substep},
+            {.substep = static_cast<float>(substep),
+             .exact_substep = substep,
+             .substeps = last - first,
+             .iterations = world.def.iterations,
+             .last = last == plan.substeps,
+             .gravity = vector_cast<float>(world.def.gravity),
+             .drag = static_cast<float>(world.def.drag)}};
+}
+
+bool step_elsewhere(World::Data& world, const StepPlan& plan, double seconds, StepReport& report) {
+    std::vector<Pass> passes;
+    const Vec3 wind = world.wind ? world.wind->velocity : Vec3{};
+    for (int index = 0; index < plan.passes; ++index) {
+        auto [first, interval, pass] = plan_pass(world, plan, seconds, index);
+        const double gone = interval.from * seconds;
+        if (world.wind)
+            pass.air = air_at(*world.wind, world.time + gone + interval.duration / 2,
+                              world.engine->particles.origin - world.air_travel - wind * gone);
+        passes.push_back(pass);
+    }
+    if (!world.backend->advance(world, passes, seconds, report)) return false;
+    world.air_travel += wind * seconds;
+    world.time += seconds;
+    return world.engine->stepped_elsewhere = true;
+}
+
 StepReport run_step(World::Data& world, double seconds) {
     Engine& engine = *world.engine;
     const bool deforms = !world.deformables.empty();
@@ -193,25 +233,24 @@ StepReport run_step(World::Data& world, double seconds) {
     if (!deforms && (world.waters.empty() || (world.rigids.bodies.empty() &&
                                               world.colliders.size() == world.waters.size())))
         plan.passes = 1;
-    const double substep = seconds / plan.substeps;
+    const double substep = seconds / plan.substeps, last_substep = engine.substep;
     change_substep(engine, substep);
-    const bool origin_moved = deforms && follow_cloth(engine);
+    bool origin_moved = deforms && follow_cloth(engine);
+    if (origin_moved || engine.substep != last_substep) ++world.revision;
     engine.stepped = true;
     begin_rigid_step(world, seconds);
 
     StepReport report{.substeps = deforms ? plan.substeps : 0};
-    for (std::int64_t index = 0; index < plan.passes; ++index) {
-        const auto first = static_cast<int>(plan.substeps * index / plan.passes);
-        const auto last = static_cast<int>(plan.substeps * (index + 1) / plan.passes);
-        const Interval interval{double(first) / plan.substeps, double(last) / plan.substeps,
-                                plan.passes == 1 ? seconds : (last - first) * substep};
-        const Pass pass{.substep = static_cast<float>(substep),
-                        .exact_substep = substep,
-                        .substeps = last - first,
-                        .iterations = world.def.iterations,
-                        .last = last == plan.substeps,
-                        .gravity = vector_cast<float>(world.def.gravity),
-                        .drag = static_cast<float>(world.def.drag)};
+    if (world.backend && step_elsewhere(world, plan, seconds, report)) return report;
+    ++world.revision;
+    if (std::exchange(engine.stepped_elsewhere, false)) {
+        begin_pass(world.view());
+        remember_shape(world.view());
+        visit_method(engine, [](auto& method) { method.invalidate(false); });
+        origin_moved = true;  // So that the trees are fitted afresh.
+    }
+    for (int index = 0; index < plan.passes; ++index) {
+        const auto [first, interval, pass] = plan_pass(world, plan, seconds, index);
         advance_rigid_bodies(world, first * substep, interval.duration,
                              world.def.substeps > 0 ? pass.substeps : 0, report.rigid);
         if (deforms) run_pass(world, interval, pass, origin_moved && index == 0, report);
@@ -256,7 +295,7 @@ Result<StepReport> step(World& world, double seconds) {
         finish_driving(data);
         return report;
     });
-    if (!result && result.error().kind == ErrorKind::simulation) data.failure = result.error();
+    if (!result && result.error().kind != ErrorKind::input) data.failure = result.error();
     return result;
 }
 

@@ -123,6 +123,7 @@ Result<void> add_drop(World& world, WaterId id, const Drop& drop) {
         check_range(water.name, "a drop's radius", drop.radius, 0, greatest_coordinate);
         check_range(water.name, "a drop's height", drop.height, -greatest_coordinate,
                     greatest_coordinate);
+        ++world.data().revision;
         add_drop(water.pool.grid, drop.center - water.pool.grid.origin, drop.radius, drop.height);
     });
 }

@@ -86,7 +86,8 @@ Result<void> set_wind(World& world, const Wind& wind) {
     });
 }
 
-std::string device_name(const World& /*world*/) {
+std::string device_name(const World& world) {
+    if (world.data().backend) return world.data().backend->name();
     return "cpu (" + instruction_set_name() + ")";
 }
 

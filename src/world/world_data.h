@@ -17,6 +17,7 @@
 #include "geometry/binding.h"
 #include "geometry/topology.h"
 #include "rigid/rigid_solver.h"
+#include "world/backend.h"
 #include "world/coupling.h"
 
 namespace rumple {
@@ -115,6 +116,7 @@ struct Engine {
     std::vector<bool> pinned;  ///< For each cloth particle.
     double substep = 0;        ///< s: the last one. Velocities are of half of it ago.
     bool stepped = false;
+    bool stepped_elsewhere = false;  ///< Whether a back end took the last step.
     bool materials_changed = false;
 
     std::vector<ColliderBody> proxies;  ///< The parts of the rigid bodies.
@@ -176,6 +178,9 @@ struct World::Data {
     Vec3 air_travel;  ///< m: how far the wind has carried its eddies.
     double time = 0;  ///< s.
     std::optional<Error> failure;
+    std::unique_ptr<Backend> backend;
+    /// It grows whenever the host changes what a back end may have a copy of.
+    std::uint64_t revision = 1;
 
     Data(const WorldDef& settings, std::uint32_t id)
         : def(settings), workers(settings.threads), generation(id) {}

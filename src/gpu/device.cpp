@@ -47,50 +47,69 @@ void keep_mesa_quiet() {
 #endif
 }
 
-}  // namespace
-
-Device::Device() {
+WGPUInstance make_instance() {
     keep_mesa_quiet();
     // OpenGL is left out: it wants a display.
     const WGPUInstanceExtras extras{
         .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
         .backends = WGPUInstanceBackend_Primary};
     const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
-    instance_.reset(wgpuCreateInstance(&descriptor));
+    return wgpuCreateInstance(&descriptor);
+}
+
+struct Found {
+    Owned<WGPUAdapter, wgpuAdapterRelease> handle;
+    Rank rank;
+    Adapter about;
+};
+
+/// The fastest first.
+std::vector<Found> find_adapters(WGPUInstance instance) {
+    std::vector<WGPUAdapter> handles(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
+    if (!handles.empty()) wgpuInstanceEnumerateAdapters(instance, nullptr, handles.data());
+    std::vector<Found> found;
+    for (WGPUAdapter handle : handles) {
+        WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
+        WGPULimits limits{};
+        wgpuAdapterGetInfo(handle, &info);
+        wgpuAdapterGetLimits(handle, &limits);
+        const char* other = info.backendType == WGPUBackendType_Metal ? "Metal" : "Direct3D";
+        found.push_back(
+            {decltype(Found::handle)(handle),
+             rank(info),
+             {to_string(info.device), info.backendType == WGPUBackendType_Vulkan ? "Vulkan" : other,
+              info.adapterType == WGPUAdapterType_CPU,
+              std::min(limits.maxBufferSize, limits.maxStorageBufferBindingSize)}});
+        wgpuAdapterInfoFreeMembers(info);
+    }
+    std::ranges::stable_sort(found, std::greater(), &Found::rank);
+    return found;
+}
+
+}  // namespace
+
+Device::Device() : instance_(make_instance()) {
     open_adapter();
     open_device();
     queue_.reset(wgpuDeviceGetQueue(get()));
 }
 
 void Device::open_adapter() {
-    std::vector<WGPUAdapter> found(
-        wgpuInstanceEnumerateAdapters(instance_.get(), nullptr, nullptr));
+    std::vector<Found> found = find_adapters(instance_.get());
     if (found.empty()) {
         fail(ErrorKind::system,
              "found no GPU and no software Vulkan; install a Vulkan driver such as Mesa's "
              "lavapipe, and unset VK_DRIVER_FILES and VK_ICD_FILENAMES if they are set");
     }
-    wgpuInstanceEnumerateAdapters(instance_.get(), nullptr, found.data());
-    Rank best;
-    for (WGPUAdapter handle : found) {
-        decltype(adapter_) adapter(handle);
-        WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
-        wgpuAdapterGetInfo(handle, &info);
-        if (!adapter_ || rank(info) > best) {
-            best = rank(info);
-            name_ = to_string(info.device);
-            adapter_ = std::move(adapter);
-        }
-        wgpuAdapterInfoFreeMembers(info);
-    }
+    name_ = found[0].about.name;
+    adapter_ = std::move(found[0].handle);
 }
 
 // wgpu-native answers the request before the call returns.
 void Device::open_device() {
-    WGPULimits limits{};
-    wgpuAdapterGetLimits(adapter_.get(), &limits);
+    wgpuAdapterGetLimits(adapter_.get(), &limits_);
     const WGPUDeviceDescriptor descriptor{
-        .requiredLimits = &limits,
+        .requiredLimits = &limits_,
         .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
                                    .callback = [](const WGPUDevice*, WGPUDeviceLostReason,
                                                   WGPUStringView message, void* error,
@@ -185,3 +204,11 @@ std::vector<std::uint8_t> Device::read(const Buffer& buffer) {
 }
 
 }  // namespace rumple::gpu
+
+std::vector<rumple::Adapter> rumple::list_adapters() {
+    const gpu::Owned<WGPUInstance, wgpuInstanceRelease> instance(gpu::make_instance());
+    std::vector<Adapter> adapters;
+    for (const gpu::Found& found : gpu::find_adapters(instance.get()))
+        adapters.push_back(found.about);
+    return adapters;
+}

@@ -1,6 +1,8 @@
 // A WebGPU device that needs no display, and reports its errors as Failures.
 #pragma once
 
+#include <rumple/gpu.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -20,6 +22,8 @@ public:
 
     [[nodiscard]] WGPUDevice get() const { return device_.get(); }
     [[nodiscard]] const std::string& name() const { return name_; }
+
+    [[nodiscard]] const WGPULimits& limits() const { return limits_; }
 
     /// WebGPU reports a bad call only after it has returned. This throws the first such error.
     void check();
@@ -43,6 +47,7 @@ private:
     void open_device();
 
     std::string name_;
+    WGPULimits limits_{};
     std::string error_;  ///< Before the handles, whose callbacks write to it until they are gone.
     Owned<WGPUInstance, wgpuInstanceRelease> instance_;
     Owned<WGPUAdapter, wgpuAdapterRelease> adapter_;

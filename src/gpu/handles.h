@@ -21,6 +21,7 @@ using BindGroup = Owned<WGPUBindGroup, wgpuBindGroupRelease>;
 using BindGroupLayout = Owned<WGPUBindGroupLayout, wgpuBindGroupLayoutRelease>;
 using Buffer = Owned<WGPUBuffer, wgpuBufferRelease>;
 using CommandEncoder = Owned<WGPUCommandEncoder, wgpuCommandEncoderRelease>;
+using ComputePipeline = Owned<WGPUComputePipeline, wgpuComputePipelineRelease>;
 using RenderPassEncoder = Owned<WGPURenderPassEncoder, wgpuRenderPassEncoderRelease>;
 using RenderPipeline = Owned<WGPURenderPipeline, wgpuRenderPipelineRelease>;
 using Sampler = Owned<WGPUSampler, wgpuSamplerRelease>;

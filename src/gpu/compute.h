@@ -1,0 +1,107 @@
+// Runs kernels that are written with traced numbers, on arrays that stay on the device.
+#pragma once
+
+#include <cstring>
+#include <map>
+#include <tuple>
+
+#include "gpu/device.h"
+#include "gpu/trace.h"
+
+namespace rumple::gpu {
+
+/// What a kernel sees of an argument.
+template <class Host>
+struct TracedAs {
+    using Type = Traced<Host>;
+};
+template <template <class> class Struct>
+struct TracedAs<Struct<float>> {
+    using Type = Struct<Real>;
+};
+
+struct Work {
+    std::size_t dispatches = 0;
+    double bytes = 0;  ///< As in Recording, over all threads.
+};
+
+class Compute {
+public:
+    Device device;
+    Work work;  ///< Since it was last cleared.
+
+    Compute();
+
+    /// Queues body(index, arguments...) for each index below `count`. The body is recorded the
+    /// first time that its name is seen, so whatever changes must be among the arguments.
+    template <class Body, class... Args>
+    void run(std::string_view name, std::size_t count, const Body& body, const Args&... arguments) {
+        queue(name, count, false, body, arguments...);
+    }
+    /// The same in whole groups, whose threads may share memory.
+    template <class Body, class... Args>
+    void run_groups(std::string_view name, std::size_t count, const Body& body,
+                    const Args&... arguments) {
+        queue(name, count, true, body, arguments...);
+    }
+
+    /// To be called when arrays have been replaced.
+    void forget_kernels();
+
+    /// Fails, saying so, if the adapter cannot bind one of this size.
+    Buffer make_storage(std::size_t bytes);
+    void write(const Buffer& buffer, std::span<const std::uint32_t> words);
+    /// Waits for all that is queued.
+    std::vector<std::uint32_t> read(const Buffer& buffer);
+
+private:
+    static constexpr std::size_t slot_words = 64, batch_size = 512;
+
+    struct Pipeline {
+        BindGroupLayout layout;
+        ComputePipeline pipeline;
+    };
+    struct Kernel {
+        const Pipeline* pipeline = nullptr;
+        BindGroup bindings;
+        std::size_t bytes = 0;
+    };
+
+    template <class Host>
+    static auto traced_argument(std::uint32_t& next) {
+        using Type = typename TracedAs<Host>::Type;
+        Ids<Type> ids{};
+        for (std::uint32_t& id : ids) id = argument_word(next++, std::is_same_v<Type, Word>);
+        return std::bit_cast<Type>(ids);
+    }
+    static std::uint32_t argument_word(std::uint32_t index, bool whole);
+
+    template <class Body, class... Args>
+    void queue(std::string_view name, std::size_t count, bool grouped, const Body& body,
+               const Args&... arguments) {
+        static_assert((sizeof(Args) + ... + 4) <= 4 * slot_words);
+        if (count == 0) return;
+        const auto record = [&](Word index) {
+            [[maybe_unused]] std::uint32_t next = 1;
+            std::apply([&](const auto&... traced) { body(index, traced...); },
+                       std::tuple{traced_argument<Args>(next)...});
+        };
+        [[maybe_unused]] std::uint32_t* words = dispatch(name, count, grouped, record);
+        ((std::memcpy(words, &arguments, sizeof(Args)), words += sizeof(Args) / 4), ...);
+    }
+
+    /// Returns the place for its arguments.
+    std::uint32_t* dispatch(std::string_view name, std::size_t count, bool grouped,
+                            FunctionRef<void(Word)> body);
+    Kernel build(std::string_view name, bool grouped, FunctionRef<void(Word)> body);
+    Pipeline compile(const std::string& source, std::size_t buffer_count);
+    void flush();
+
+    Buffer arguments_;
+    std::map<std::string, Pipeline> pipelines_;  ///< By their source.
+    std::map<std::string, Kernel, std::less<>> kernels_;
+    std::vector<std::pair<const Kernel*, std::uint32_t>> queued_;  ///< With their counts of groups.
+    std::vector<std::uint32_t> words_;
+};
+
+}  // namespace rumple::gpu

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "cli/program.h"
-#include "graph/scene.h"
+#include "graph/graph.h"
 
 namespace rumple::cli {
 
@@ -13,7 +13,7 @@ struct RunOptions {
     std::vector<std::string> outputs, assignments;
     std::optional<std::string> report, size;
     std::optional<int> frames;
-    std::string device = "auto";
+    graph::Device device = graph::Device::automatic;
     int threads = 0;  ///< 0 takes every core.
     bool quiet = false;
     bool debug = false;  ///< Whether to print the counts of self-contacts.
@@ -39,7 +39,7 @@ void run_demo(const DemoOptions& demo, const RunOptions& options, const Console&
 
 /// Returns whether every check passed.
 bool verify_physics(const std::optional<std::string>& folder, const std::vector<std::string>& only,
-                    const Console& console);
+                    graph::Device device, const Console& console);
 
 /// Writes any scene that `run` takes as a scene file.
 void convert_scene(const std::string& source, const std::string& target, const Console& console);

@@ -21,6 +21,8 @@ void convert_scene(const std::string& source, const std::string& target, const C
         if (std::filesystem::equivalent(path, target, ignored))
             fail("{}: the scene is read from that file; choose another name", name);
     }
+    for (const std::string& warning : scene.warnings)
+        console.messages << "warning: " << warning << '\n';
     graph::move_scene(scene, std::filesystem::path(target).parent_path());
     write_file(target, graph::scene_text(scene));
     console.messages << "wrote " << name << '\n';

@@ -10,6 +10,7 @@
 #include "graph/names.h"
 #include "graph/reference.h"
 #include "graph/scene_files.h"
+#include "graph/simulation/devices.h"
 
 namespace rumple::cli {
 namespace {
@@ -45,6 +46,25 @@ CLI::Validator whole_number(int low, int high) {
     return {check, ""};
 }
 
+void declare_device(CLI::App& command, graph::Device& device) {
+    const auto choose = [&device](const std::string& word) {
+        const graph::Device named = word == "gpu" ? graph::Device::gpu : graph::Device::cpu;
+        device = word == "auto" ? graph::Device::automatic : named;
+    };
+    command.add_option_function<std::string>("--device", choose, "Where to simulate")
+        ->check(CLI::IsMember({"auto", "cpu", "gpu"}))
+        ->type_name("DEVICE");
+}
+
+void show_devices(std::ostream& out) {
+    const World probe = World::create().value();
+    out << fmt::format("{}: {} threads\n", device_name(probe), thread_count(probe));
+    for (const Adapter& adapter : graph::adapters())
+        out << fmt::format("gpu ({}): {}{}, buffers up to {} MB\n", adapter.name,
+                           adapter.is_software ? "software " : "", adapter.api,
+                           adapter.largest_buffer / 1'000'000);
+}
+
 void declare_run(CLI::App& command, RunOptions& options) {
     command
         .add_option(
@@ -64,9 +84,7 @@ void declare_run(CLI::App& command, RunOptions& options) {
                     "Override a parameter with JSON or a bare word. May be repeated")
         ->allow_extra_args(false)
         ->type_name("NODE.PARAM=VALUE");
-    command.add_option("--device", options.device, "Where to simulate")
-        ->check(CLI::IsMember({"auto", "cpu", "gpu"}))
-        ->type_name("DEVICE");
+    declare_device(command, options.device);
     command
         .add_option("--threads", options.threads,
                     "By default, one for each core. The results do not depend on it")
@@ -128,7 +146,8 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
     auto& run =
         *app.add_subcommand("run", "Simulate a scene, and write frames, pictures or a report");
     run.add_option("SCENE", request.run.scene,
-                   "A scene file, a jello .w world, a PROX .cfg file, or the name of an example")
+                   "A scene file, a SimuNet graph, a jello .w world, a PROX .cfg file, or the name "
+                   "of an example")
         ->required()
         ->type_name("");
     declare_run(run, request.run);
@@ -147,13 +166,17 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
         .add_option("-o,--output", request.name,
                     "Write index.html, with plots and animations, and results.json")
         ->type_name("DIR");
+    declare_device(verify, request.run.device);
     verify.callback([&] {
-        if (!verify_physics(request.name, request.checks, console)) request.status = other_failure;
+        if (!verify_physics(request.name, request.checks, request.run.device, console))
+            request.status = other_failure;
     });
 
     auto& convert =
         *app.add_subcommand("convert", "Write another program's scene as one of Rumple's");
-    convert.add_option("FILE", request.run.scene, "A jello .w world or a PROX .cfg file")
+    convert
+        .add_option("FILE", request.run.scene,
+                    "A SimuNet graph, a jello .w world or a PROX .cfg file")
         ->required()
         ->type_name("");
     convert.add_option("-o,--output", request.name, "The scene file to write")
@@ -176,6 +199,10 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
     nodes.add_flag("--markdown", request.markdown, "As the manual's reference page")
         ->excludes(type, json);
     nodes.callback([&] { show_nodes(request, console.out); });
+
+    app.add_subcommand("devices",
+                       "List the CPU and the GPUs. The first GPU is the one that is used")
+        ->callback([&] { show_devices(console.out); });
 
     auto& examples =
         *app.add_subcommand("examples", "List the bundled examples, or print one's scene file");

@@ -69,6 +69,10 @@ Value frame_value(const graph::Frame& frame, const graph::FrameFigures& figures,
          number(std::max({solver.substeps, solver.rigid.substeps, solver.water_substeps}))},
         {"iterations", number(solver.iterations)},
         {"rigid", rigid_value(solver.rigid)},
+        {"gpu",
+         {Value::Members{{"steps", number(solver.gpu.steps)},
+                         {"dispatches", number(solver.gpu.dispatches)},
+                         {"bytes", {solver.gpu.bytes}}}}},
     }};
 }
 

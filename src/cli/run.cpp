@@ -89,7 +89,7 @@ public:
           out_(console.out),
           targets_(sort_outputs(options.outputs)),
           size_(options.size ? read_size(*options.size) : render::ImageSize{}),
-          graph_(std::move(scene), options.threads),
+          graph_(std::move(scene), options.threads, options.device),
           progress_(console, options.quiet) {
         check_targets_are_distinct(options, graph_.scene());
         const World probe = World::create({.threads = options.threads}).value();
@@ -116,13 +116,16 @@ private:
         progress_.begin("Simulating", last_frame);
         for (int number = 0; number <= last_frame; ++number) {
             const graph::Frame frame = graph_.cook(number);
+            bool on_cpu = false;
             warn(graph_.take_warnings());
             if (number == 0) open_outputs(frame);
             for (const graph::Simulation* simulation : graph_.simulations()) {
                 solve_ms_ += simulation->figures().solve_ms;
+                on_cpu |= number > 0 && simulation->figures().solver.gpu.steps == 0;
                 if (options_.debug && number > 0 && number % debug_interval == 0)
                     print_counts(number, simulation->figures().solver.self_contacts);
             }
+            cpu_frames_ += on_cpu ? 1 : 0;
             for (const auto& output : outputs_) output->add(frame);
             progress_.reach(number);
         }
@@ -139,6 +142,10 @@ private:
     /// After frame 0, so that a faulty scene makes no folders, and before anything is simulated.
     void open_outputs(const graph::Frame& first) {
         const graph::Scene& scene = graph_.scene();
+        for (graph::Simulation* simulation : graph_.simulations()) {
+            if (const std::string name = device_name(simulation->world()); name.starts_with("gpu"))
+                device_ = name;
+        }
         point_count_ = graph::count_points(graph::surface_parts(first.surfaces));
         if (point_count_ == 0) warn({scene.source + ": the output has no geometry"});
         if (options_.report) {
@@ -173,6 +180,8 @@ private:
             summary += fmt::format("; solver {:.1f} ms a frame on {}, {}", solve_ms_ / scene.frames,
                                    device_, counted(threads_, "thread"));
         }
+        if (device_.starts_with("gpu") && cpu_frames_ > 0)
+            summary += "; " + counted(cpu_frames_, "frame") + " on the CPU";
         if (!warnings_.empty()) summary += "; " + counted(warnings_.size(), "warning");
         progress_.say(summary);
         for (const std::string& output : options_.outputs)
@@ -191,7 +200,7 @@ private:
     int threads_ = 0;
     std::vector<std::string> warnings_;
     std::vector<std::unique_ptr<Output>> outputs_;
-    std::size_t point_count_ = 0;
+    std::size_t point_count_ = 0, cpu_frames_ = 0;
     double solve_ms_ = 0;
 };
 
@@ -211,9 +220,6 @@ void run_scene(const RunOptions& options, const Console& console) {
 }
 
 void run_scene(graph::Scene scene, const RunOptions& options, const Console& console) {
-    if (options.device == "gpu") {
-        fail("--device gpu: the solvers run on the CPU; use --device cpu, or leave it out");
-    }
     Run(std::move(scene), options, console).perform();
 }
 

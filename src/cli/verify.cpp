@@ -21,8 +21,10 @@ using verify::Outcome;
 constexpr render::ImageSize film_size{420, 280};
 constexpr double film_rate = 12;  // Hz. Drawing costs far more than simulating.
 
-std::vector<Check> chosen_checks(const std::vector<std::string>& prefixes) {
+std::vector<Check> chosen_checks(const std::vector<std::string>& prefixes, graph::Device device) {
     std::vector<Check> checks = verify::all_checks();
+    if (device == graph::Device::gpu)
+        std::erase_if(checks, [](const Check& check) { return !check.on_gpu; });
     for (const std::string& prefix : prefixes) {
         if (std::ranges::none_of(
                 checks, [&](const Check& check) { return check.name.starts_with(prefix); }))
@@ -37,13 +39,15 @@ std::vector<Check> chosen_checks(const std::vector<std::string>& prefixes) {
 }
 
 /// Side by side, one to a core. Each is printed once those before it have been.
-std::vector<Outcome> run_checks(const std::vector<Check>& checks, Progress& progress,
-                                std::ostream& out) {
+std::vector<Outcome> run_checks(const std::vector<Check>& checks, graph::Device device,
+                                Progress& progress, std::ostream& out) {
     std::vector<std::packaged_task<verify::Findings()>> tasks;
     std::vector<std::future<verify::Findings>> findings;
     findings.reserve(checks.size());
     for (const Check& check : checks)
-        findings.push_back(tasks.emplace_back([&check] { return run_check(check); }).get_future());
+        findings.push_back(
+            tasks.emplace_back([&check, device] { return run_check(check, false, device); })
+                .get_future());
     std::atomic<std::size_t> next = 0;
     std::vector<std::jthread> workers(thread_count(World::create().value()));
     for (std::jthread& worker : workers) {
@@ -83,8 +87,8 @@ std::string gif_of(const verify::Film& film, const std::filesystem::path& folder
 }  // namespace
 
 bool verify_physics(const std::optional<std::string>& folder, const std::vector<std::string>& only,
-                    const Console& console) {
-    const std::vector<Check> checks = chosen_checks(only);
+                    graph::Device device, const Console& console) {
+    const std::vector<Check> checks = chosen_checks(only, device);
     const std::filesystem::path place = folder.value_or("");
     std::optional<OutputFile> page, results;  // Opened first, so that a bad folder wastes no time.
     if (folder) {
@@ -92,7 +96,7 @@ bool verify_physics(const std::optional<std::string>& folder, const std::vector<
         results.emplace(place / "results.json");
     }
     Progress progress(console, false);
-    const std::vector<Outcome> outcomes = run_checks(checks, progress, console.out);
+    const std::vector<Outcome> outcomes = run_checks(checks, device, progress, console.out);
     console.out << verify::summary_of(outcomes) << '\n' << std::flush;
     if (page && results) {
         results->write(verify::results_json(outcomes));

@@ -9,6 +9,7 @@
 #include "formats/readers.h"
 #include "formats/text.h"
 #include "geometry/merge.h"
+#include "geometry/normals.h"
 
 namespace rumple {
 namespace {
@@ -121,6 +122,18 @@ void add_attribute_columns(const Mesh& mesh, std::vector<Column>& columns) {
     }
 }
 
+std::vector<Column> normal_columns(std::span<Mesh> parts) {
+    std::vector<Column> columns{{"nx"}, {"ny"}, {"nz"}};
+    for (Mesh& part : parts) {
+        if (part.normals == Normals::none) part.normals = Normals::welded;
+        for (const Vec3& normal : written_normals(part)) {
+            for (int axis = 0; axis < 3; ++axis)
+                columns[axis].values.push_back(component(normal, axis));
+        }
+    }
+    return columns;
+}
+
 void append_value(std::string& bytes, Column::Type type, double value) {
     if (type == Column::Type::byte) {
         append_little_endian(bytes, static_cast<std::uint8_t>(std::lround(value * 255)));
@@ -165,24 +178,30 @@ std::pair<std::string, std::string> ply_faces(const Faces& faces, bool with_uvs)
 void write_obj(const std::filesystem::path& path, std::span<const NamedMesh> bodies) {
     check_finite(path, bodies);
     OutputFile file(path);
-    std::size_t first_point = 1, first_uv = 1;
+    std::size_t first_point = 1, first_uv = 1, first_normal = 1;
     const auto write_part = [&](const Mesh& mesh) {
         const Faces& faces = *mesh.faces;
         std::string text;
         for (const Vec3& point : mesh.points) append_line(text, "v", {point.x, point.y, point.z});
         for (const Vec2& uv : faces.uvs) append_line(text, "vt", {uv.x, uv.y});
+        const std::vector<Vec3> normals = written_normals(mesh);
+        for (const Vec3& normal : normals) append_line(text, "vn", {normal.x, normal.y, normal.z});
         for (std::size_t face = 0; face < faces.size(); ++face) {
             const auto points = faces[face], uvs = uvs_of(faces, face);
             text += 'f';
             for (std::size_t k = 0; k < points.size(); ++k) {
                 append_index(text, ' ', first_point + points[k]);
                 if (!uvs.empty()) append_index(text, '/', first_uv + uvs[k]);
+                if (normals.empty()) continue;
+                if (uvs.empty()) text += '/';
+                append_index(text, '/', first_normal + points[k]);
             }
             text += '\n';
         }
         file.write(text);
         first_point += mesh.points.size();
         first_uv += faces.uvs.size();
+        first_normal += normals.size();
     };
     for (const auto& [name, parts] : bodies) {
         file.write(fmt::format("o {}\n", on_one_line(name)));
@@ -211,6 +230,7 @@ void write_ply(const std::filesystem::path& path, std::span<const NamedMesh> bod
     const Mesh mesh = merge_meshes(parts);
 
     std::vector<Column> columns;
+    if (mesh.normals != Normals::none) columns = normal_columns(parts);
     const bool uvs_are_complete = add_uv_columns(mesh, columns);
     const auto [face_header, face_bytes] = ply_faces(*mesh.faces, !uvs_are_complete);
     if (bodies.size() > 1) columns.push_back(std::move(body_numbers));

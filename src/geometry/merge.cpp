@@ -32,6 +32,28 @@ void append_faces(Faces& to, const Faces& from, std::uint32_t first_point) {
     if (!to.corner_uvs.empty()) to.corner_uvs.resize(to.corners.size(), no_index);
 }
 
+/// count_of(part) is how many values an attribute of this kind has there.
+template <class Count>
+Attributes merge_attributes(std::span<const Mesh> parts, Attributes Mesh::* kind,
+                            const Count& count_of) {
+    std::map<std::string_view, std::vector<double>> lists;
+    std::size_t count = 0;
+    for (const Mesh& part : parts) {
+        for (const auto& [name, values] : part.*kind) {
+            std::vector<double>& all = lists[name];
+            all.resize(count);
+            all.insert(all.end(), values->begin(), values->end());
+        }
+        count += count_of(part);
+    }
+    Attributes merged;
+    for (auto& [name, values] : lists) {
+        values.resize(count);
+        merged.emplace(name, std::make_shared<std::vector<double>>(std::move(values)));
+    }
+    return merged;
+}
+
 }  // namespace
 
 Mesh merge_meshes(std::span<const Mesh> parts) {
@@ -48,21 +70,21 @@ Mesh merge_meshes(std::span<const Mesh> parts) {
 
     Mesh merged;
     Faces faces;
-    std::map<std::string_view, std::vector<double>> attributes;
+
     for (const Mesh& part : parts) {
         const auto first_point = static_cast<std::uint32_t>(merged.points.size());
         merged.points.insert(merged.points.end(), part.points.begin(), part.points.end());
         append_faces(faces, *part.faces, first_point);
-        for (const auto& [name, values] : part.attributes) {
-            std::vector<double>& all = attributes[name];
-            all.resize(point_count);
-            std::ranges::copy(*values, all.begin() + first_point);
-        }
+        merged.normals = std::max(merged.normals, part.normals);
     }
     merged.faces = std::make_shared<Faces>(std::move(faces));
-    for (auto& [name, values] : attributes) {
-        merged.attributes.emplace(name, std::make_shared<std::vector<double>>(std::move(values)));
-    }
+    merged.attributes = merge_attributes(parts, &Mesh::attributes,
+                                         [](const Mesh& part) { return part.points.size(); });
+    merged.face_attributes = merge_attributes(parts, &Mesh::face_attributes,
+                                              [](const Mesh& part) { return part.faces->size(); });
+    merged.corner_attributes =
+        merge_attributes(parts, &Mesh::corner_attributes,
+                         [](const Mesh& part) { return part.faces->corners.size(); });
     return merged;
 }
 

@@ -40,12 +40,19 @@ struct Faces {
 /// One number for each point. A group is an attribute that is 1 inside and 0 outside.
 using Attribute = std::shared_ptr<const std::vector<double>>;
 
+using Attributes = std::map<std::string, Attribute, std::less<>>;
+
+/// Whether files carry its points' normals, and whether points at one place share theirs.
+enum class Normals : std::uint8_t { none, split, welded };
+
 struct Mesh {
     std::vector<Vec3> points;  ///< m.
     std::shared_ptr<const Faces> faces = std::make_shared<Faces>();
-    std::map<std::string, Attribute, std::less<>> attributes;
+    Attributes attributes;
     /// Of a solid mesh, whose faces are then its outer ones. Null for a surface.
     std::shared_ptr<const std::vector<Tetrahedron>> tetrahedra;
+    Attributes face_attributes, corner_attributes;
+    Normals normals = Normals::none;
 };
 
 /// Triangulates the faces: as a fan from the first corner, as other programs do, unless the face

@@ -243,4 +243,30 @@ Mesh make_icosphere(double radius, std::uint32_t level, const Vec3& center) {
     return mesh;
 }
 
+Mesh make_torus(double radius, double tube, std::array<std::uint32_t, 2> segments,
+                const Vec3& center, bool seams) {
+    const auto [nu, nv] = segments;
+    check_segments("torus", std::min(nu, nv));
+    check_point_count("torus", (nu + 1.0) * (nv + 1.0));
+    const std::uint32_t rings = seams ? nu + 1 : nu, ring = seams ? nv + 1 : nv;
+    const auto corner = [&](std::uint32_t i, std::uint32_t j) {
+        return Builder::Corner{i % rings * ring + j % ring, i * (nv + 1) + j};
+    };
+    Builder builder;
+    for (std::uint32_t i = 0; i <= nu; ++i) {
+        for (std::uint32_t j = 0; j <= nv; ++j) {
+            const double u = 2 * pi * (i % nu) / nu, v = 2 * pi * (j % nv) / nv,
+                         reach = radius + tube * std::cos(v);
+            builder.faces.uvs.push_back({1 - fraction(i, nu + 1), fraction(j, nv + 1)});
+            if (i < rings && j < ring)
+                builder.points.push_back(
+                    {reach * std::cos(u), tube * std::sin(v), reach * std::sin(u)});
+            if (i == nu || j == nv) continue;
+            builder.add({corner(i, j), corner(i, j + 1), corner(i + 1, j)});
+            builder.add({corner(i + 1, j), corner(i, j + 1), corner(i + 1, j + 1)});
+        }
+    }
+    return builder.finish(center);
+}
+
 }  // namespace rumple

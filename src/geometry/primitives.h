@@ -36,4 +36,9 @@ Mesh make_capsule(double radius, double height, const Vec3& center = {},
 /// 10 * 4^level + 2 points and 20 * 4^level triangles, all of nearly one size.
 Mesh make_icosphere(double radius, std::uint32_t level, const Vec3& center = {});
 
+/// Triangles, round Y. `segments` are round the axis and round the tube. With `seams`, the points
+/// where it closes are repeated.
+Mesh make_torus(double radius, double tube, std::array<std::uint32_t, 2> segments,
+                const Vec3& center = {}, bool seams = false);
+
 }  // namespace rumple

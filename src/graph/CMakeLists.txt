@@ -26,3 +26,8 @@ endforeach()
 
 configure_file(bundled.cpp.in bundled.cpp @ONLY)
 target_sources(rumple_graph PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/bundled.cpp)
+
+if(RUMPLE_GPU)
+    target_link_libraries(rumple_graph PRIVATE rumple_gpu)
+    set_source_files_properties(simulation/devices.cpp PROPERTIES COMPILE_DEFINITIONS RUMPLE_GPU)
+endif()

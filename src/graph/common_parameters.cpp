@@ -147,4 +147,12 @@ Parameter weld_parameter() {
                           "inputs. The output keeps them all.");
 }
 
+Parameter seed_parameter() {
+    return {.name = "seed",
+            .kind = Kind::integer,
+            .range = not_negative,
+            .initial = "0",
+            .help = "Each gives other random values."};
+}
+
 }  // namespace rumple::graph

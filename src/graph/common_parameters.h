@@ -23,6 +23,7 @@ Parameter segments_parameter();
 Parameter friction_parameter(bool painted = false);
 Parameter restitution_parameter(bool varies = false);
 Parameter weld_parameter();
+Parameter seed_parameter();
 Parameter damping_parameter();
 Parameter self_collision_parameter();
 Parameter velocity_parameter();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/arguments.h"
+#include "graph/graph.h"
 #include "graph/unit_meshes.h"
 
 namespace rumple::graph {
@@ -38,6 +39,7 @@ public:
     std::vector<Reference> references;  ///< The output of each node that a parameter names.
     Clock clock;
     int threads = 0;
+    Device device = Device::cpu;
     std::unique_ptr<NodeState>& state;
     std::vector<std::string>& warnings;
     UnitMeshes& unit_meshes;

@@ -66,6 +66,7 @@ public:
     std::vector<std::size_t> simulations;
     std::vector<std::string> warnings;
     int threads = 0;
+    Device device = Device::cpu;
 
     void update(Scene edited) {
         Wiring rewired = wire(edited);
@@ -198,6 +199,7 @@ private:
         Cook cook{.shared_arguments = node.arguments,
                   .clock = clock,
                   .threads = threads,
+                  .device = device,
                   .state = cache.state,
                   .warnings = warnings,
                   .unit_meshes = unit_meshes_,
@@ -239,8 +241,10 @@ private:
     int steps_ = 1;             ///< In each frame.
 };
 
-Graph::Graph(Scene scene, int threads) : state_(std::make_unique<State>()) {
+Graph::Graph(Scene scene, int threads, Device device) : state_(std::make_unique<State>()) {
     state_->threads = threads;
+    state_->device = device;
+    state_->warnings = scene.warnings;
     state_->update(std::move(scene));
 }
 

@@ -21,10 +21,12 @@ struct Frame {
     std::vector<Penalty> penalties;
 };
 
+enum class Device : std::uint8_t { cpu, automatic, gpu };
+
 class Graph {
 public:
     /// Checks the whole scene, and cooks nothing yet. Zero threads means one for each core.
-    explicit Graph(Scene scene, int threads = 0);
+    explicit Graph(Scene scene, int threads = 0, Device device = Device::cpu);
     ~Graph();
     Graph(const Graph&) = delete;
     Graph& operator=(const Graph&) = delete;

@@ -99,6 +99,17 @@ void edit_meshes(std::span<Object> objects,
     }
 }
 
+void edit_shared_meshes(std::span<Object> objects, const std::function<void(Mesh&)>& edit) {
+    std::map<std::shared_ptr<const Mesh>, std::shared_ptr<Mesh>> edited;
+    for (Object& object : objects) {
+        for (Part& part : object.parts) {
+            std::shared_ptr<Mesh>& copy = edited[part.mesh];
+            if (!copy) edit(*(copy = std::make_shared<Mesh>(*part.mesh)));
+            part.mesh = copy;
+        }
+    }
+}
+
 Object with_points(Object object, std::span<const Vec3> points) {
     edit_meshes({&object, 1}, [&](Part&, Mesh& mesh, std::size_t first_point) {
         std::ranges::copy(points.subspan(first_point, mesh.points.size()), mesh.points.begin());

@@ -37,6 +37,9 @@ bool same_meshes(std::span<const Part> a, std::span<const Part> b);
 void edit_meshes(std::span<Object> objects,
                  const std::function<void(Part& part, Mesh& mesh, std::size_t first_point)>& edit);
 
+/// The same, for an edit that does not depend on where a mesh is. Copies go on sharing theirs.
+void edit_shared_meshes(std::span<Object> objects, const std::function<void(Mesh& mesh)>& edit);
+
 /// The object, with the first of `points` in place of its own.
 Object with_points(Object object, std::span<const Vec3> points);
 

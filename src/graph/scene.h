@@ -1,6 +1,9 @@
 // A scene as its file has it: the document that editors change. The format: docs/scenes.md.
 #pragma once
 
+#include <array>
+#include <optional>
+
 #include "graph/controls.h"
 
 namespace rumple::graph {
@@ -14,8 +17,9 @@ struct SceneNode {
     std::vector<std::string> inputs;
     Value::Members parameters;  ///< Only those that were given.
     int line = 0;
+    std::optional<std::array<double, 2>> layout;  ///< Its place on an editor's canvas, with y down.
 
-    /// Sets "type", "in" or a parameter. Null takes a parameter back to its default.
+    /// Sets "type", "in", "layout" or a parameter. Null takes a parameter back to its default.
     void set(const std::string& key, Value value);
 };
 
@@ -33,6 +37,7 @@ struct Scene {
     std::vector<SceneNode> nodes;
     std::vector<std::string> output;    ///< If empty, every node that no other uses.
     std::vector<std::string> imported;  ///< The files of another program that it was made from.
+    std::vector<std::string> warnings;  ///< About those.
 
     /// Sets any key of the file but "nodes", or "controls.NAME".
     void set(std::string_view key, const Value& value);

@@ -9,6 +9,8 @@
 #include "graph/arguments.h"
 #include "graph/import/jello_world.h"
 #include "graph/import/prox_scene.h"
+#include "graph/import/simunet_file.h"
+#include "graph/import/simunet_scene.h"
 #include "graph/names.h"
 
 namespace rumple::graph {
@@ -51,7 +53,12 @@ Scene load_scene(const std::string& path_or_example) {
         fail("{}: this is a mesh, not a scene; read it with a `file` node in a scene",
              printable(path_or_example));
     }
-    return parse_scene(read_text(path), printable(path_or_example), path.parent_path().string());
+    const std::string text = read_text(path), source = printable(path_or_example);
+    if (text.find("\"connections\"") != std::string::npos) {
+        if (const Value root = parse_json(text, source); is_simunet_graph(root))
+            return import_simunet(root, source);
+    }
+    return parse_scene(text, source, path.parent_path().string());
 }
 
 std::string resolve_path(const Scene& scene, const std::string& path, bool written_in_scene) {

@@ -43,8 +43,8 @@ std::vector<Check> all_checks() {
     return all;
 }
 
-Findings run_check(const Check& check, bool thorough) {
-    Findings findings{.thorough = thorough};
+Findings run_check(const Check& check, bool thorough, graph::Device device) {
+    Findings findings{.thorough = thorough, .device = device};
     if (const Result<void> result = attempt([&] { check.measure(findings); }); !result)
         findings.error = result.error().message;
     return findings;

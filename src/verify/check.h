@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "core/vector.h"
-#include "graph/scene.h"
+#include "graph/graph.h"
 
 namespace rumple::verify {
 
@@ -44,6 +44,7 @@ struct Film {
 
 struct Findings {
     bool thorough = false;  ///< Asks for the larger sizes and longer runs too.
+    graph::Device device = graph::Device::cpu;
     std::vector<Measurement> measurements;
     std::deque<Plot> plots;
     std::vector<Film> films;
@@ -66,6 +67,7 @@ struct Check {
     std::string_view name;  ///< TOPIC.WHAT.
     std::string_view about;
     void (*measure)(Findings&) = nullptr;
+    bool on_gpu = false;  ///< Whether it can run there too.
 };
 
 struct Outcome {
@@ -76,7 +78,8 @@ struct Outcome {
 std::vector<Check> all_checks();
 
 /// A failure of the engine is a finding, and is not thrown.
-Findings run_check(const Check& check, bool thorough = false);
+Findings run_check(const Check& check, bool thorough = false,
+                   graph::Device device = graph::Device::cpu);
 
 // The files of checks/.
 std::vector<Check> cloth_checks();

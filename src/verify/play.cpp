@@ -35,14 +35,16 @@ Scene example(std::string_view name, const std::vector<std::string>& edits) {
     return edited(parse_scene(find_example(name).text, std::string(name)), edits);
 }
 
-Play::Play(Scene scene, const std::string& quality)
-    : graph_(edited(std::move(scene), {"sim.quality=" + quality}), 1),
+Play::Play(Scene scene, const std::string& quality, Device device)
+    : graph_(edited(std::move(scene), {"sim.quality=" + quality}), 1, device),
       first_(graph_.cook(0)),
       frame_(first_) {}
 
 void Play::next() {
     frame_ = graph_.cook(frame_.number + 1);
-    solve_ms_ += graph_.simulations().at(0)->figures().solve_ms;
+    const FrameFigures& figures = graph_.simulations().at(0)->figures();
+    solve_ms_ += figures.solve_ms;
+    gpu_frames_ += figures.solver.gpu.steps > 0 ? 1 : 0;
 }
 
 void Play::until(double seconds, const std::function<void()>& watch) {

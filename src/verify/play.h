@@ -29,11 +29,14 @@ graph::Scene example(std::string_view name, const std::vector<std::string>& edit
 /// Its simulation is called "sim", and takes one thread.
 class Play {
 public:
-    explicit Play(graph::Scene scene, const std::string& quality = "final");
+    explicit Play(graph::Scene scene, const std::string& quality = "final",
+                  graph::Device device = graph::Device::cpu);
 
     void next();
     [[nodiscard]] double time() const { return frame_.time; }
     [[nodiscard]] double ms_a_frame() const { return solve_ms_ / frame_.number; }
+
+    [[nodiscard]] int gpu_frames() const { return gpu_frames_; }
 
     /// Calls `watch` after each frame.
     void until(double seconds, const std::function<void()>& watch = {});
@@ -59,6 +62,7 @@ private:
     graph::Graph graph_;
     graph::Frame first_, frame_;
     double solve_ms_ = 0;
+    int gpu_frames_ = 0;
 };
 
 }  // namespace rumple::verify

@@ -155,7 +155,6 @@ TEST_F(Program, BadArgumentsExitTwoAndWriteNothing) {
         {{"--threads", "0"}, "--threads"},
         {{"--size", "640"}, "WIDTHxHEIGHT"},
         {{"--size", "99999x2"}, "WIDTHxHEIGHT"},
-        {{"--device", "gpu"}, "run on the CPU"},
         {{"--device", "tpu"}, "--device"},
         {{"--colour"}, "--colour"},
         {{"--set", "cloth.bnd=1"}, R"(did you mean "bend"?)"},

@@ -86,6 +86,11 @@ NodeType cloth_node() {
                                "Outward on a closed piece, and otherwise toward the faces' front.",
                                "0"),
             friction_parameter(/*painted=*/true),
+            {.name = "kinetic_friction",
+             .range = friction_range,
+             .keyed = true,
+             .help = "Takes the place of `friction`, if it is less, where the cloth slides faster "
+                     "than 0.1 m/s. The whole pair's friction falls in that ratio."},
             self_collision_parameter(),
             weld_parameter(),
             velocity_parameter(),

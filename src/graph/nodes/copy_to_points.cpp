@@ -14,7 +14,14 @@ std::vector<double> attribute_or(std::span<const Part> parts, std::string_view n
 }
 
 std::vector<Mapping> mappings_of(std::span<const Part> targets) {
-    const std::vector<double> scales = attribute_or(targets, "pscale", 1);
+    const std::vector<double> scales = attribute_or(targets, "pscale", 1),
+                              more = attribute_or(targets, "scale", 1);
+    const std::array stretches{attribute_or(targets, "scale_x", 1),
+                               attribute_or(targets, "scale_y", 1),
+                               attribute_or(targets, "scale_z", 1)};
+    const bool is_uniform =
+        std::ranges::none_of(std::array{"scale_x", "scale_y", "scale_z"},
+                             [&](const char* name) { return has_attribute(targets, name); });
     const std::array turns{
         attribute_or(targets, "orient_x", 0), attribute_or(targets, "orient_y", 0),
         attribute_or(targets, "orient_z", 0), attribute_or(targets, "orient_w", 1)};
@@ -24,7 +31,12 @@ std::vector<Mapping> mappings_of(std::span<const Part> targets) {
         const Quat turn = normalized(Quat{turns[0][k], turns[1][k], turns[2][k], turns[3][k]});
         if (!std::isfinite(turn.w))
             fail("the orient attributes of point {} are all zero; give a quaternion", k);
-        mappings.push_back({Vec3{1, 1, 1} * scales[k], {}, point, turn});
+        mappings.push_back(
+            {Vec3{stretches[0][k], stretches[1][k], stretches[2][k]} * (scales[k] * more[k]),
+             {},
+             point,
+             turn,
+             is_uniform});
     }
     return mappings;
 }
@@ -56,9 +68,10 @@ NodeType copy_to_points_node() {
     return {
         .name = "copy_to_points",
         .help =
-            "A copy of its first input at each point of its second. The points' attribute `pscale` "
-            "scales a copy, and `orient_x`, `orient_y`, `orient_z` and `orient_w`, a quaternion, "
-            "turn it. Copies are never welded, so each is a rigid body of its own.",
+            "A copy of its first input at each point of its second. The points' attributes "
+            "`pscale` and `scale` both scale a copy; `scale_x`, `scale_y` and `scale_z` stretch "
+            "it; and `orient_x`, `orient_y`, `orient_z` and `orient_w`, a quaternion, turn it. "
+            "Copies are never welded, so each is a rigid body of its own.",
         .cook = cook_copy_to_points,
     };
 }

@@ -51,6 +51,11 @@ std::vector<ClothMaterial> cloth_materials(const Arguments& arguments, std::span
             *fields_of(materials[point])[k].value = values[point];
         }
     }
+    if (const auto kinetic = arguments.number_if_given("kinetic_friction", time)) {
+        for (ClothMaterial& material : materials)
+            material.sliding_friction =
+                *kinetic < material.friction ? *kinetic / material.friction : 1;
+    }
     return materials;
 }
 

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "graph/names.h"
+#include "graph/simulation/devices.h"
 
 namespace rumple::graph {
 namespace {
@@ -32,6 +33,8 @@ Simulation::Simulation(const WorldDef& def, Cook& cook)
         player->actor = player->input.role->enter(stage_, player->input);
     stage_.solids.clear();
     stage_.surface_names.clear();
+
+    choose_device(stage_.world, cook.device);
 
     std::vector<std::string> tangles;
     for (const Incident& incident : prepare(stage_.world).value()) {
@@ -135,6 +138,9 @@ std::vector<std::string> Simulation::take_warnings() {
 void FrameFigures::add(const FrameFigures& other) {
     solve_ms += other.solve_ms;
     solver.substeps += other.solver.substeps;
+    solver.gpu = {solver.gpu.steps + other.solver.gpu.steps,
+                  solver.gpu.dispatches + other.solver.gpu.dispatches,
+                  solver.gpu.bytes + other.solver.gpu.bytes};
     solver.water_substeps += other.solver.water_substeps;
     solver.iterations += other.solver.iterations;
     solver.contacts += other.solver.contacts;

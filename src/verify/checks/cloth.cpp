@@ -25,12 +25,13 @@ void hanging_strip(Findings& found) {
         for (const int cells : {10, 50, found.thorough ? 200 : 80}) {
             // In a vacuum it would sway for ever, so drag brings it to rest and is then taken away.
             Play shot(cloth_scene(
-                with(R"(
+                          with(R"(
                 "grid": {"type": "grid", "size": [0.2, 1], "points": [$, $], "center": [0, 0, 0.5]},
                 "sheet": {"type": "transform", "in": "grid", "rotate": [90, 0, 0]})",
-                     cells / 5 + 1, cells + 1),
-                {with("cloth.stretch=$", stretch), R"(cloth.pin={"where": "y > -1e-9"})",
-                 R"(sim.drag={"keys": [[1, 20], [1.01, 0]]})"}));
+                               cells / 5 + 1, cells + 1),
+                          {with("cloth.stretch=$", stretch), R"(cloth.pin={"where": "y > -1e-9"})",
+                           R"(sim.drag={"keys": [[1, 20], [1.01, 0]]})"}),
+                      "final", found.device);
             shot.until(1.5);
             const std::string name = with("$ N/m, $ cells: ", stretch, cells);
             found.close(name + "growth, mm", 1000 * (-1 - shot.bounds("cloth").low.y),
@@ -70,17 +71,18 @@ double elastica_chord(double overhang) {
 }
 
 /// Of the point along the tip that is furthest from the elastica's.
-double cantilever_chord(double overhang, int cells, bool along_x) {
+double cantilever_chord(const Findings& found, double overhang, int cells, bool along_x) {
     const double span = overhang * std::cbrt(1e-5 / (density * gravity)), cell = span / cells;
     const auto pair = [&](double along, double across) {
         return along_x ? with("[$, $]", along, across) : with("[$, $]", across, along);
     };
     const Vec3 axis = along_x ? Vec3{1, 0, 0} : Vec3{0, 0, 1};
     Play shot(cloth_scene(
-        with(R"("sheet": {"type": "grid", "size": $, "points": $, "center": $})",
-             pair(span + 2 * cell, span / 2), pair(cells + 3, cells / 2.0 + 1),
-             to_json(graph::value_of(axis * (span / 2 - cell)))),
-        {with(R"(cloth.pin={"where": "$ < 1e-9"})", along_x ? "x" : "z"), "sim.drag=30"}));
+                  with(R"("sheet": {"type": "grid", "size": $, "points": $, "center": $})",
+                       pair(span + 2 * cell, span / 2), pair(cells + 3, cells / 2.0 + 1),
+                       to_json(graph::value_of(axis * (span / 2 - cell)))),
+                  {with(R"(cloth.pin={"where": "$ < 1e-9"})", along_x ? "x" : "z"), "sim.drag=30"}),
+              "final", found.device);
     const std::vector<Vec3> first = shot.points("cloth");
     shot.until(1);
     const std::vector<Vec3> last = shot.points("cloth");
@@ -107,7 +109,7 @@ void cantilever(Findings& found) {
         for (const auto& [overhang, cells] :
              {std::pair{1, 10}, {2, 10}, {3, 10}, {2, 20}, {2, 40}}) {
             if (cells > 20 && !found.thorough) continue;
-            const double chord = cantilever_chord(overhang, cells, along_x);
+            const double chord = cantilever_chord(found, overhang, cells, along_x);
             found.near(with("$ lengths, $ cells, $: degrees", overhang, cells, way), chord,
                        elastica_chord(overhang), 3);
             if (cells == 10) plot.add(way, overhang, chord);
@@ -119,8 +121,11 @@ void cantilever(Findings& found) {
 void free_fall(Findings& found) {
     for (const char* method :
          {"newton", "xpbd", "pbd", "fast_mass_spring", "jacobi_chebyshev", "verlet"}) {
+        if (found.device == graph::Device::gpu && found.measurements.size() == 2)
+            break;  // The rest are classic.
         Play shot(cloth_scene(R"("sheet": {"type": "grid", "points": 9})",
-                              {with("sim.method=$", method)}));
+                              {with("sim.method=$", method)}),
+                  "final", found.device);
         shot.until(1);
         // A first-order step of 1/240 s falls further by that part.
         found.close(with("$: fall in 1 s, m", method), -shot["cloth"].center.y, gravity / 2, 0.005);
@@ -137,7 +142,7 @@ void terminal_speed(Findings& found) {
     for (const char* quality : qualities) {
         Play shot(cloth_scene(R"("sheet": {"type": "grid", "points": 9}, "air": {"type": "wind"})",
                               {R"(sim.in=["cloth", "air"])"}),
-                  quality);
+                  quality, found.device);
         for (const double seconds : {0.2, 0.8}) {
             shot.until(seconds, [&] { plot.add(quality, shot.time(), -shot["cloth"].velocity.y); });
             found.close(with("$: speed at $ s, m/s", quality, seconds), -shot["cloth"].velocity.y,
@@ -151,13 +156,15 @@ void terminal_speed(Findings& found) {
 
 std::vector<Check> cloth_checks() {
     return {
-        {"cloth.strip", "A hanging strip grows by ρgL²/2Y, at any resolution.", hanging_strip},
+        {"cloth.strip", "A hanging strip grows by ρgL²/2Y, at any resolution.", hanging_strip,
+         true},
         {"cloth.cantilever",
          "A strip over an edge droops as the heavy elastica does, along either axis of its grid.",
-         cantilever},
+         cantilever, true},
         {"cloth.fall", "Cloth falls gt²/2. Neither damping nor an unfinished solve slows it.",
-         free_fall},
-        {"cloth.air", "A level sheet nears its terminal speed as tanh(gt/v).", terminal_speed},
+         free_fall, true},
+        {"cloth.air", "A level sheet nears its terminal speed as tanh(gt/v).", terminal_speed,
+         true},
     };
 }
 

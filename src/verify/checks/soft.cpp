@@ -23,7 +23,7 @@ void pull_bar(Findings& found, const char* quality, const char* model, int cells
         "body": {"type": "soft", "in": "pulled", "model": "$", "cell": $, "pin": {"where": "abs(x) > 0.999"}},
         "sim": {"type": "simulate", "in": "body", "gravity": [0, 0, 0]})",
                               model, 0.1 / cells)),
-              quality);
+              quality, found.device);
     const std::vector<Vec3> first = shot.points("body");
     double energy = 0, along = 0, across = 0, count = 0;
     shot.until(0.8);
@@ -58,7 +58,7 @@ void hanging_bar(Findings& found) {
             "bar": {"type": "box", "size": [0.1, 1, 0.1]},
             "body": {"type": "soft", "in": "bar", "young": 1e6, "poisson": 0.3, "cell": 0.05, "pin": {"where": "y > 0.499"}},
             "sim": {"type": "simulate", "in": "body", "drag": 10})"),
-                  quality);
+                  quality, found.device);
         shot.until(1.5);
         found.close(with("$: growth, mm", quality), 1000 * (-0.5 - shot.bounds("body").low.y),
                     1e6 * gravity / (2 * 1e6), allowance(quality));
@@ -72,7 +72,7 @@ void ringing_bar(Findings& found) {
             "long": {"type": "transform", "in": "bar", "scale": [1.02, 1, 1]},
             "body": {"type": "soft", "in": "long", "rest": "bar"},
             "sim": {"type": "simulate", "in": "body", "gravity": [0, 0, 0]})"),
-                  quality);
+                  quality, found.device);
         std::vector<double> falls;  // The times at which it passes its rest length, shrinking.
         double last = 0.02, mean = 0, swing = 0;
         shot.until(1.2, [&] {
@@ -214,10 +214,10 @@ void principal_stretches(Findings& found) {
 std::vector<Check> soft_checks() {
     return {
         {"soft.stretch", "Pulling a bar gives back the modulus and the ratio that it was given.",
-         stretch_test},
-        {"soft.hang", "A hanging bar grows by ρgL²/2E.", hanging_bar},
+         stretch_test, true},
+        {"soft.hang", "A hanging bar grows by ρgL²/2E.", hanging_bar, true},
         {"soft.ring", "A bar rings with the period 2L/√(E/ρ), and dies down as its damping says.",
-         ringing_bar},
+         ringing_bar, true},
         {"soft.release", "A bar that is let go far from rest swings about its rest length.",
          released_bar},
         {"soft.impact",

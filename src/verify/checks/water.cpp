@@ -43,7 +43,8 @@ void wave_speed(Findings& found) {
             "ridge": {"type": "expression", "in": "surface", "y": "$ * exp(-x^2 / 0.08)"},
             "tank": {"type": "water", "in": "ridge", "bed": $},
             "sim": {"type": "simulate", "in": "tank"})j",
-                                  depth / 1000, -depth)));
+                                  depth / 1000, -depth)),
+                  "final", found.device);
         double reach = 0;
         shot.until(1.5, [&] {
             double moment = 0, sum = 0;
@@ -61,10 +62,11 @@ void wave_speed(Findings& found) {
 }
 
 void interference(Findings& found) {
-    const auto heights = [](const char* taps) {
+    const auto heights = [&](const char* taps) {
         Play shot(
             example("interference", {"surface.points=141", "left.height=0.0005",
-                                     "right.height=0.0005", with(R"(sim.in=["tank", $])", taps)}));
+                                     "right.height=0.0005", with(R"(sim.in=["tank", $])", taps)}),
+            "final", found.device);
         shot.until(1);
         return shot.points("tank");
     };
@@ -122,8 +124,8 @@ std::vector<Check> water_checks() {
         {"water.volume",
          "Water keeps its volume through rain, dry land, and blocks that fall in or are towed.",
          volume},
-        {"water.speed", "Waves travel at √(g · depth).", wave_speed},
-        {"water.interference", "Small ripples from two taps add up.", interference},
+        {"water.speed", "Waves travel at √(g · depth).", wave_speed, true},
+        {"water.interference", "Small ripples from two taps add up.", interference, true},
         {"water.archimedes",
          "A slab floats where it displaces its own weight, and the water rises by as much.",
          archimedes},

@@ -1,0 +1,62 @@
+#include "graph/cook.h"
+#include "graph/parts.h"
+
+namespace rumple::graph {
+namespace {
+
+Attribute picked(const Attribute& values, std::span<const std::uint32_t> sources) {
+    std::vector<double> own;
+    own.reserve(sources.size());
+    for (const std::uint32_t source : sources) own.push_back((*values)[source]);
+    return std::make_shared<std::vector<double>>(std::move(own));
+}
+
+void split(Mesh& mesh) {
+    const Faces& old = *mesh.faces;
+    std::vector<std::uint32_t> of_point, of_corner, of_face;  // For each new point.
+    std::vector<Vec3> points;
+    Faces faces{.uvs = old.uvs};
+    std::uint32_t face = 0;
+    for (const Triangle& corners : old.triangle_corners) {
+        while (corners[0] >= old.starts[face + 1]) ++face;
+        const auto first = static_cast<std::uint32_t>(points.size());
+        faces.add(Triangle{first, first + 1, first + 2});
+        for (const std::uint32_t corner : corners) {
+            points.push_back(mesh.points[of_point.emplace_back(old.corners[corner])]);
+            of_corner.push_back(corner);
+            of_face.push_back(face);
+            if (!old.corner_uvs.empty()) faces.corner_uvs.push_back(old.corner_uvs[corner]);
+        }
+    }
+    Mesh result = make_mesh(std::move(points), std::move(faces));
+    for (const auto& [name, values] : mesh.attributes)
+        result.attributes[name] = picked(values, of_point);
+    for (const auto& [name, values] : mesh.face_attributes)
+        result.attributes[name] = picked(values, of_face);
+    for (const auto& [name, values] : mesh.corner_attributes)
+        result.attributes[name] = picked(values, of_corner);
+    result.normals = mesh.normals;
+    mesh = std::move(result);
+}
+
+Stream cook_split(Cook& cook) {
+    std::vector<Object> objects = cook.input.objects();
+    double count = 0;
+    for (const Part& part : surface_parts(objects))
+        count += 3 * static_cast<double>(part.mesh->faces->triangles.size());
+    check_point_count(count);
+    edit_shared_meshes(objects, split);
+    return Stream(std::move(objects));
+}
+
+}  // namespace
+
+NodeType split_node() {
+    return {.name = "split",
+            .help =
+                "Cuts faces into triangles, and gives each three points of its own. The attributes "
+                "of faces and corners become those of the points.",
+            .cook = cook_split};
+}
+
+}  // namespace rumple::graph

@@ -1,0 +1,15 @@
+// Where simulations run, in builds with and without a GPU back end.
+#pragma once
+
+#include <rumple/gpu.h>
+
+#include "graph/graph.h"
+
+namespace rumple::graph {
+
+std::vector<Adapter> adapters();
+
+/// Fails if the GPU is asked for and cannot serve.
+void choose_device(World& world, Device device);
+
+}  // namespace rumple::graph

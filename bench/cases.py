@@ -140,6 +140,27 @@ def classic_cases() -> list[Case]:
     ]
 
 
+def gpu_cases(settings: Settings) -> list[Case]:
+    """Their targets are for an H100."""
+
+    def cloth(name: str) -> engines.Engine:
+        return partial(engines.rumple, settings=settings.get(name, {}), threads=2, device="gpu")
+
+    block = partial(volumes.rumple_block, settings=settings.get("S1-64", {}), device="gpu")
+    taut: dict[str, float] = {"ms": 33, "mean_stretch": 1}
+    return [
+        Case(
+            "gpu",
+            "C2-256",
+            partial(scenes.drape, 256),
+            cloth("C2-256"),
+            limits=taut | {"crossings": 0},
+        ),
+        Case("gpu", "C1-512", partial(scenes.hang, 512), cloth("C1-512"), limits=taut),
+        Case("gpu", "S1-64", partial(volumes.block, 64), block, limits={"ms": 100}),
+    ]
+
+
 def all_cases(settings: Settings) -> list[Case]:
     """In the order of running, with each baseline before the cases that are held against it."""
 
@@ -192,6 +213,7 @@ def all_cases(settings: Settings) -> list[Case]:
         *rigid_cases(settings),
         *volume_cases(settings),
         *classic_cases(),
+        *gpu_cases(settings),
     ]
 
 

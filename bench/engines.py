@@ -64,16 +64,28 @@ def read_float_frames(path: Path) -> Points:
     return np.fromfile(path, np.float32).astype(np.float64).reshape(FRAMES + 1, -1, 3)
 
 
+def has_real_gpu() -> bool:
+    lines = output_of(RUMPLE, "devices").splitlines()
+    return any(line.startswith("gpu") and ": software " not in line for line in lines)
+
+
 def run_nodes(
-    nodes: dict[str, Parameters], frames: int, folder: Path, threads: int, *options: str | Path
+    nodes: dict[str, Parameters],
+    frames: int,
+    folder: Path,
+    threads: int,
+    *options: str | Path,
+    device: str = "cpu",
 ) -> tuple[float, float, dict[str, Any]]:
     """The mean ms of a frame, the peak MB, and the bodies in the report's last frame."""
+    if device == "gpu" and not has_real_gpu():
+        raise UnavailableError("there is no real GPU")
     file, report = folder / "scene.json", folder / "report.json"
     shot = {"rumple": 1, "fps": FPS, "frames": frames, "nodes": nodes, "output": "sim"}
     file.write_text(json.dumps(shot, indent=2))
     _, megabytes = run_for_memory(
         folder,
-        *(RUMPLE, "run", file, "--device", "cpu", "--threads", str(threads)),
+        *(RUMPLE, "run", file, "--device", device, "--threads", str(threads)),
         *("--report", report, *options),
     )
     # A frame is a line. With thousands of bodies, only the last is worth reading whole.
@@ -86,7 +98,14 @@ def run_nodes(
     return ms / frames, megabytes, json.loads(last)["bodies"]
 
 
-def rumple(scene: Scene, folder: Path, *, settings: dict[str, Parameters], threads: int) -> Run:
+def rumple(
+    scene: Scene,
+    folder: Path,
+    *,
+    settings: dict[str, Parameters],
+    threads: int,
+    device: str = "cpu",
+) -> Run:
     """As a user would: from a scene file, with meshes whose points and faces are in no order."""
     cloth, index = shuffled(scene.cloth)
     write_obj(folder / "cloth.obj", cloth)
@@ -110,7 +129,9 @@ def rumple(scene: Scene, folder: Path, *, settings: dict[str, Parameters], threa
         nodes["floor"] = {"type": "ground", "friction": FRICTION}
     bodies = [name for name in ("cloth", "body", "ball", "floor") if name in nodes]
     nodes["sim"] = {"type": "simulate", "in": bodies, **settings.get("simulate", {})}
-    ms, megabytes, _ = run_nodes(nodes, FRAMES, folder, threads, "-o", folder / "frames/###.ply")
+    ms, megabytes, _ = run_nodes(
+        nodes, FRAMES, folder, threads, "-o", folder / "frames/###.ply", device=device
+    )
     frames = [read_ply_points(folder / f"frames/{k:03}.ply")[index] for k in range(FRAMES + 1)]
     return Run(ms, megabytes, np.stack(frames))
 

@@ -52,11 +52,11 @@ class Scene:
         return bool(self.ball or self.body)
 
 
-def hang() -> Scene:
+def hang(count: int = 128) -> Scene:
     return Scene(
-        sheet(128, side=1, height=0),
+        sheet(count, side=1, height=0),
         PLAIN_CLOTH | {"self_collision": False},
-        pins=(0, 127),
+        pins=(0, count - 1),
         heights={15: -0.242, 30: -0.487, 60: -0.034},  # Double precision, 640 substeps.
     )
 

@@ -47,7 +47,9 @@ def block(cells: int = 16) -> Block:
     return Block(points, tetrahedra, 1 / cells)
 
 
-def rumple_block(scene: Block, folder: Path, *, settings: dict[str, Parameters]) -> Run:
+def rumple_block(
+    scene: Block, folder: Path, *, settings: dict[str, Parameters], device: str = "cpu"
+) -> Run:
     """From TetGen files whose points and tetrahedra are in no order."""
     random = np.random.default_rng(1)
     index = random.permutation(len(scene.points))
@@ -66,7 +68,9 @@ def rumple_block(scene: Block, folder: Path, *, settings: dict[str, Parameters])
         "floor": {"type": "ground", "friction": FRICTION},
         "sim": {"type": "simulate", "in": ["block", "floor"], **settings.get("simulate", {})},
     }
-    ms, megabytes, _ = run_nodes(nodes, FRAMES, folder, 1, "-o", folder / "frames/###.ply")
+    ms, megabytes, _ = run_nodes(
+        nodes, FRAMES, folder, 1, "-o", folder / "frames/###.ply", device=device
+    )
     frames = [read_ply_points(folder / f"frames/{k:03}.ply")[index] for k in range(FRAMES + 1)]
     return Run(ms, megabytes, np.stack(frames))
 

@@ -10,6 +10,9 @@ target_link_libraries(rumple_test_support PUBLIC rumple_geometry GTest::gtest_ma
 # The folder tests/LAYER holds the tests of src/LAYER, and becomes the program test_LAYER.
 foreach(layer IN LISTS layers)
     file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
+    if(NOT RUMPLE_GPU)
+        list(FILTER sources EXCLUDE REGEX /device_[a-z_]+.cpp)
+    endif()
     if(sources)
         add_executable(test_${layer} ${sources})
         rumple_configure(test_${layer})
@@ -17,6 +20,11 @@ foreach(layer IN LISTS layers)
         gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST)
     endif()
 endforeach()
+
+if(TARGET test_graph AND TARGET rumple_gpu)
+    target_link_libraries(test_graph PRIVATE rumple_gpu)
+    target_link_libraries(test_render PRIVATE rumple_gpu)
+endif()
 
 if(TARGET test_cli)
     target_link_libraries(test_graph PRIVATE rumple_verify)

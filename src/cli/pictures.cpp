@@ -1,4 +1,5 @@
-// The camera and the floor depend on the whole shot, so pictures are drawn once it is simulated.
+// Unless a scene has its own camera and floor, they depend on the whole shot, and pictures are
+// drawn once it is simulated.
 #include <algorithm>
 
 #include "cli/output.h"
@@ -32,32 +33,39 @@ public:
     void add(const graph::Frame& given) override {
         const graph::Frame frame = z_up_ ? stood_on_z(given) : given;
         shot_.grow(frame);
+        if (frame.number == 0) at_once_ = stages_itself(frame);
         if (std::ranges::any_of(
                 stills_, [&](const auto& still) { return still.of(frame.number).has_value(); }) ||
             std::ranges::any_of(movies_,
                                 [&](const auto& movie) { return movie->shows(frame.number); })) {
-            spool_.write(frame);
+            if (at_once_) {
+                draw(frame);
+            } else {
+                spool_.write(frame);
+            }
         }
     }
 
     void finish(Progress& progress) override {
-        progress.begin("Drawing", spool_.size());
+        if (!at_once_) progress.begin("Drawing", spool_.size());
         for (int drawn = 0; drawn < spool_.size(); ++drawn) {
             progress.reach(drawn);
-            const graph::Frame& frame = spool_.read();
-            const render::Image image =
-                renderer_->render(stage_frame(frame, shot_, size_.aspect()));
-            for (const FramePath& still : stills_) {
-                if (const auto path = still.of(frame.number)) render::write_png(*path, image);
-            }
-            for (const auto& movie : movies_) movie->add(frame.number, image);
+            draw(spool_.read());
         }
         for (const auto& movie : movies_) movie->finish();
     }
 
 private:
+    void draw(const graph::Frame& frame) {
+        const render::Image image = renderer_->render(stage_frame(frame, shot_, size_.aspect()));
+        for (const FramePath& still : stills_) {
+            if (const auto path = still.of(frame.number)) render::write_png(*path, image);
+        }
+        for (const auto& movie : movies_) movie->add(frame.number, image);
+    }
+
     render::ImageSize size_;
-    bool z_up_;
+    bool z_up_, at_once_ = false;
     std::vector<FramePath> stills_;
     std::vector<std::unique_ptr<render::MovieWriter>> movies_;
     std::optional<render::Renderer> renderer_;

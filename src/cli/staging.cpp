@@ -38,7 +38,7 @@ render::Drawable drawable_of(const graph::Part& part, const Vec3& default_color)
     const bool cloth = look.substance == Substance::cloth,
                water = look.substance == Substance::water;
     render::Drawable drawable{
-        .mesh = part.placed(),
+        .surface = static_cast<const Instance&>(part),
         .color = color_of(look.color.value_or(default_color)),
         .opacity = look.opacity.value_or(water ? water_opacity : 1),
         .roughness = look.roughness.value_or(roughnesses[static_cast<std::size_t>(look.substance)]),
@@ -72,21 +72,23 @@ Mesh skirt_of(const Mesh& surface, FunctionRef<double(std::uint32_t)> low) {
 /// Gives the last drawable, a surface of water, its sides and a bed that stands on the floor.
 void add_pool(render::Scene& scene, std::span<const double> depths, double size) {
     const double hair = 5e-4 * size;
-    Mesh& surface = scene.drawables.back().mesh;
+    Mesh surface = scene.drawables.back().surface.placed();
     Mesh bed = surface;
     for (std::size_t k = 0; k < depths.size(); ++k) {
         bed.points[k].y -= depths[k] - hair;
         if (depths[k] < 2 * hair) surface.points[k].y -= 2 * hair;
     }
     render::Drawable sides = scene.drawables.back();
-    sides.mesh = skirt_of(surface, [&](std::uint32_t point) { return bed.points[point].y; });
+    sides.surface =
+        instance_of(skirt_of(surface, [&](std::uint32_t point) { return bed.points[point].y; }));
+    scene.drawables.back().surface = instance_of(std::move(surface));
     scene.drawables.push_back(std::move(sides));
+    scene.drawables.push_back({.surface = instance_of(skirt_of(
+                                   bed, [&](std::uint32_t) { return scene.floor.value_or(0); })),
+                               .color = color_of(bed_color),
+                               .roughness = 0.9});
     scene.drawables.push_back(
-        {.mesh = skirt_of(bed, [&](std::uint32_t) { return scene.floor.value_or(0); }),
-         .color = color_of(bed_color),
-         .roughness = 0.9});
-    scene.drawables.push_back(
-        {.mesh = std::move(bed), .color = color_of(bed_color), .roughness = 0.9});
+        {.surface = instance_of(std::move(bed)), .color = color_of(bed_color), .roughness = 0.9});
 }
 
 /// The renderer's floor is level, so a tilted ground is drawn as a board under the shot.
@@ -95,7 +97,7 @@ render::Drawable slope_of(const Pose& ground, const Bounds& shot) {
     const double side = 1.2 * length(shot.size());
     Mesh board = make_grid({side, side}, {2, 2}, {middle.x, 0, middle.z});
     for (Vec3& point : board.points) point = to_world(ground, point);
-    return {.mesh = std::move(board), .color = color_of(prop_colors.back())};
+    return {.surface = instance_of(std::move(board)), .color = color_of(prop_colors.back())};
 }
 
 /// The polygon in which a plane cuts a box.
@@ -124,14 +126,19 @@ Mesh section_of(const Bounds& box, const Penalty::Plane& plane) {
 /// Walls are ruled in squares, and a plane is cut to the room that the shot takes.
 render::Drawable guide_of(const Penalty& penalty, const Bounds& shot) {
     if (const auto* box = std::get_if<Penalty::Box>(&penalty.bound)) {
-        return {.mesh = make_box(box->high - box->low, {5, 5, 5}, (box->low + box->high) / 2),
+        return {.surface = instance_of(
+                    make_box(box->high - box->low, {5, 5, 5}, (box->low + box->high) / 2)),
                 .color = {1, 1, 1},
                 .opacity = 0,
                 .wireframe = true};
     }
-    return {.mesh = section_of(shot, std::get<Penalty::Plane>(penalty.bound)),
+    return {.surface = instance_of(section_of(shot, std::get<Penalty::Plane>(penalty.bound))),
             .color = {0.85, 0.25, 0.2},
             .opacity = 0.6};
+}
+
+bool is_level(const Pose& ground) {
+    return rotate(ground.orientation, {0, 1, 0}).y > 1 - 1e-12;
 }
 
 /// A prop stands on the floor, but cloth that nothing holds up must not seem to lie on it.
@@ -194,11 +201,16 @@ void ShotBounds::grow(const graph::Frame& frame) {
     }
 }
 
+bool stages_itself(const graph::Frame& frame) {
+    return frame.view && frame.penalties.empty() && !frame.grounds.empty() &&
+           std::ranges::all_of(frame.grounds, is_level);
+}
+
 render::Scene stage_frame(const graph::Frame& frame, const ShotBounds& shot, double aspect) {
     render::Scene scene;
     const bool has_size = !shot.all.empty() && length(shot.all.size()) > 0;
     for (const Pose& ground : frame.grounds) {
-        if (rotate(ground.orientation, {0, 1, 0}).y > 1 - 1e-12) {
+        if (is_level(ground)) {
             scene.floor = max(scene.floor.value_or(-HUGE_VAL), ground.position.y);
         } else if (has_size) {
             scene.drawables.push_back(slope_of(ground, shot.all));

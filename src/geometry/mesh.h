@@ -45,6 +45,28 @@ using Attributes = std::map<std::string, Attribute, std::less<>>;
 /// Whether files carry its points' normals, and whether points at one place share theirs.
 enum class Normals : std::uint8_t { none, split, welded };
 
+namespace gpu {
+struct Cloud;
+}
+
+/// A run of points on a GPU.
+struct DevicePoints {
+    std::shared_ptr<const gpu::Cloud> cloud;
+    std::size_t first = 0;
+};
+
+/// A mesh is copied in order to be changed, so this does not go with a copy.
+struct DeviceTwin : DevicePoints {
+    DeviceTwin() = default;
+    DeviceTwin(const DeviceTwin& /*other*/) : DevicePoints() {}
+    DeviceTwin(DeviceTwin&&) noexcept = default;
+    DeviceTwin& operator=(DeviceTwin other) noexcept {
+        std::swap<DevicePoints>(*this, other);
+        return *this;
+    }
+    ~DeviceTwin() = default;
+};
+
 struct Mesh {
     std::vector<Vec3> points;  ///< m.
     std::shared_ptr<const Faces> faces = std::make_shared<Faces>();
@@ -53,6 +75,7 @@ struct Mesh {
     std::shared_ptr<const std::vector<Tetrahedron>> tetrahedra;
     Attributes face_attributes, corner_attributes;
     Normals normals = Normals::none;
+    DeviceTwin on_device;  ///< The same points, if a GPU made them.
 };
 
 /// Triangulates the faces: as a fan from the first corner, as other programs do, unless the face

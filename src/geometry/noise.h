@@ -3,7 +3,10 @@
 #pragma once
 
 #include <array>
+#include <numbers>
+#include <utility>
 
+#include "core/affine.h"
 #include "core/hash.h"
 #include "core/vector.h"
 
@@ -43,7 +46,7 @@ Vector3<T> cell_of(const Vector3<T>& place) {
 /// From 0 to 1. Its cells are small, and their walls avoid the round numbers that points lie on.
 template <class T, class Word>
 T white_noise(const Vector3<T>& place, const Word& seed) {
-    const T aside(0.3183F);
+    const T aside(std::numbers::inv_pi_v<float>);
     return real_of(cell_hash(cell_of(place * T(1021.0F) + Vector3<T>{aside, aside, aside}), seed) >>
                    8U) *
            T(1.0F / 16777216);
@@ -87,15 +90,34 @@ T perlin_noise(const Vector3<T>& place, const Word& seed) {
 }
 
 /// Each octave of fractal noise is Perlin's, twice as fine and half as high as the one before.
-inline double noise_at(NoiseKind kind, const Vec3& place, std::uint32_t seed, int octaves) {
+template <class T, class Word>
+T noise_at(NoiseKind kind, const Vector3<T>& place, const Word& seed, int octaves) {
     if (kind == NoiseKind::white) return white_noise(place, hash(seed));
     if (kind == NoiseKind::worley) return worley_noise(place, hash(seed));
-    double sum = 0;
-    for (int octave = 0; octave < (kind == NoiseKind::fractal ? octaves : 1); ++octave) {
-        const double fineness = 1 << octave;
-        sum += perlin_noise(place * fineness, hash(seed) + octave) / fineness;
+    T sum(0.0F);
+    for (std::uint32_t octave = 0; std::cmp_less(octave, kind == NoiseKind::fractal ? octaves : 1);
+         ++octave) {
+        const T fineness(static_cast<float>(1U << octave));
+        sum = sum + perlin_noise(place * fineness, hash(seed) + octave) / fineness;
     }
     return sum;
 }
+
+/// Moves each point by strength * noise(scale * point + offset).
+struct Displacement {
+    enum class Direction : std::uint8_t { x, y, z, radial, normal };
+
+    NoiseKind kind = NoiseKind::perlin;
+    Direction direction = Direction::normal;
+    double strength = 0;  ///< m.
+    double scale = 1;     ///< 1/m.
+    Vec3 offset;
+    std::uint32_t seed = 0;
+    int octaves = 1;
+
+    [[nodiscard]] Vec3 place_of(const Vec3& point) const { return point * scale + offset; }
+    /// Of the first three directions.
+    [[nodiscard]] Vec3 axis() const { return Affine{}.axes[static_cast<std::size_t>(direction)]; }
+};
 
 }  // namespace rumple

@@ -13,6 +13,7 @@ public:
     Planes(Compute& compute, std::size_t size, std::size_t fields, bool whole);
 
     [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] const Buffer& buffer() const { return buffer_; }
 
 protected:
     void load(Word index, std::span<std::uint32_t> ids) const;

@@ -75,6 +75,19 @@ public:
         return true;
     }
 
+    DevicePoints positions(const World::Data& world, std::size_t index) override {
+        const Deformable& body = world.deformables[index];
+        // The host places the points of dropped triangles, and those that are not simulated.
+        if (!bodies_ || revision_ != world.revision || !world.engine->stepped_elsewhere ||
+            (!body.soft && body.clean.triangles.size() < body.triangles.size()) ||
+            std::ranges::count(body.particles, no_index) > 0)
+            return {};
+        auto cloud =
+            std::make_shared<Cloud>(shared_, body.particles.size(), world.engine->particles.origin);
+        bodies_->gather(body, *cloud);
+        return {std::move(cloud)};
+    }
+
 private:
     bool advance_bodies(World::Data& world, std::span<const Pass> passes, double seconds,
                         StepReport& report) {
@@ -121,7 +134,8 @@ private:
         }
     }
 
-    Compute gpu_;
+    std::shared_ptr<Compute> shared_ = std::make_shared<Compute>();
+    Compute& gpu_ = *shared_;
     std::uint64_t revision_ = 0;  ///< The world's, as the device has it.
     Allowance allowance_;
     std::unique_ptr<DeviceBodies> bodies_;

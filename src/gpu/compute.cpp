@@ -4,6 +4,7 @@
 
 #include "core/blocks.h"
 #include "core/error.h"
+#include "gpu/kernel_clock.h"
 
 namespace rumple::gpu {
 namespace {
@@ -84,20 +85,31 @@ Compute::Kernel Compute::build(std::string_view name, bool grouped, FunctionRef<
                                            .entryCount = entries.size(),
                                            .entries = entries.data()};
     Kernel kernel{&found->second, BindGroup(wgpuDeviceCreateBindGroup(device.get(), &bindings)),
-                  recording.bytes};
+                  recording.bytes, 0, std::string(name)};
+    for (void* buffer : recording.buffers)
+        kernel.bound_bytes += wgpuBufferGetSize(static_cast<WGPUBuffer>(buffer));
     device.check();
     return kernel;
 }
 
-std::uint32_t* Compute::dispatch(std::string_view name, std::size_t count, bool grouped,
+std::uint32_t* Compute::dispatch(std::string_view name, std::size_t count, Launch launch,
                                  FunctionRef<void(Word)> body) {
     if (queued_.size() == batch_size) flush();
-    auto found = kernels_.find(name);
-    if (found == kernels_.end()) found = kernels_.emplace(name, build(name, grouped, body)).first;
-    queued_.emplace_back(&found->second,
-                         blocks_for(count, grouped ? group_size : plain_group_size));
+    const bool grouped = launch == Launch::grouped;
+    const Kernel* kernel = nullptr;
+    if (launch == Launch::once) {
+        kernel = &passing_.emplace_back(build(name, grouped, body));
+    } else {
+        auto found = kernels_.find(name);
+        if (found == kernels_.end())
+            found = kernels_.emplace(name, build(name, grouped, body)).first;
+        kernel = &found->second;
+    }
+    queued_.push_back(
+        {kernel, count,
+         static_cast<std::uint32_t>(blocks_for(count, grouped ? group_size : plain_group_size))});
     ++work.dispatches;
-    work.bytes += static_cast<double>(count * found->second.bytes);
+    work.bytes += static_cast<double>(count * kernel->bytes);
     words_.push_back(static_cast<std::uint32_t>(count));
     words_.resize(queued_.size() * slot_words);
     return &words_[words_.size() - slot_words + 1];
@@ -109,21 +121,36 @@ void Compute::flush() {
     const auto queued = std::exchange(queued_, {});
     const auto words = std::exchange(words_, {});
     device.write(arguments_, std::as_bytes(std::span(words)));
+    const auto passing = std::exchange(passing_, {});
     CommandEncoder commands = device.begin_commands();
-    {
+    const std::size_t in_pass = device.clock ? 1 : queued.size();
+    for (std::size_t first = 0; first < queued.size(); first += in_pass) {
+        WGPUComputePassTimestampWrites stamps{};
+        if (device.clock) {
+            const Kernel& kernel = *queued[first].kernel;
+            stamps = device.clock->stamp(
+                kernel.name, static_cast<double>(std::min(queued[first].threads * kernel.bytes,
+                                                          kernel.bound_bytes)));
+        }
+        const WGPUComputePassDescriptor described{.timestampWrites =
+                                                      device.clock ? &stamps : nullptr};
         const Owned<WGPUComputePassEncoder, wgpuComputePassEncoderRelease> pass(
-            wgpuCommandEncoderBeginComputePass(commands.get(), nullptr));
-        std::uint32_t offset = 0;
-        for (const auto& [kernel, groups] : queued) {
+            wgpuCommandEncoderBeginComputePass(commands.get(), &described));
+        for (std::size_t k = first; k < first + in_pass; ++k) {
+            const auto& [kernel, threads, groups] = queued[k];
+            const auto offset = static_cast<std::uint32_t>(4 * slot_words * k);
             wgpuComputePassEncoderSetPipeline(pass.get(), kernel->pipeline->pipeline.get());
             wgpuComputePassEncoderSetBindGroup(pass.get(), 0, kernel->bindings.get(), 1, &offset);
             wgpuComputePassEncoderDispatchWorkgroups(pass.get(), std::min(groups, groups_in_row),
                                                      blocks_for(groups, groups_in_row), 1);
-            offset += 4 * slot_words;
         }
         wgpuComputePassEncoderEnd(pass.get());
     }
-    device.submit(std::move(commands));
+    if (device.clock) {
+        device.clock->submit(std::move(commands));
+    } else {
+        device.submit(std::move(commands));
+    }
 }
 
 void Compute::forget_kernels() {
@@ -139,8 +166,9 @@ Buffer Compute::make_storage(std::size_t bytes) {
             "this scene needs a buffer of {} MB, and {} takes at most {} MB; use fewer points, or "
             "the CPU",
             blocks_for(bytes, 1'000'000), device.name(), most / 1'000'000);
-    return device.make_buffer(
-        WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst, bytes);
+    return device.make_buffer(WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex |
+                                  WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst,
+                              bytes);
 }
 
 void Compute::write(const Buffer& buffer, std::span<const std::uint32_t> words) {

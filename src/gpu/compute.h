@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstring>
+#include <list>
 #include <map>
 #include <tuple>
 
@@ -25,9 +26,14 @@ struct Work {
     double bytes = 0;  ///< As in Recording, over all threads.
 };
 
+/// One thread's work on the shared device.
 class Compute {
+    std::shared_ptr<Device> shared_ = Device::shared();
+
 public:
-    Device device;
+    static constexpr std::size_t batch_size = 512;
+
+    Device& device = *shared_;
     Work work;  ///< Since it was last cleared.
 
     Compute();
@@ -36,14 +42,24 @@ public:
     /// first time that its name is seen, so whatever changes must be among the arguments.
     template <class Body, class... Args>
     void run(std::string_view name, std::size_t count, const Body& body, const Args&... arguments) {
-        queue(name, count, false, body, arguments...);
+        queue(name, count, Launch::plain, body, arguments...);
     }
     /// The same in whole groups, whose threads may share memory.
     template <class Body, class... Args>
     void run_groups(std::string_view name, std::size_t count, const Body& body,
                     const Args&... arguments) {
-        queue(name, count, true, body, arguments...);
+        queue(name, count, Launch::grouped, body, arguments...);
     }
+    /// For arrays that come and go: the body is recorded every time, and compiled only if it is
+    /// new.
+    template <class Body, class... Args>
+    void run_once(std::string_view name, std::size_t count, const Body& body,
+                  const Args&... arguments) {
+        queue(name, count, Launch::once, body, arguments...);
+    }
+
+    /// Submits what is queued, after which other threads may read what it writes.
+    void flush();
 
     /// To be called when arrays have been replaced.
     void forget_kernels();
@@ -55,8 +71,9 @@ public:
     std::vector<std::uint32_t> read(const Buffer& buffer);
 
 private:
-    static constexpr std::size_t slot_words = 64, batch_size = 512;
+    static constexpr std::size_t slot_words = 64;
 
+    enum class Launch : std::uint8_t { plain, grouped, once };
     struct Pipeline {
         BindGroupLayout layout;
         ComputePipeline pipeline;
@@ -64,7 +81,13 @@ private:
     struct Kernel {
         const Pipeline* pipeline = nullptr;
         BindGroup bindings;
-        std::size_t bytes = 0;
+        std::size_t bytes = 0, bound_bytes = 0;
+        std::string name;
+    };
+    struct Queued {
+        const Kernel* kernel = nullptr;
+        std::size_t threads = 0;
+        std::uint32_t groups = 0;
     };
 
     template <class Host>
@@ -77,7 +100,7 @@ private:
     static std::uint32_t argument_word(std::uint32_t index, bool whole);
 
     template <class Body, class... Args>
-    void queue(std::string_view name, std::size_t count, bool grouped, const Body& body,
+    void queue(std::string_view name, std::size_t count, Launch launch, const Body& body,
                const Args&... arguments) {
         static_assert((sizeof(Args) + ... + 4) <= 4 * slot_words);
         if (count == 0) return;
@@ -86,21 +109,21 @@ private:
             std::apply([&](const auto&... traced) { body(index, traced...); },
                        std::tuple{traced_argument<Args>(next)...});
         };
-        [[maybe_unused]] std::uint32_t* words = dispatch(name, count, grouped, record);
-        ((std::memcpy(words, &arguments, sizeof(Args)), words += sizeof(Args) / 4), ...);
+        [[maybe_unused]] std::uint32_t* words = dispatch(name, count, launch, record);
+        ((std::memcpy(words, &arguments, sizeof(Args)), words += Ids<Args>().size()), ...);
     }
 
     /// Returns the place for its arguments.
-    std::uint32_t* dispatch(std::string_view name, std::size_t count, bool grouped,
+    std::uint32_t* dispatch(std::string_view name, std::size_t count, Launch launch,
                             FunctionRef<void(Word)> body);
     Kernel build(std::string_view name, bool grouped, FunctionRef<void(Word)> body);
     Pipeline compile(const std::string& source, std::size_t buffer_count);
-    void flush();
 
     Buffer arguments_;
     std::map<std::string, Pipeline> pipelines_;  ///< By their source.
     std::map<std::string, Kernel, std::less<>> kernels_;
-    std::vector<std::pair<const Kernel*, std::uint32_t>> queued_;  ///< With their counts of groups.
+    std::list<Kernel> passing_;  ///< Those that run once.
+    std::vector<Queued> queued_;
     std::vector<std::uint32_t> words_;
 };
 

@@ -3,8 +3,14 @@
 #include <wgpu.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <filesystem>
 #include <utility>
+
+#if defined(__linux__)
+#include <dlfcn.h>
+#endif
 
 #include "core/error.h"
 
@@ -15,14 +21,6 @@ std::string to_string(WGPUStringView text) {
     if (text.data == nullptr) return {};
     return text.length == WGPU_STRLEN ? std::string(text.data)
                                       : std::string(text.data, text.length);
-}
-
-/// For callbacks, whose `error` is the device's. Later errors only follow from the first.
-void record(void* error, WGPUStringView message) {
-    std::string& first = *static_cast<std::string*>(error);
-    if (!first.empty()) return;
-    first = to_string(message);
-    if (first.empty()) first = "it gave no reason";
 }
 
 using Rank = std::pair<int, long>;
@@ -38,17 +36,24 @@ Rank rank(const WGPUAdapterInfo& info) {
     return {0, std::strtol(driver.c_str() + version, nullptr, 10)};
 }
 
-/// Mesa's Vulkan layer asks the desktop which GPU to list first, and where there is no desktop
-/// the Wayland library prints a complaint.
-void keep_mesa_quiet() {
+void prepare_vulkan() {
 #if defined(__linux__)
+    // Mesa's Vulkan layer asks the desktop which GPU to list first, and where there is no desktop
+    // the Wayland library prints a complaint.
     const char* folder = std::getenv("XDG_RUNTIME_DIR");
     if (folder == nullptr || folder[0] != '/') setenv("NODEVICE_SELECT", "1", 0);
+    // Not every build of the loader looks for the drivers that were installed along with it.
+    Dl_info library{};
+    if (dladdr(reinterpret_cast<void*>(wgpuCreateInstance), &library) == 0) return;
+    const auto drivers =
+        std::filesystem::path(library.dli_fname).parent_path().parent_path() / "share/vulkan/icd.d";
+    if (std::error_code ignored; is_directory(drivers, ignored))
+        setenv("VK_ADD_DRIVER_FILES", drivers.c_str(), 0);
 #endif
 }
 
 WGPUInstance make_instance() {
-    keep_mesa_quiet();
+    prepare_vulkan();
     // OpenGL is left out: it wants a display.
     const WGPUInstanceExtras extras{
         .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
@@ -94,6 +99,27 @@ Device::Device() : instance_(make_instance()) {
     queue_.reset(wgpuDeviceGetQueue(get()));
 }
 
+std::shared_ptr<Device> Device::shared() {
+    static std::mutex lock;
+    static std::weak_ptr<Device> in_use;
+    const std::scoped_lock held(lock);
+    std::shared_ptr<Device> device = in_use.lock();
+    if (!device) in_use = device = std::make_shared<Device>();
+    return device;
+}
+
+void Device::record(void* device, WGPUStringView message) {
+    Device& self = *static_cast<Device*>(device);
+    const std::scoped_lock held(self.error_lock_);
+    if (!self.error_.empty()) return;
+    self.error_ = to_string(message);
+    if (self.error_.empty()) self.error_ = "it gave no reason";
+}
+
+double Device::tick_seconds() const {
+    return 1e-9 * wgpuQueueGetTimestampPeriod(queue_.get());
+}
+
 void Device::open_adapter() {
     std::vector<Found> found = find_adapters(instance_.get());
     if (found.empty()) {
@@ -108,21 +134,24 @@ void Device::open_adapter() {
 // wgpu-native answers the request before the call returns.
 void Device::open_device() {
     wgpuAdapterGetLimits(adapter_.get(), &limits_);
+    const WGPUFeatureName timing = WGPUFeatureName_TimestampQuery;
     const WGPUDeviceDescriptor descriptor{
+        .requiredFeatureCount = wgpuAdapterHasFeature(adapter_.get(), timing),
+        .requiredFeatures = &timing,
         .requiredLimits = &limits_,
         .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
                                    .callback = [](const WGPUDevice*, WGPUDeviceLostReason,
-                                                  WGPUStringView message, void* error,
-                                                  void*) { record(error, message); },
-                                   .userdata1 = &error_},
+                                                  WGPUStringView message, void* self,
+                                                  void*) { record(self, message); },
+                                   .userdata1 = this},
         .uncapturedErrorCallbackInfo = {
-            .callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* error,
-                           void*) { record(error, message); },
-            .userdata1 = &error_}};
+            .callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self,
+                           void*) { record(self, message); },
+            .userdata1 = this}};
     const auto on_answer = [](WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView message,
                               void* self, void*) {
         static_cast<Device*>(self)->device_.reset(device);
-        if (device == nullptr) record(&static_cast<Device*>(self)->error_, message);
+        if (device == nullptr) record(self, message);
     };
     wgpuAdapterRequestDevice(
         adapter_.get(), &descriptor,
@@ -131,6 +160,7 @@ void Device::open_device() {
 }
 
 void Device::check() {
+    const std::scoped_lock held(error_lock_);
     if (error_.empty()) return;
     fail(ErrorKind::system, "the graphics device {} failed: {}", name_, std::exchange(error_, {}));
 }
@@ -187,14 +217,21 @@ void Device::submit(CommandEncoder commands) {
 
 std::vector<std::uint8_t> Device::read(const Buffer& buffer) {
     const std::size_t size = wgpuBufferGetSize(buffer.get());
-    const auto on_mapped = [](WGPUMapAsyncStatus status, WGPUStringView message, void* error,
+    struct Mapping {
+        Device* device;
+        std::atomic<bool> answered = false;
+    } mapping{this};
+    const auto on_mapped = [](WGPUMapAsyncStatus status, WGPUStringView message, void* asked,
                               void*) {
-        if (status != WGPUMapAsyncStatus_Success) record(error, message);
+        Mapping& own = *static_cast<Mapping*>(asked);
+        if (status != WGPUMapAsyncStatus_Success) record(own.device, message);
+        own.answered = true;
     };
     wgpuBufferMapAsync(
         buffer.get(), WGPUMapMode_Read, 0, size,
-        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_mapped, .userdata1 = &error_});
-    wgpuDevicePoll(get(), /*wait=*/1, nullptr);
+        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_mapped, .userdata1 = &mapping});
+    // Another thread's poll may be the one that answers.
+    while (!mapping.answered) wgpuDevicePoll(get(), /*wait=*/1, nullptr);
     check();
     const auto* mapped =
         static_cast<const std::uint8_t*>(wgpuBufferGetConstMappedRange(buffer.get(), 0, size));

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
@@ -13,8 +14,15 @@
 
 namespace rumple::gpu {
 
+class KernelClock;
+
+/// Several threads may use one.
 class Device {
 public:
+    KernelClock* clock = nullptr;  ///< Set while kernels are being timed.
+
+    /// The one that solvers, nodes and pictures share, so that they can read each other's buffers.
+    static std::shared_ptr<Device> shared();
     /// Takes the fastest adapter: a real GPU if there is one, or else software Vulkan.
     Device();
     Device(const Device&) = delete;
@@ -24,6 +32,8 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
 
     [[nodiscard]] const WGPULimits& limits() const { return limits_; }
+
+    [[nodiscard]] double tick_seconds() const;
 
     /// WebGPU reports a bad call only after it has returned. This throws the first such error.
     void check();
@@ -45,9 +55,12 @@ public:
 private:
     void open_adapter();
     void open_device();
+    /// For callbacks. Later errors only follow from the first.
+    static void record(void* device, WGPUStringView message);
 
     std::string name_;
     WGPULimits limits_{};
+    std::mutex error_lock_;
     std::string error_;  ///< Before the handles, whose callbacks write to it until they are gone.
     Owned<WGPUInstance, wgpuInstanceRelease> instance_;
     Owned<WGPUAdapter, wgpuAdapterRelease> adapter_;

@@ -2,7 +2,8 @@ find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(muparser REQUIRED GLOBAL)
 
 rumple_layer(graph PUBLIC rumple_world rumple_formats
-                   PRIVATE nlohmann_json::nlohmann_json muparser::muparser)
+                   PRIVATE nlohmann_json::nlohmann_json muparser::muparser
+                   EXCLUDE device_chain.cpp no_device_chain.cpp)
 
 # Each file in nodes/ is a type of node. The list names them all, so no linker can drop one.
 file(GLOB node_files CONFIGURE_DEPENDS nodes/*.cpp)
@@ -30,4 +31,7 @@ target_sources(rumple_graph PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/bundled.cpp)
 if(RUMPLE_GPU)
     target_link_libraries(rumple_graph PRIVATE rumple_gpu)
     set_source_files_properties(simulation/devices.cpp PROPERTIES COMPILE_DEFINITIONS RUMPLE_GPU)
+    target_sources(rumple_graph PRIVATE device_chain.cpp)
+else()
+    target_sources(rumple_graph PRIVATE no_device_chain.cpp)
 endif()

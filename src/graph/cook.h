@@ -5,6 +5,10 @@
 #include "graph/graph.h"
 #include "graph/unit_meshes.h"
 
+namespace rumple::gpu {
+class Compute;
+}
+
 namespace rumple::graph {
 
 /// The end of one of the equal steps that lead from the frame before to `frame`.
@@ -43,6 +47,7 @@ public:
     std::unique_ptr<NodeState>& state;
     std::vector<std::string>& warnings;
     UnitMeshes& unit_meshes;
+    std::shared_ptr<gpu::Compute>& compute;  ///< The graph's, once a node has needed one.
     bool moves = false;  ///< A node sets this if it changes in time though its arguments do not.
 
     [[nodiscard]] double time() const { return clock.time(); }

@@ -203,6 +203,7 @@ private:
                   .state = cache.state,
                   .warnings = warnings,
                   .unit_meshes = unit_meshes_,
+                  .compute = compute_,
                   .moves = node.is_simulation() || node.arguments->moves()};
 
         const std::size_t input_count = node.sources.size() - node.references.size();
@@ -237,6 +238,7 @@ private:
     }
 
     UnitMeshes unit_meshes_;
+    std::shared_ptr<gpu::Compute> compute_;
     std::optional<int> frame_;  ///< The last that was cooked. Unset if the graph must start over.
     int steps_ = 1;             ///< In each frame.
 };

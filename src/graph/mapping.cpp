@@ -45,9 +45,8 @@ Vec3 Mapping::operator()(const Vec3& point) const {
     return rotate(rotation, row_product(point - pivot, scale)) + pivot + translation;
 }
 
-void map_objects(std::span<Object> objects, const Mapping& mapping) {
-    const Affine map = affine_of({mapping({}), mapping.rotation}, mapping.scale);
-    std::size_t first_point = 0;
+void map_outlines(std::span<Object> objects, const Mapping& mapping) {
+    const Affine map = mapping.affine();
     for (Object& object : objects) {
         object.carried = map * object.carried;
         if (auto& view = object.view) {
@@ -61,10 +60,20 @@ void map_objects(std::span<Object> objects, const Mapping& mapping) {
         }
         for (Part& part : object.parts) {
             part.placing = map * part.placing;
-            check_points(part.mesh->points, first_point, part.placing);
-            first_point += part.mesh->points.size();
+
             if (!mapping.keeps_shapes) part.exact.reset();
             if (part.exact) part.exact = map_solid(*part.exact, mapping);
+        }
+    }
+}
+
+void map_objects(std::span<Object> objects, const Mapping& mapping) {
+    map_outlines(objects, mapping);
+    std::size_t first_point = 0;
+    for (const Object& object : objects) {
+        for (const Part& part : object.parts) {
+            check_points(part.mesh->points, first_point, part.placing);
+            first_point += part.mesh->points.size();
         }
     }
 }

@@ -12,7 +12,11 @@ struct Mapping {
     bool keeps_shapes = true;  ///< Whether the scale is the same along each axis, at every time.
 
     [[nodiscard]] Vec3 operator()(const Vec3& point) const;
+    [[nodiscard]] Affine affine() const { return affine_of({(*this)({}), rotation}, scale); }
 };
+
+/// Looks at no point.
+void map_outlines(std::span<Object> objects, const Mapping& mapping);
 
 /// Fails, naming the point, if one would be out of range.
 void map_objects(std::span<Object> objects, const Mapping& mapping);

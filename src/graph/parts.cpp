@@ -110,9 +110,11 @@ void edit_shared_meshes(std::span<Object> objects, const std::function<void(Mesh
     }
 }
 
-Object with_points(Object object, std::span<const Vec3> points) {
+Object with_points(Object object, std::span<const Vec3> points, const DevicePoints& on_device) {
     edit_meshes({&object, 1}, [&](Part&, Mesh& mesh, std::size_t first_point) {
         std::ranges::copy(points.subspan(first_point, mesh.points.size()), mesh.points.begin());
+        mesh.on_device.cloud = on_device.cloud;
+        mesh.on_device.first = on_device.first + first_point;
     });
     return object;
 }

@@ -41,7 +41,7 @@ void edit_meshes(std::span<Object> objects,
 void edit_shared_meshes(std::span<Object> objects, const std::function<void(Mesh& mesh)>& edit);
 
 /// The object, with the first of `points` in place of its own.
-Object with_points(Object object, std::span<const Vec3> points);
+Object with_points(Object object, std::span<const Vec3> points, const DevicePoints& on_device = {});
 
 /// Takes one value for each point of the surfaces.
 void set_attribute(std::span<Object> objects, const std::string& name,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "core/error.h"
 
@@ -36,6 +37,7 @@ bool Object::is_ground() const {
 struct Stream::Rope {
     std::vector<Object> objects;
     std::vector<std::shared_ptr<Rope>> strands;
+    std::optional<Resident> resident;  ///< If so, `objects` is empty until it is fetched.
     std::size_t points = 0, parts = 0;
 
     /// Frees a long chain link by link, where the default would recurse through all of it.
@@ -64,6 +66,11 @@ Stream::Stream(std::vector<Object> objects) : rope_(std::make_shared<Rope>()) {
     rope_->check_size();
 }
 
+Stream::Stream(Resident resident) : Stream(std::move(resident.outline)) {
+    rope_->resident = {std::exchange(rope_->objects, {}), std::move(resident.cloud),
+                       resident.fetch};
+}
+
 Stream::Stream(std::span<const Stream> joined) {
     if (joined.size() == 1) {
         rope_ = joined[0].rope_;
@@ -81,16 +88,31 @@ Stream::Stream(std::span<const Stream> joined) {
 
 std::vector<Object> Stream::objects() const {
     std::vector<Object> objects;
-    std::vector<const Rope*> waiting;
+    std::vector<Rope*> waiting;
     if (rope_) waiting.push_back(rope_.get());
     while (!waiting.empty()) {
-        const Rope& rope = *waiting.back();
+        Rope& rope = *waiting.back();
         waiting.pop_back();
+        if (rope.resident && rope.objects.empty())
+            rope.objects = rope.resident->fetch(*rope.resident);
         objects.insert(objects.end(), rope.objects.begin(), rope.objects.end());
         for (std::size_t k = rope.strands.size(); k-- > 0;)
             waiting.push_back(rope.strands[k].get());
     }
     return objects;
+}
+
+std::vector<Object> Stream::outline() const {
+    return resident() ? resident()->outline : objects();
+}
+
+Stream Stream::with_outline(std::vector<Object> outline) const {
+    if (!resident()) return Stream(std::move(outline));
+    return Stream(Resident{std::move(outline), resident()->cloud, resident()->fetch});
+}
+
+const Stream::Resident* Stream::resident() const {
+    return rope_ && rope_->resident ? &*rope_->resident : nullptr;
 }
 
 std::size_t Stream::point_count() const {

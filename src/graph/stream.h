@@ -78,11 +78,26 @@ struct Object {
 /// depend on their lengths, so a long chain of merges is not quadratic.
 class Stream {
 public:
+    /// Objects whose points are on a GPU, and have not been read back.
+    struct Resident {
+        std::vector<Object> outline;  ///< Right in all but where its points are.
+        std::shared_ptr<const gpu::Cloud> cloud;
+        std::vector<Object> (*fetch)(const Resident&) = nullptr;
+    };
+
     Stream() = default;
+    explicit Stream(Resident resident);
     explicit Stream(std::vector<Object> objects);
     explicit Stream(std::span<const Stream> joined);
 
+    /// Reads resident points back, once.
     [[nodiscard]] std::vector<Object> objects() const;
+    /// The same, for a use that does not look at where points are.
+    [[nodiscard]] std::vector<Object> outline() const;
+    /// Other objects, with the same points.
+    [[nodiscard]] Stream with_outline(std::vector<Object> outline) const;
+    /// Null unless the whole stream is.
+    [[nodiscard]] const Resident* resident() const;
     [[nodiscard]] std::size_t point_count() const;
 
 private:

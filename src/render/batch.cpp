@@ -1,51 +1,79 @@
 #include "render/batch.h"
 
 #include <algorithm>
+#include <map>
 
 namespace rumple::render {
 namespace {
+
+/// Each takes a pass of its own, which many small meshes would not repay.
+constexpr std::size_t most_residents = 64;
 
 std::uint8_t to_byte(double value) {
     return value > 0 ? static_cast<std::uint8_t>(std::lround(255 * min(value, 1.0))) : 0;
 }
 
-std::array<std::uint8_t, 4> pack(const Color& color, double fourth) {
+Bytes pack(const Color& color, double fourth) {
     return {to_byte(color.red), to_byte(color.green), to_byte(color.blue), to_byte(fourth)};
 }
 
-void add_vertices(const Drawable& drawable, const SmoothSurface& surface, const Stage& stage,
-                  std::vector<Vertex>& vertices) {
-    const auto front = pack(drawable.color, drawable.opacity);
-    const auto back = pack(drawable.back_color.value_or(drawable.color), drawable.roughness);
-    const float kind = static_cast<float>(drawable.cloth) - static_cast<float>(drawable.water);
-    const std::vector<Vec3> normals = surface.normals(drawable.mesh.points);
-    const Faces& faces = *drawable.mesh.faces;
-    std::vector<std::array<float, 2>> prints(drawable.mesh.points.size(), Vertex{}.print);
-    for (std::size_t corner = 0; drawable.stars_and_stripes && corner < faces.corner_uvs.size();
-         ++corner) {
+Vertex look_of(const Drawable& drawable) {
+    return {.normal = {{}, static_cast<float>(drawable.cloth) - static_cast<float>(drawable.water)},
+            .front = pack(drawable.color, drawable.opacity),
+            .back = pack(drawable.back_color.value_or(drawable.color), drawable.roughness)};
+}
+
+/// The map for normals: the cofactors, which keep them on the side that the winding gives.
+Affine normal_map(const Affine& map) {
+    const auto& [x, y, z] = map.axes;
+    const double size = std::max({length(x), length(y), length(z), 1e-100});
+    return {{cross(y / size, z / size), cross(z / size, x / size), cross(x / size, y / size)}, {}};
+}
+
+/// Empty if it has no pattern.
+std::vector<std::array<float, 2>> prints_of(const Drawable& drawable) {
+    if (!drawable.stars_and_stripes) return {};
+    const Faces& faces = *drawable.surface.mesh->faces;
+    std::vector prints(drawable.surface.mesh->points.size(), Vertex{}.print);
+    for (std::size_t corner = 0; corner < faces.corner_uvs.size(); ++corner) {
         if (faces.corner_uvs[corner] == no_index) continue;
         const Vec2& uv = faces.uvs[faces.corner_uvs[corner]];
         prints[faces.corners[corner]] = {static_cast<float>(uv.x), static_cast<float>(uv.y)};
     }
-    for (std::size_t vertex = 0; vertex < normals.size(); ++vertex) {
-        const Vec3 position = stage.place(drawable.mesh.points[surface.points()[vertex]]);
-        vertices.push_back({vector_cast<float>(position),
-                            {vector_cast<float>(normals[vertex]), kind},
-                            front,
-                            back,
-                            prints[surface.points()[vertex]]});
+    return prints;
+}
+
+void add_triangles(const SmoothSurface& surface, std::uint32_t first,
+                   std::vector<std::uint32_t>& list) {
+    for (const Triangle& triangle : surface.triangles()) {
+        for (const std::uint32_t vertex : triangle) list.push_back(first + vertex);
     }
+}
+
+/// The opaque drawables, as lists of those that can be instances of one mesh.
+std::vector<std::vector<std::size_t>> sharers_in(const Scene& scene) {
+    std::map<std::tuple<const Mesh*, bool, bool, bool>, std::size_t> places;
+    std::vector<std::vector<std::size_t>> lists;
+    for (std::size_t index = 0; index < scene.drawables.size(); ++index) {
+        const Drawable& one = scene.drawables[index];
+        if (to_byte(one.opacity) < 255) continue;
+        const auto [place, is_new] = places.try_emplace(
+            {one.surface.mesh.get(), one.cloth, one.water, one.stars_and_stripes}, lists.size());
+        if (is_new) lists.emplace_back();
+        lists[place->second].push_back(index);
+    }
+    return lists;
 }
 
 /// The edges of the faces as the user made them, without the diagonals of their triangles.
 void add_wires(const Drawable& drawable, const Stage& stage, std::vector<Vertex>& vertices,
                std::vector<std::uint32_t>& lines) {
     const auto first = static_cast<std::uint32_t>(vertices.size());
-    for (const Vec3& point : drawable.mesh.points) {
-        vertices.push_back(
-            {.position = vector_cast<float>(stage.place(point)), .front = pack(drawable.color, 1)});
+    for (std::size_t k = 0; k < drawable.surface.mesh->points.size(); ++k) {
+        vertices.push_back({.position = vector_cast<float>(stage.place(drawable.surface.point(k))),
+                            .front = pack(drawable.color, 1)});
     }
-    const Faces& faces = *drawable.mesh.faces;
+    const Faces& faces = *drawable.surface.mesh->faces;
     for (std::size_t face = 0; face < faces.size(); ++face) {
         const auto corners = faces[face];
         for (std::size_t k = 0; k < corners.size(); ++k) {
@@ -76,30 +104,102 @@ std::vector<std::uint32_t> farthest_first(std::span<const std::uint32_t> indices
 
 }  // namespace
 
+Batch::Shaded& Batch::shaded(const Scene& scene, std::size_t index) {
+    const Drawable& drawable = scene.drawables[index];
+    const Mesh& mesh = *drawable.surface.mesh;
+    Shaded& kept = shaded_[index];
+    if (kept.mesh.get() == &mesh && kept.surface->keeps_creases() != drawable.cloth) return kept;
+    if (!kept.surface || !kept.surface->fits(mesh, !drawable.cloth)) {
+        kept.surface.emplace(mesh, !drawable.cloth);
+        kept.on_device.reset();
+    }
+    kept.mesh = drawable.surface.mesh;
+    kept.normals.clear();
+    return kept;
+}
+
+std::uint32_t Batch::add_vertices(const Drawable& drawable, Shaded& shaded,
+                                  const Affine& to_stage) {
+    const auto first = static_cast<std::uint32_t>(vertices.size());
+    if (shaded.normals.empty()) shaded.normals = shaded.surface->normals(shaded.mesh->points);
+    const Affine turn = normal_map(to_stage);
+    const std::vector<std::array<float, 2>> prints = prints_of(drawable);
+    Vertex vertex = look_of(drawable);
+    for (std::size_t k = 0; k < shaded.normals.size(); ++k) {
+        const std::uint32_t point = shaded.surface->points()[k];
+        vertex.position = vector_cast<float>(to_stage.point(shaded.mesh->points[point]));
+        vertex.normal.xyz = vector_cast<float>(turn.direction(shaded.normals[k]));
+        if (!prints.empty()) vertex.print = prints[point];
+        vertices.push_back(vertex);
+    }
+    return first;
+}
+
+// The mesh is listed about its first point, so that floats hold it wherever it is.
+void Batch::add_copies(const Scene& scene, const Stage& stage,
+                       std::span<const std::size_t> sharers) {
+    Shaded& shared = shaded(scene, sharers[0]);
+    if (shared.surface->points().empty()) return;
+    const Vec3 anchor = shared.mesh->points[shared.surface->points()[0]];
+    std::vector<std::uint32_t> triangles;
+    add_triangles(
+        *shared.surface,
+        add_vertices(scene.drawables[sharers[0]], shared, Stage{anchor, stage.radius}.map()),
+        triangles);
+    IndexRange& range = opaque.emplace_back(append(triangles));
+    range.first_copy = static_cast<std::uint32_t>(copies.size());
+    range.copies = static_cast<std::uint32_t>(sharers.size());
+    for (const std::size_t index : sharers) {
+        const Affine& placing = scene.drawables[index].surface.placing;
+        const Vertex look = look_of(scene.drawables[index]);
+        copies.push_back({vector_cast<float>(placing.axes[0]), vector_cast<float>(placing.axes[1]),
+                          vector_cast<float>(placing.axes[2]),
+                          vector_cast<float>(stage.place(placing.point(anchor))), look.front,
+                          look.back});
+    }
+}
+
 void Batch::fill(const Scene& scene, const Stage& stage) {
     vertices.clear();
+    residents.clear();
+    copies = {Copy{}};
     indices.clear();
-    surfaces_.resize(scene.drawables.size());
+    opaque.clear();
+    shaded_.resize(scene.drawables.size());
     std::vector<std::uint32_t> solid, see_through, lines;
-    for (std::size_t index = 0; index < surfaces_.size(); ++index) {
+    const auto add = [&](std::size_t index, std::vector<std::uint32_t>& list) {
         const Drawable& drawable = scene.drawables[index];
-        if (drawable.wireframe) add_wires(drawable, stage, vertices, lines);
-        const std::uint8_t opacity = to_byte(drawable.opacity);
-        if (opacity == 0) continue;
-
-        std::optional<SmoothSurface>& surface = surfaces_[index];
-        if (!surface || !surface->fits(drawable.mesh, !drawable.cloth)) {
-            surface.emplace(drawable.mesh, !drawable.cloth);
-        }
-        const auto first = static_cast<std::uint32_t>(vertices.size());
-        add_vertices(drawable, *surface, stage, vertices);
-        std::vector<std::uint32_t>& list = opacity == 255 ? solid : see_through;
-        for (const Triangle& triangle : surface->triangles()) {
-            for (const std::uint32_t vertex : triangle) list.push_back(first + vertex);
+        Shaded& own = shaded(scene, index);
+        add_triangles(*own.surface,
+                      add_vertices(drawable, own, stage.map() * drawable.surface.placing), list);
+    };
+    for (const std::vector<std::size_t>& sharers : sharers_in(scene)) {
+        const Drawable& drawable = scene.drawables[sharers[0]];
+        const DevicePoints& on_device = drawable.surface.mesh->on_device;
+        if (sharers.size() > 1) {
+            add_copies(scene, stage, sharers);
+        } else if (on_device.cloud && !drawable.stars_and_stripes &&
+                   residents.size() < most_residents) {
+            residents.push_back({&shaded(scene, sharers[0]), on_device,
+                                 stage.map() * drawable.surface.placing, look_of(drawable)});
+        } else {
+            add(sharers[0], solid);
         }
     }
+    for (std::size_t index = 0; index < shaded_.size(); ++index) {
+        const Drawable& drawable = scene.drawables[index];
+        if (drawable.wireframe) add_wires(drawable, stage, vertices, lines);
+        if (const std::uint8_t opacity = to_byte(drawable.opacity); opacity > 0 && opacity < 255)
+            add(index, see_through);
+    }
+    vertex_count = vertices.size();
+    for (Resident& resident : residents) {
+        resident.first_vertex = static_cast<std::uint32_t>(vertex_count);
+        add_triangles(*resident.shaded->surface, resident.first_vertex, solid);
+        vertex_count += resident.shaded->surface->points().size();
+    }
     const Vec3f eye = vector_cast<float>(stage.place(scene.camera.eye));
-    opaque = append(solid);
+    opaque.push_back(append(solid));
     translucent = append(farthest_first(see_through, vertices, eye));
     wires = append(lines);
 }

@@ -11,8 +11,20 @@ Step make_step(gpu::Device& device, const gpu::ShaderModule& shaders, const Step
         {WGPUVertexFormat_Unorm8x4, offsetof(Vertex, back), 3},
         {WGPUVertexFormat_Float32x2, offsetof(Vertex, print), 4},
     }};
-    const WGPUVertexBufferLayout batch{WGPUVertexStepMode_Vertex, sizeof(Vertex), attributes.size(),
-                                       attributes.data()};
+    const std::array<WGPUVertexAttribute, 6> of_copy{{
+        {WGPUVertexFormat_Float32x3, offsetof(Copy, x), 5},
+        {WGPUVertexFormat_Float32x3, offsetof(Copy, y), 6},
+        {WGPUVertexFormat_Float32x3, offsetof(Copy, z), 7},
+        {WGPUVertexFormat_Float32x3, offsetof(Copy, shift), 8},
+        {WGPUVertexFormat_Unorm8x4, offsetof(Copy, front), 9},
+        {WGPUVertexFormat_Unorm8x4, offsetof(Copy, back), 10},
+    }};
+    const WGPUVertexAttribute light{WGPUVertexFormat_Uint32, 0, 11};
+    const std::array<WGPUVertexBufferLayout, 3> batch{{
+        {WGPUVertexStepMode_Vertex, sizeof(Vertex), attributes.size(), attributes.data()},
+        {WGPUVertexStepMode_Instance, sizeof(Copy), of_copy.size(), of_copy.data()},
+        {WGPUVertexStepMode_Instance, 0, 1, &light},
+    }};
     const WGPUStencilFaceState no_stencil{WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                           WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
     const WGPUDepthStencilState depth{.format = depth_format,
@@ -32,8 +44,8 @@ Step make_step(gpu::Device& device, const gpu::ShaderModule& shaders, const Step
     const WGPURenderPipelineDescriptor descriptor{
         .vertex = {.module = shaders.get(),
                    .entryPoint = gpu::string_view(def.vertex_shader),
-                   .bufferCount = def.reads_batch ? 1U : 0U,
-                   .buffers = &batch},
+                   .bufferCount = def.reads_batch ? batch.size() : 0,
+                   .buffers = batch.data()},
         .primitive = {.topology = def.topology,
                       .frontFace = WGPUFrontFace_CCW,
                       .cullMode = WGPUCullMode_None},
@@ -51,8 +63,7 @@ Step make_step(gpu::Device& device, const gpu::ShaderModule& shaders, const Step
     return {std::move(pipeline), std::move(bindings)};
 }
 
-Pass::Pass(const gpu::CommandEncoder& commands, const PassDef& def, const gpu::Buffer& vertices,
-           const gpu::Buffer& indices) {
+Pass::Pass(const gpu::CommandEncoder& commands, const PassDef& def, const BatchBuffers& buffers) {
     const WGPURenderPassColorAttachment color{.view = def.color,
                                               .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                               .resolveTarget = def.resolved,
@@ -66,15 +77,21 @@ Pass::Pass(const gpu::CommandEncoder& commands, const PassDef& def, const gpu::B
         .colorAttachments = &color,
         .depthStencilAttachment = def.depth != nullptr ? &depth : nullptr};
     encoder_.reset(wgpuCommandEncoderBeginRenderPass(commands.get(), &descriptor));
-    wgpuRenderPassEncoderSetVertexBuffer(encoder_.get(), 0, vertices.get(), 0, WGPU_WHOLE_SIZE);
-    wgpuRenderPassEncoderSetIndexBuffer(encoder_.get(), indices.get(), WGPUIndexFormat_Uint32, 0,
+    wgpuRenderPassEncoderSetVertexBuffer(encoder_.get(), 0, buffers.vertices, 0, WGPU_WHOLE_SIZE);
+    wgpuRenderPassEncoderSetVertexBuffer(encoder_.get(), 1, buffers.copies, 0, WGPU_WHOLE_SIZE);
+    wgpuRenderPassEncoderSetVertexBuffer(encoder_.get(), 2, buffers.lights, 4 * def.light, 4);
+    wgpuRenderPassEncoderSetIndexBuffer(encoder_.get(), buffers.indices, WGPUIndexFormat_Uint32, 0,
                                         WGPU_WHOLE_SIZE);
 }
 
-void Pass::draw(const Step& step, IndexRange range, std::uint32_t light) {
-    if (range.count == 0) return;
+Pass& Pass::draw(const Step& step, std::span<const IndexRange> ranges) {
     use(step);
-    wgpuRenderPassEncoderDrawIndexed(encoder_.get(), range.count, 1, range.first, 0, light);
+    for (const IndexRange& range : ranges) {
+        if (range.count == 0) continue;
+        wgpuRenderPassEncoderDrawIndexed(encoder_.get(), range.count, range.copies, range.first, 0,
+                                         range.first_copy);
+    }
+    return *this;
 }
 
 void Pass::draw_square(const Step& step) {

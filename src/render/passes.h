@@ -39,19 +39,25 @@ struct PassDef {
     WGPUTextureView resolved = nullptr;  ///< Takes the mean of the colour's samples.
     WGPUColor clear{};
     WGPUTextureView depth = nullptr;
+    std::uint32_t light = 0;  ///< Whose shadow map it draws.
+};
+
+struct BatchBuffers {
+    WGPUBuffer vertices = nullptr, copies = nullptr, indices = nullptr;
+    WGPUBuffer lights = nullptr;  ///< The numbers 0, 1, 2...
 };
 
 /// Clears its targets, and ends when it goes out of scope.
 class Pass {
 public:
-    Pass(const gpu::CommandEncoder& commands, const PassDef& def, const gpu::Buffer& vertices,
-         const gpu::Buffer& indices);
+    Pass(const gpu::CommandEncoder& commands, const PassDef& def, const BatchBuffers& buffers);
     ~Pass() { wgpuRenderPassEncoderEnd(encoder_.get()); }
     Pass(const Pass&) = delete;
     Pass& operator=(const Pass&) = delete;
 
-    /// Draws part of the batch. The shader gets `light` as its instance index.
-    void draw(const Step& step, IndexRange range, std::uint32_t light = 0);
+    /// Draws parts of the batch.
+    Pass& draw(const Step& step, std::span<const IndexRange> ranges);
+    Pass& draw(const Step& step, const IndexRange& range) { return draw(step, {&range, 1}); }
     /// Draws the two triangles of a square that the vertex shader makes up.
     void draw_square(const Step& step);
 

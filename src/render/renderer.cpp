@@ -2,10 +2,14 @@
 // multisampled pass for all that is seen.
 #include "render/renderer.h"
 
+#include <algorithm>
 #include <bit>
+#include <unordered_set>
 
 #include "core/error.h"
+#include "geometry/topology.h"
 #include "render/camera.h"
+#include "render/device_surface.h"
 #include "render/passes.h"
 
 namespace rumple::render {
@@ -64,10 +68,13 @@ gpu::Sampler make_sampler(gpu::Device& device, WGPUCompareFunction compare) {
 void check_scene(const Scene& scene) {
     check_camera(scene.camera);
     if (!std::isfinite(scene.floor.value_or(0))) fail("the floor's height must be a finite number");
+    std::unordered_set<const Mesh*> seen;
+    const auto finite = [](const Vec3& point) { return is_finite(point); };
     for (std::size_t index = 0; index < scene.drawables.size(); ++index) {
-        for (const Vec3& point : scene.drawables[index].mesh.points) {
-            if (!is_finite(point)) fail("cannot draw mesh {}: a point is not finite", index);
-        }
+        const auto& [mesh, placing] = scene.drawables[index].surface;
+        if (!is_finite(placing.point({1, 1, 1})) ||
+            (seen.insert(mesh.get()).second && !std::ranges::all_of(mesh->points, finite)))
+            fail("cannot draw mesh {}: a point is not finite", index);
     }
 }
 
@@ -75,7 +82,11 @@ void check_scene(const Scene& scene) {
 
 class Renderer::State {
 public:
-    explicit State(ImageSize size) : size_(size) { make_steps(); }
+    explicit State(ImageSize size) : size_(size) {
+        make_steps();
+        upload(lights_, WGPUBufferUsage_Vertex,
+               std::as_bytes(std::span<const std::uint32_t>(unwelded(sky_light_count + 1))));
+    }
 
     Image render(const Scene& scene) {
         const Stage stage = find_stage(scene);
@@ -83,7 +94,8 @@ public:
         FrameUniforms frame = frame_uniforms(scene, stage, size_.aspect(), sun_extent_.width);
         frame.has_translucency = batch_.translucent.count > 0 ? 1 : 0;
         device_.write(uniforms_, std::as_bytes(std::span(&frame, 1)));
-        upload(vertices_, WGPUBufferUsage_Vertex, std::as_bytes(std::span(batch_.vertices)));
+        write_vertices();
+        upload(copies_, WGPUBufferUsage_Vertex, std::as_bytes(std::span(batch_.copies)));
         upload(indices_, WGPUBufferUsage_Index, std::as_bytes(std::span(batch_.indices)));
 
         commands_ = device_.begin_commands();
@@ -164,14 +176,36 @@ private:
         device_.write(buffer, bytes);
     }
 
-    Pass pass(const PassDef& def) { return {commands_, def, vertices_, indices_}; }
+    /// A buffer that kernels can write may have a lower limit on its size.
+    void write_vertices() {
+        const auto bytes = std::as_bytes(std::span(batch_.vertices));
+        if (batch_.residents.empty()) return upload(vertices_, WGPUBufferUsage_Vertex, bytes);
+        const std::size_t words = batch_.vertex_count * sizeof(Vertex) / 4;
+        if (!written_vertices_ || written_vertices_->size() < words)
+            written_vertices_.emplace(compute_, words);
+        device_.write(written_vertices_->buffer(), bytes);
+        for (const Batch::Resident& resident : batch_.residents) {
+            auto& surface = resident.shaded->on_device;
+            if (!surface)
+                surface = std::make_shared<DeviceSurface>(compute_, *resident.shaded->surface);
+            surface->write(compute_, resident, *written_vertices_);
+        }
+        compute_.flush();
+    }
+
+    Pass pass(const PassDef& def) {
+        const gpu::Buffer& vertices =
+            batch_.residents.empty() ? vertices_ : written_vertices_->buffer();
+        return {commands_, def, {vertices.get(), copies_.get(), indices_.get(), lights_.get()}};
+    }
 
     void draw_shadows() {
-        const IndexRange all{batch_.opaque.first, batch_.opaque.count + batch_.translucent.count};
         for (std::uint32_t light = 0; light < sky_light_count; ++light) {
-            pass({.depth = sky_maps_.layers[light].get()}).draw(shadow_, all, light);
+            pass({.depth = sky_maps_.layers[light].get(), .light = light})
+                .draw(shadow_, batch_.opaque)
+                .draw(shadow_, batch_.translucent);
         }
-        pass({.depth = sun_map_.view.get()}).draw(shadow_, batch_.opaque, sky_light_count);
+        pass({.depth = sun_map_.view.get(), .light = sky_light_count}).draw(shadow_, batch_.opaque);
         if (batch_.translucent.count > 0) {
             pass({.color = tint_map_.view.get(), .clear = {1, 1, 1, 0}})
                 .draw(tint_, batch_.translucent);
@@ -214,9 +248,9 @@ private:
     WGPUExtent3D sun_extent_ =
         size_.height > 720 ? WGPUExtent3D{2048, 2048, 1} : WGPUExtent3D{1024, 1024, 1};
     std::uint32_t row_bytes_ = (4 * extent_.width + 255) / 256 * 256;  ///< As copies require.
+    gpu::Compute compute_;
+    gpu::Device& device_ = compute_.device;
     Batch batch_;
-
-    gpu::Device device_;
     Target sky_maps_{device_, depth_format, {sky_map_side, sky_map_side, sky_light_count}};
     Target sun_map_{device_, depth_format, sun_extent_};
     Target tint_map_{device_, map_format, {sun_extent_.width / 2, sun_extent_.height / 2, 1}};
@@ -231,7 +265,8 @@ private:
                                                 sizeof(FrameUniforms));
     gpu::Buffer readback_ = device_.make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
                                                 std::size_t{row_bytes_} * extent_.height);
-    gpu::Buffer vertices_, indices_;
+    std::optional<gpu::Array<gpu::Word>> written_vertices_;
+    gpu::Buffer vertices_, copies_, indices_, lights_;
     Step shadow_, tint_, gather_floor_light_, first_blur_, second_blur_;
     Step opaque_, floor_, wires_, translucent_;
     gpu::CommandEncoder commands_;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "geometry/mesh.h"
+#include "geometry/instance.h"
 
 namespace rumple::render {
 
@@ -15,7 +15,7 @@ struct Color {
 };
 
 struct Drawable {
-    Mesh mesh;
+    Instance surface = instance_of({});
     Color color{0.75, 0.75, 0.75};
     std::optional<Color> back_color;  ///< Of the side that faces look away from; else `color`.
     double opacity = 1;               ///< 0 is invisible, and 1 hides all that is behind.

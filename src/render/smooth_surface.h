@@ -23,6 +23,10 @@ public:
     /// As vertices.
     [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
 
+    /// The vertex that its oppositely wound neighbours use, or no_index.
+    [[nodiscard]] std::uint32_t opposite(std::uint32_t vertex) const { return opposites_[vertex]; }
+    [[nodiscard]] bool keeps_creases() const { return keep_creases_; }
+
     /// A unit normal for each vertex, on the front of the triangles that use it.
     [[nodiscard]] std::vector<Vec3> normals(std::span<const Vec3> positions) const;
 
@@ -32,7 +36,6 @@ private:
     std::vector<std::uint32_t> welded_;
     std::vector<std::uint32_t> points_;
     std::vector<Triangle> triangles_;
-    /// For each vertex, the one that its oppositely wound neighbours use, or no_index.
     std::vector<std::uint32_t> opposites_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <unordered_map>
 
 #include "render/camera.h"
 
@@ -10,11 +11,26 @@ namespace {
 
 constexpr Vec3 towards_sun{-0.52, 0.72, 0.46};
 
+/// Of a mesh that several share, only the corners of its box.
 void for_each_drawn_point(const Scene& scene, const auto& visit) {
+    std::unordered_map<const Mesh*, std::pair<std::size_t, Bounds>> uses;
+    for (const Drawable& drawable : scene.drawables) ++uses[drawable.surface.mesh.get()].first;
     for (const Drawable& drawable : scene.drawables) {
         if (!(drawable.opacity > 0)) continue;
-        for (const std::uint32_t point : drawable.mesh.faces->corners) {
-            visit(drawable.mesh.points[point]);
+        const Mesh& mesh = *drawable.surface.mesh;
+        auto& [count, box] = uses[&mesh];
+        if (count == 1) {
+            for (const std::uint32_t point : mesh.faces->corners)
+                visit(drawable.surface.point(point));
+            continue;
+        }
+        if (box.empty()) {
+            for (const std::uint32_t point : mesh.faces->corners) box.grow(mesh.points[point]);
+        }
+        for (int k = 0; k < 8 && !box.empty(); ++k) {
+            visit(drawable.surface.placing.point({k % 2 == 0 ? box.low.x : box.high.x,
+                                                  k / 2 % 2 == 0 ? box.low.y : box.high.y,
+                                                  k / 4 == 0 ? box.low.z : box.high.z}));
         }
     }
 }

@@ -16,6 +16,7 @@ struct Stage {
     double depth = 1;   ///< In radii: how far from the centre anything is.
 
     [[nodiscard]] Vec3 place(const Vec3& point) const { return (point - center) / radius; }
+    [[nodiscard]] Affine map() const { return affine_of({place({}), {}}, Vec3{1, 1, 1} / radius); }
 };
 
 /// Holds all that is drawn, or the part that the camera looks at if that is much smaller.

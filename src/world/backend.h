@@ -5,6 +5,7 @@
 #include <rumple/world.h>
 
 #include "deformable/pass.h"
+#include "geometry/mesh.h"
 
 namespace rumple {
 
@@ -19,6 +20,12 @@ public:
     /// returns false.
     virtual bool advance(World::Data& world, std::span<const Pass> passes, double seconds,
                          StepReport& report) = 0;
+
+    /// The points of the deformable with this index, if the device has them as they now are.
+    virtual DevicePoints positions(const World::Data& world, std::size_t index) = 0;
 };
+
+/// What read_positions gives, on the GPU that took the last step. Otherwise it has no cloud.
+DevicePoints device_positions(const World& world, std::uint32_t deformable);
 
 }  // namespace rumple

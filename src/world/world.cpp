@@ -86,6 +86,11 @@ Result<void> set_wind(World& world, const Wind& wind) {
     });
 }
 
+DevicePoints device_positions(const World& world, std::uint32_t deformable) {
+    const World::Data& data = world.data();
+    return data.backend ? data.backend->positions(data, deformable) : DevicePoints{};
+}
+
 std::string device_name(const World& world) {
     if (world.data().backend) return world.data().backend->name();
     return "cpu (" + instruction_set_name() + ")";

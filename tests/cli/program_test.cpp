@@ -232,9 +232,9 @@ TEST(Pictures, ShowTheSpooledShotOverAFloor) {
     }
     for (int frame = 0; frame < 3; ++frame) {
         const render::Scene scene = stage_frame(spool.read(), shot, 1.5);
-        EXPECT_EQ(scene.drawables.at(0).mesh.points,
+        EXPECT_EQ(scene.drawables.at(0).surface.placed().points,
                   graph.cook(0).surfaces[0].parts[0].placed().points);
-        EXPECT_DOUBLE_EQ(scene.drawables.at(1).mesh.points[0].y, -frame);
+        EXPECT_DOUBLE_EQ(scene.drawables.at(1).surface.placed().points[0].y, -frame);
         EXPECT_DOUBLE_EQ(scene.drawables[1].opacity, frame / 2.0);
         EXPECT_NE(scene.drawables[0].color, scene.drawables[1].color);
         EXPECT_LT(scene.floor.value_or(0), -2);

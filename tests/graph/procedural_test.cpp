@@ -27,20 +27,20 @@ TEST(Noise, EachKindKeepsToItsRangeAndTheSmoothOnesHaveNoJumps) {
         double sum = 0, spread = 0, unlike = 0;
         for (int k = 0; k < 2000; ++k) {
             Vec3 place = random.vector() * 20;
-            const double value = noise_at(kind, place, 1, 4);
+            const double value = noise_at(kind, place, 1U, 4);
             ASSERT_TRUE(value >= low && value <= high) << value;
             sum += value / 2000;
             spread += abs(value - mean) / 2000;
-            unlike += abs(value - noise_at(kind, place, 2, 4)) / 2000;
+            unlike += abs(value - noise_at(kind, place, 2U, 4)) / 2000;
             place.x = std::round(place.x);
             const double jump =
-                noise_at(kind, place, 1, 4) - noise_at(kind, place - Vec3{1e-7, 0, 0}, 1, 4);
+                noise_at(kind, place, 1, 4) - noise_at(kind, place - Vec3{1e-7, 0, 0}, 1U, 4);
             ASSERT_TRUE(kind == NoiseKind::white || abs(jump) < 1e-5) << jump;
         }
         EXPECT_NEAR(sum, mean, 0.03);
         EXPECT_GT(min(spread, unlike), 0.1);
     }
-    EXPECT_EQ(noise_at(NoiseKind::perlin, {3, -4, 5}, 0, 1), 0);
+    EXPECT_EQ(noise_at(NoiseKind::perlin, Vec3{3, -4, 5}, 0U, 1), 0);
 }
 
 TEST(Noise, MovesPointsOnlyTheWayThatItIsTold) {

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <numbers>
 
+#include "core/rotation.h"
 #include "geometry/primitives.h"
+#include "gpu/cloud.h"
+#include "render/batch.h"
 #include "render/camera.h"
 #include "render/palette.h"
 #include "render/smooth_surface.h"
@@ -45,7 +48,14 @@ Camera looking_down(double height) {
 }
 
 Drawable sheet(double side, const Vec3& center, Color color = {0.7, 0.7, 0.7}) {
-    return {make_grid({side, side}, {9, 9}, center), color};
+    return {instance_of(make_grid({side, side}, {9, 9}, center)), color};
+}
+
+/// Gives the drawable a mesh of its own, to be changed before it is drawn.
+Mesh& edited(Drawable& drawable) {
+    const auto mesh = std::make_shared<Mesh>(*drawable.surface.mesh);
+    drawable.surface.mesh = mesh;
+    return *mesh;
 }
 
 /// The same surface with every triangle on points of its own, and every third one turned over.
@@ -75,7 +85,7 @@ public:
     void frame() {
         Bounds bounds;
         for (const Drawable& drawable : scene.drawables) {
-            for (const Vec3& point : drawable.mesh.points) bounds.grow(point);
+            for (const Vec3& point : drawable.surface.mesh->points) bounds.grow(point);
         }
         scene.camera = framing_camera(bounds, size.aspect());
     }
@@ -83,6 +93,47 @@ public:
     Renderer renderer{size};
     Scene scene;
 };
+
+TEST_F(Picture, InstancesLookLikeMeshesOfTheirOwn) {
+    const Instance shared = instance_of(make_cylinder(0.2, 0.5, {50, 0, 0}));
+    for (const double k : {-1.0, 0.4, 1.5}) {
+        const Affine placing = affine_of({{k, 0.5, 0}, normalized(Quat{k, 0.3, 0, 1})}, {k, 1, 2});
+        scene.drawables.push_back(
+            {{shared.mesh, placing * affine_of({{-50, 0, 0}, {}})}, k < 1 ? red : blue, black});
+    }
+    scene.floor = 0;
+    scene.camera = {.eye = {0, 3, 5}};
+    Batch batch;
+    batch.fill(scene, find_stage(scene));
+    EXPECT_EQ(batch.opaque.at(0).copies, 3);
+    EXPECT_EQ(batch.indices.size(), 3 * shared.mesh->faces->triangles.size());
+    const Image instanced = render();
+    for (Drawable& drawable : scene.drawables)
+        drawable.surface = instance_of(drawable.surface.placed());
+    EXPECT_LT(difference(instanced, render()), 0.005);
+    scene.drawables.pop_back();
+    EXPECT_GT(difference(instanced, render()), 0.01);
+}
+
+TEST_F(Picture, PointsOnTheDeviceAreDrawnFromThere) {
+    const Mesh ball = as_soup(make_icosphere(0.5, 3));
+    Mesh moved = ball;
+    for (Vec3& point : moved.points) point.x += 0.2;
+    scene = {.drawables = {{instance_of(moved), red}, sheet(0.3, {-0.8, 0, 0})},
+             .camera = looking_down(4)};
+    const Image expected = render();
+    const auto cloud = std::make_shared<gpu::Cloud>(std::make_shared<gpu::Compute>(),
+                                                    moved.points.size() + 2, Vec3{1, 2, 3});
+    moved.points.insert(moved.points.begin(), 2, {});
+    cloud->write(moved.points);
+    Mesh stale = ball;
+    scene.drawables[0].surface = instance_of(stale);
+    EXPECT_GT(difference(expected, render()), 0.03);
+    stale.on_device.cloud = cloud;
+    stale.on_device.first = 2;
+    scene.drawables[0].surface = instance_of(std::move(stale));
+    EXPECT_LT(difference(expected, render()), 0.003);
+}
 
 TEST_F(Picture, ShadowsAreDarkAndSoftenWithDistance) {
     scene.floor = 0;
@@ -114,14 +165,14 @@ TEST_F(Picture, ClothShadowsItselfButHasNoAcne) {
         Drawable cloth = sheet(4, {});
         cloth.cloth = true;
         cloth.roughness = 1;
-        for (Vec3& point : cloth.mesh.points) point.y = slope * point.x;
+        for (Vec3& point : edited(cloth).points) point.y = slope * point.x;
         scene.drawables = {cloth};
         const auto [least, most] = std::ranges::minmax(render().pixels, {}, brightness);
         EXPECT_LE(brightness(most) - brightness(least), 12) << slope;
     }
     scene.drawables = {sheet(2, {})};
     const int open = brightness(seen_at({0.1, 0, 0}));
-    for (Vec3& point : scene.drawables[0].mesh.points) {
+    for (Vec3& point : edited(scene.drawables[0]).points) {
         if (point.x < -0.3) point = {-0.25, -0.25 - point.x, point.z};
     }
     EXPECT_LT(brightness(seen_at({0.1, 0, 0})), open - 40);
@@ -178,16 +229,16 @@ TEST_F(Picture, EdgesAreAntialiased) {
 }
 
 TEST_F(Picture, SeamsAndWindingDoNotShow) {
-    scene.drawables = {{make_icosphere(1, 1), red}};
+    scene.drawables = {{instance_of(make_icosphere(1, 1)), red}};
     frame();
     const Image whole = render();
-    scene.drawables[0].mesh = as_soup(scene.drawables[0].mesh);
+    scene.drawables[0].surface = instance_of(as_soup(*scene.drawables[0].surface.mesh));
     EXPECT_LT(difference(render(), whole), 0.001);
 }
 
 TEST_F(Picture, IsTheSameAtAnyScaleAndPlace) {
     const auto picture = [&](double scale, const Vec3& origin) {
-        scene = {.drawables = {{make_sphere(scale, origin + Vec3{0, scale, 0}), red},
+        scene = {.drawables = {{instance_of(make_sphere(scale, origin + Vec3{0, scale, 0})), red},
                                sheet(3 * scale, origin, blue)},
                  .floor = origin.y};
         frame();
@@ -202,7 +253,7 @@ TEST_F(Picture, IsTheSameAtAnyScaleAndPlace) {
 }
 
 TEST_F(Picture, AHugeSetDoesNotCoarsenTheShadowsInView) {
-    scene.drawables = {{make_sphere(0.3, {0, 0.5, 0}), red}, sheet(3, {})};
+    scene.drawables = {{instance_of(make_sphere(0.3, {0, 0.5, 0})), red}, sheet(3, {})};
     scene.camera = {.eye = {0, 3, 1}};
     const Image small = render();
     scene.drawables[1] = sheet(2000, {});
@@ -210,7 +261,7 @@ TEST_F(Picture, AHugeSetDoesNotCoarsenTheShadowsInView) {
 }
 
 TEST_F(Picture, AWireframeDrawsEdgesAndLeavesFaces) {
-    scene = {.drawables = {{make_box({1, 1, 1})}}, .camera = looking_down(4)};
+    scene = {.drawables = {{instance_of(make_box({1, 1, 1}))}}, .camera = looking_down(4)};
     const Image plain = render();
     scene.drawables[0].wireframe = true;
     const Image wired = render();
@@ -224,7 +275,7 @@ TEST_F(Picture, NothingToDrawGivesTheBackdropAndLeavesNoTrace) {
     EXPECT_THAT(empty.pixels, ::testing::Each(empty.pixels[0]));
     scene.drawables = {sheet(1, {}, red)};
     EXPECT_GT(difference(render(), empty), 0.05);
-    for (Vec3& point : scene.drawables[0].mesh.points) point = {};
+    for (Vec3& point : edited(scene.drawables[0]).points) point = {};
     scene.drawables.emplace_back();
     EXPECT_EQ(render().pixels, empty.pixels);
     scene.floor = 100;  // Not drawn from below.

@@ -41,7 +41,7 @@ public:
 
     // In a kernel.
     /// `key` is different for each pair of a pass.
-    void add(const Words<4>& corners, const Touch& touch, const Words<3>& key) const;
+    void add(const Words<4>& all, const Touch& touch, const Words<3>& key) const;
     void stop_unless_listed(Word pair) const;
     void stop_unless(Word gate) const;
     [[nodiscard]] Word count_at(Word point) const;

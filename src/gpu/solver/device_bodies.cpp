@@ -115,6 +115,16 @@ bool DeviceBodies::download(World::Data& world) const {
     return true;
 }
 
+void DeviceBodies::gather(const Deformable& body, const Cloud& cloud) {
+    const Array<Word>& particles =
+        particles_of_.try_emplace(&body, points_.gpu, body.particles).first->second;
+    points_.gpu.run_once("gather points", particles.size(), [&](Word k) {
+        cloud.points.set(k,
+                         {points_.anchor[particles[k]].xyz + points_.remainder[particles[k]].xyz});
+    });
+    points_.gpu.flush();
+}
+
 Outcome DeviceBodies::advance(World::Data& world, std::span<const Pass> passes, double seconds,
                               Allowance& allowance, StepReport& report) {
     points_.tallies.clear();

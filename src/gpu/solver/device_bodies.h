@@ -1,6 +1,7 @@
 // A world's cloth and soft bodies on the device.
 #pragma once
 
+#include "gpu/cloud.h"
 #include "gpu/solver/device_newton.h"
 #include "gpu/solver/device_xpbd.h"
 #include "gpu/solver/scenery.h"
@@ -25,6 +26,9 @@ public:
     Outcome advance(World::Data& world, std::span<const Pass> passes, double seconds,
                     Allowance& allowance, StepReport& report);
 
+    /// Copies where a body's points are. Each must have a particle.
+    void gather(const Deformable& body, const Cloud& cloud);
+
 private:
     void upload(const World::Data& world) const;
     void drive(const World::Data& world, double seconds) const;
@@ -35,6 +39,7 @@ private:
     float quantum_;
     Array<Word> driven_;
     Array<Real3> speeds_;
+    std::map<const Deformable*, Array<Word>> particles_of_;
     std::optional<Contacts> contacts_;
     std::optional<Search> search_;
     std::optional<Elements> elements_;

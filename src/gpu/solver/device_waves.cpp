@@ -9,7 +9,7 @@ DeviceWaves::DeviceWaves(Compute& gpu, const WaterGrid& grid)
       bed_(gpu, grid.bed.size()),
       columns_{{{gpu, grid.bed.size()}, {gpu, grid.bed.size()}}},
       extremes_(gpu, 2),
-      name_(fmt::format("waves {}", fmt::ptr(&grid))) {}
+      name_(fmt::format("waves #{}", fmt::ptr(&grid))) {}
 
 void DeviceWaves::upload(const WaterGrid& grid) {
     std::vector<Vec3f> columns(grid.level.size());

@@ -1,7 +1,6 @@
 #include <algorithm>
 
-#include "graph/cook.h"
-#include "graph/mapping.h"
+#include "graph/device_chain.h"
 #include "graph/parts.h"
 
 namespace rumple::graph {
@@ -46,14 +45,16 @@ Stream cook_copy_to_points(Cook& cook) {
         fail("it takes two inputs, not {}; give \"in\": [what to copy, the points]",
              cook.inputs.size());
     }
-    const std::vector<Object> originals = cook.inputs[0].objects();
-    const std::vector<Mapping> mappings = mappings_of(surface_parts(cook.inputs[1].objects()));
-    const auto copies = static_cast<double>(mappings.size());
-    check_point_count(copies * static_cast<double>(cook.inputs[0].point_count()));
-    check_part_count(copies * static_cast<double>(surface_parts(originals).size()));
+    const Stream &originals = cook.inputs[0], &targets = cook.inputs[1];
+    const auto copies = static_cast<double>(targets.point_count());
+    check_point_count(copies * static_cast<double>(originals.point_count()));
+    check_part_count(copies * static_cast<double>(surface_parts(originals.outline()).size()));
+    std::vector<Mapping> mappings = mappings_of(surface_parts(targets.outline()));
+    if (auto copied = copy_on_device(cook, originals, targets, mappings)) return *copied;
+    if (targets.resident()) mappings = mappings_of(surface_parts(targets.objects()));
 
     std::vector<Object> objects, surfaces;
-    for (const Object& object : originals)
+    for (const Object& object : originals.objects())
         (object.has_surface() ? surfaces : objects).push_back(object);
     for (const Mapping& mapping : mappings) {
         objects.insert(objects.end(), surfaces.begin(), surfaces.end());

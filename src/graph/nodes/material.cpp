@@ -5,7 +5,7 @@ namespace {
 
 Stream cook_material(Cook& cook) {
     const Arguments& arguments = cook.arguments;
-    std::vector<Object> objects = cook.input.objects();
+    std::vector<Object> objects = cook.input.outline();
     for (Object& object : objects) {
         for (Part& part : object.parts) {
             Look& look = part.look;
@@ -18,7 +18,7 @@ Stream cook_material(Cook& cook) {
                 look.stars_and_stripes = arguments.text("pattern") != "none";
         }
     }
-    return Stream(std::move(objects));
+    return cook.input.with_outline(std::move(objects));
 }
 
 }  // namespace

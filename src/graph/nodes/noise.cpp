@@ -1,41 +1,41 @@
-#include "geometry/noise.h"
-
 #include "geometry/normals.h"
 #include "geometry/topology.h"
 #include "graph/common_parameters.h"
-#include "graph/cook.h"
+#include "graph/device_chain.h"
 #include "graph/parts.h"
 
 namespace rumple::graph {
 namespace {
 
-enum class Direction : std::uint8_t { x, y, z, radial, normal };
+using Direction = Displacement::Direction;
 
-std::vector<Vec3> directions_of(const Mesh& mesh, Direction direction) {
-    if (direction == Direction::normal)
+std::vector<Vec3> directions_of(const Mesh& mesh, const Displacement& displacement) {
+    if (displacement.direction == Direction::normal)
         return point_normals(mesh, weld_points(mesh.points, mesh.faces->triangles));
     std::vector<Vec3> directions = mesh.points;
     for (Vec3& each : directions)
-        each = direction == Direction::radial ? normalized(each)
-                                              : Affine{}.axes[static_cast<std::size_t>(direction)];
+        each = displacement.direction == Direction::radial ? normalized(each) : displacement.axis();
     return directions;
 }
 
 Stream cook_noise(Cook& cook) {
     const Arguments& arguments = cook.arguments;
-    const auto kind = arguments.choice<NoiseKind>("kind");
-    const double strength = cook.number("strength"), scale = cook.number("scale");
-    const Vec3 offset = cook.vector("offset");
-    const int seed = arguments.integer("seed"), octaves = arguments.integer("octaves");
+    const Displacement by{arguments.choice<NoiseKind>("kind"),
+                          arguments.choice<Direction>("direction"),
+                          cook.number("strength"),
+                          cook.number("scale"),
+                          cook.vector("offset"),
+                          static_cast<std::uint32_t>(arguments.integer("seed")),
+                          arguments.integer("octaves")};
+    if (auto displaced = displace_on_device(cook, by)) return *displaced;
     std::vector<Object> objects = cook.input.objects();
     edit_meshes(objects, [&](Part& part, Mesh& mesh, std::size_t first_point) {
         part.exact.reset();
-        const std::vector<Vec3> directions =
-            directions_of(mesh, arguments.choice<Direction>("direction"));
+        const std::vector<Vec3> directions = directions_of(mesh, by);
         for (std::size_t k = 0; k < directions.size(); ++k)
             mesh.points[k] +=
                 directions[k] *
-                (strength * noise_at(kind, mesh.points[k] * scale + offset, seed, octaves));
+                (by.strength * noise_at(by.kind, by.place_of(mesh.points[k]), by.seed, by.octaves));
         check_points(mesh.points, first_point);
     });
     return Stream(std::move(objects));

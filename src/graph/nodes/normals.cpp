@@ -6,11 +6,11 @@ namespace rumple::graph {
 namespace {
 
 Stream cook_normals(Cook& cook) {
-    std::vector<Object> objects = cook.input.objects();
+    std::vector<Object> objects = cook.input.outline();
     edit_shared_meshes(objects, [&](Mesh& mesh) {
         mesh.normals = cook.arguments.flag("weld") ? Normals::welded : Normals::split;
     });
-    return Stream(std::move(objects));
+    return cook.input.with_outline(std::move(objects));
 }
 
 }  // namespace

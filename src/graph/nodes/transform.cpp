@@ -2,8 +2,7 @@
 #include <numbers>
 
 #include "graph/common_parameters.h"
-#include "graph/cook.h"
-#include "graph/mapping.h"
+#include "graph/device_chain.h"
 
 namespace rumple::graph {
 namespace {
@@ -30,6 +29,7 @@ Stream cook_transform(Cook& cook) {
     const Mapping mapping{cook.vector("scale"), cook.vector("pivot"), cook.vector("translate"),
                           rotation_of(cook.vector("rotate")),
                           is_always_uniform(*cook.arguments.find<Curve>("scale"))};
+    if (auto mapped = map_on_device(cook, mapping)) return *mapped;
     std::vector<Object> objects = cook.input.objects();
     map_objects(objects, mapping);
     return Stream(std::move(objects));

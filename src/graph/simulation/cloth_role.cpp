@@ -6,6 +6,7 @@
 #include "graph/simulation/pattern.h"
 #include "graph/simulation/pins.h"
 #include "graph/simulation/surface.h"
+#include "world/backend.h"
 
 namespace rumple::graph {
 namespace {
@@ -62,7 +63,7 @@ public:
                                                const Object& input) const override {
         std::vector<Vec3> points(plan_->point_count + pattern_.copied.size());
         read_positions(world, id_, points).value();
-        Object output = with_points(input, points);
+        Object output = with_points(input, points, device_positions(world, id_.index));
         output.role = collider_role(materials_[0].friction, arguments_->flag("weld"));
         return output;
     }

@@ -38,6 +38,29 @@ struct Vertex {
     @location(4) print: vec2f,
 }
 
+struct Copy {
+    @location(5) x: vec3f,
+    @location(6) y: vec3f,
+    @location(7) z: vec3f,
+    @location(8) shift: vec3f,
+    @location(9) front: vec4f,
+    @location(10) back: vec4f,
+}
+
+// Normals go by the cofactors, which keep them on the side that the winding gives.
+fn placed(vertex: Vertex, copy: Copy) -> Vertex {
+    let size = max(max(length(copy.x), length(copy.y)), max(length(copy.z), 1e-18));
+    let axes = mat3x3f(copy.x, copy.y, copy.z);
+    let unit = axes * (1.0 / size);
+    let normal = mat3x3f(cross(unit[1], unit[2]), cross(unit[2], unit[0]), cross(unit[0], unit[1]))
+        * vertex.normal.xyz;
+    let painted = copy.front.a > 0.0;
+    return Vertex(axes * vertex.position + copy.shift,
+                  vec4f(normal * inverseSqrt(max(dot(normal, normal), 1e-30)), vertex.normal.w),
+                  select(vertex.front, copy.front, painted),
+                  select(vertex.back, copy.back, painted), vertex.print);
+}
+
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(0) @binding(1) var comparing: sampler_comparison;
 @group(0) @binding(2) var bilinear: sampler;

@@ -20,8 +20,9 @@ fn is_on_map(place: vec2f) -> bool {
 }
 
 @vertex
-fn shadow_vertex(@location(0) position: vec3f, @location(2) front: vec4f,
-                 @builtin(instance_index) index: u32) -> @builtin(position) vec4f {
+fn shadow_vertex(@location(0) listed: vec3f, @location(2) front: vec4f, copy: Copy,
+                 @location(11) index: u32) -> @builtin(position) vec4f {
+    let position = mat3x3f(copy.x, copy.y, copy.z) * listed + copy.shift;
     let light = frame.lights[index];
     let clipped = vec3f(0.0, 0.0, -1.0);
     return vec4f(select(clipped, to_light(light, position), front.a >= light.towards.w), 1.0);

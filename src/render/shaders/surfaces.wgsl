@@ -12,7 +12,8 @@ struct Surface {
 }
 
 @vertex
-fn surface_vertex(vertex: Vertex) -> Surface {
+fn surface_vertex(listed: Vertex, copy: Copy) -> Surface {
+    let vertex = placed(listed, copy);
     return Surface(project(vertex.position), vertex.position, vertex.normal.xyz,
                    vec4f(from_srgb(vertex.front.rgb), vertex.front.a),
                    vec4f(from_srgb(vertex.back.rgb), vertex.back.a), vertex.normal.w, vertex.print);

@@ -26,6 +26,11 @@ dependencies:
   - webgpu-headers=0.0.0.2024.11.12.bac5208
   - libvulkan-loader=1.4
   - mesa-lavapipe=26.2
+  # The studio
+  - glfw=3.5
+  - imgui=1.92.3
+  - implot=0.17
+  - font-ttf-ibm-plex-sans=1.1
   # Checks
   - gtest=1.18
   - clang-tools=22.1

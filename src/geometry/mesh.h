@@ -58,6 +58,7 @@ struct DevicePoints {
 /// A mesh is copied in order to be changed, so this does not go with a copy.
 struct DeviceTwin : DevicePoints {
     DeviceTwin() = default;
+    // NOLINTNEXTLINE(bugprone-copy-constructor-init)
     DeviceTwin(const DeviceTwin& /*other*/) : DevicePoints() {}
     DeviceTwin(DeviceTwin&&) noexcept = default;
     DeviceTwin& operator=(DeviceTwin other) noexcept {

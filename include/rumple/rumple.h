@@ -5,6 +5,7 @@
 #include <rumple/collider.h>
 #include <rumple/core.h>
 #include <rumple/friction.h>
+#include <rumple/hands.h>
 #include <rumple/joint.h>
 #include <rumple/prox.h>
 #include <rumple/rigid.h>

@@ -5,6 +5,7 @@
 #include <rumple/core.h>
 #include <rumple/prox.h>
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <span>
@@ -49,6 +50,9 @@ struct WorldDef {
     ProxSettings prox;  ///< For RigidMethod::prox.
     bool sleep = true;  ///< Whether rigid bodies that have come to rest stop costing time.
     int threads = 0;    ///< 0 takes every core. The results do not depend on it.
+    /// If another thread sets this, a step fails at its next collision pass, and so do all later
+    /// ones.
+    const std::atomic<bool>* cancelled = nullptr;
 };
 
 /// Moving air. A world without it is a vacuum.

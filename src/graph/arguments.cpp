@@ -21,6 +21,10 @@ bool is_within(std::string_view name, std::string_view group) {
 Arguments::Arguments(const Scene& scene, const SceneNode& node)
     : source_(scene.source), node_name_(node.name), line_(node.line) {
     type_ = about("type", [&] { return &find_node_type(node.type); });
+    if (node.bypass) {
+        type_ = &find_node_type("merge");
+        return;
+    }
     for (const Member& member : node.parameters) read(scene, member.key, member.value);
     for (const Parameter& parameter : type_->parameters) {
         if (!parameter.required || is_given(parameter.name)) continue;

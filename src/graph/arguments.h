@@ -18,10 +18,10 @@ public:
     /// "file:line: node.parameter", or the node's own place for no name.
     [[nodiscard]] std::string place(std::string_view name = {}) const;
 
-    /// Runs `body`, and blames this parameter if it fails.
+    /// Runs `body`, and blames this parameter if it fails and names no place of its own.
     template <class Body>
     decltype(auto) about(std::string_view name, const Body& body) const {
-        return within([&] { return place(name); }, body);
+        return within([&] { return place(name); }, body, source_);
     }
 
     /// Null unless the parameter has a value of this type, given or by default.

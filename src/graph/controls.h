@@ -39,6 +39,7 @@ struct Controls {
     /// the controls as of the last restart.
     [[nodiscard]] std::vector<std::string> lines_of(const Value& overlay,
                                                     const Controls& in_force) const;
+    bool operator==(const Controls&) const = default;
 };
 
 }  // namespace rumple::graph

@@ -44,6 +44,7 @@ public:
     Clock clock;
     int threads = 0;
     Device device = Device::cpu;
+    const std::atomic<bool>* cancelled = nullptr;
     std::unique_ptr<NodeState>& state;
     std::vector<std::string>& warnings;
     UnitMeshes& unit_meshes;

@@ -1,6 +1,9 @@
 #include "graph/graph.h"
 
+#include <rumple/hands.h>
+
 #include <algorithm>
+#include <chrono>
 #include <numeric>
 #include <unordered_map>
 
@@ -24,13 +27,14 @@ struct Cache {
     bool feeds_moving = false;  ///< Whether a node that moves uses it.
     std::unique_ptr<NodeState> state;
     std::size_t cook_count = 0;
+    double cook_ms = 0;
 
     void forget() { *this = {.cook_count = cook_count}; }
 };
 
 bool same_definition(const SceneNode& a, const Controls& a_controls, const SceneNode& b,
                      const Controls& b_controls) {
-    return a.type == b.type && a.inputs == b.inputs &&
+    return a.type == b.type && a.inputs == b.inputs && a.bypass == b.bypass &&
            std::ranges::is_permutation(a.parameters, b.parameters) &&
            (a_controls.all == b_controls.all ||
             a_controls.applied_to({a.parameters}) == b_controls.applied_to({a.parameters}));
@@ -67,6 +71,10 @@ public:
     std::vector<std::string> warnings;
     int threads = 0;
     Device device = Device::cpu;
+    std::atomic<bool> cancelled = false;
+    std::string cooking;  ///< The node that is at work, or that failed.
+
+    [[nodiscard]] std::optional<int> reached() const { return frame_; }
 
     void update(Scene edited) {
         Wiring rewired = wire(edited);
@@ -100,7 +108,40 @@ public:
         unit_meshes_ = {};
     }
 
+    void restart() {
+        for (std::size_t index = 0; index < caches.size(); ++index) {
+            if (wiring.nodes[index].after_simulation) caches[index].forget();
+        }
+        if (!simulations.empty()) frame_.reset();
+    }
+
+    bool retune(Scene edited) {
+        static_cast<void>(wire(edited));
+        const std::optional<int> reached = frame_;
+        std::vector<std::unique_ptr<NodeState>> old;
+        old.reserve(simulations.size());
+        for (const std::size_t index : simulations) old.push_back(std::move(caches[index].state));
+        restart();
+        update(std::move(edited));
+        frame_.reset();
+        if (!reached || old.size() != simulations.size()) return false;
+        start();
+        for (std::size_t k = 0; k < old.size(); ++k) {
+            Cache& cache = caches[simulations[k]];
+            auto& fresh = static_cast<Simulation&>(*cache.state);
+            if (!take_over(fresh.world(), static_cast<Simulation&>(*old[k]).world())) {
+                restart();
+                return false;
+            }
+            cache.output = fresh.output();
+            cache.time = Clock{scene.fps, *reached}.time();
+        }
+        frame_ = reached;
+        return true;
+    }
+
     Frame cook(int target) {
+        cooking.clear();
         std::optional<int> reached = std::exchange(frame_, {});  // It stays unset if a node fails.
         if (!reached || (!simulations.empty() && target < *reached)) {
             start();
@@ -135,11 +176,7 @@ private:
         }
         // Whether a file moves is known only once it is read, and the count of steps turns on it.
         cook_nodes(before, {scene.fps});
-        if (const int steps = steps_per_frame(); steps != std::exchange(steps_, steps)) {
-            for (std::size_t index = 0; index < caches.size(); ++index) {
-                if (wiring.nodes[index].after_simulation) caches[index].forget();
-            }
-        }
+        if (const int steps = steps_per_frame(); steps != std::exchange(steps_, steps)) restart();
         cook_nodes(after, {scene.fps, 0, steps_, steps_});
     }
 
@@ -196,10 +233,14 @@ private:
     }
 
     void cook_node(const WiredNode& node, Cache& cache, const Clock& clock) {
+        if (cancelled) fail(ErrorKind::simulation, "cooking was cancelled");
+        cooking = node.arguments->node_name();
+        const auto began = std::chrono::steady_clock::now();
         Cook cook{.shared_arguments = node.arguments,
                   .clock = clock,
                   .threads = threads,
                   .device = device,
+                  .cancelled = &cancelled,
                   .state = cache.state,
                   .warnings = warnings,
                   .unit_meshes = unit_meshes_,
@@ -223,6 +264,10 @@ private:
         cache.time = clock.time();
         cache.moves = cook.moves;
         ++cache.cook_count;
+        cache.cook_ms =
+            std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - began)
+                .count();
+        cooking.clear();
     }
 
     [[nodiscard]] Frame assemble(std::span<const std::size_t> shown, const Clock& clock) const {
@@ -258,6 +303,35 @@ const Scene& Graph::scene() const {
 
 void Graph::update(Scene scene) {
     state_->update(std::move(scene));
+}
+
+bool Graph::retune(Scene scene) {
+    return state_->retune(std::move(scene));
+}
+
+void Graph::restart() {
+    state_->restart();
+}
+
+std::optional<int> Graph::reached() const {
+    return state_->reached();
+}
+
+std::atomic<bool>& Graph::cancelled() {
+    return state_->cancelled;
+}
+
+const std::string& Graph::failed_node() const {
+    return state_->cooking;
+}
+
+std::map<std::string, double> Graph::cook_times() const {
+    std::map<std::string, double> times;
+    for (std::size_t index = 0; index < state_->caches.size(); ++index) {
+        if (const Cache& cache = state_->caches[index]; cache.cook_count > 0)
+            times[state_->wiring.nodes[index].arguments->node_name()] = cache.cook_ms;
+    }
+    return times;
 }
 
 Frame Graph::cook(int frame) {

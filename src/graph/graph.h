@@ -2,6 +2,8 @@
 // it changes in time. The graph owns the clock, so no node calls another and nothing recurses.
 #pragma once
 
+#include <atomic>
+#include <map>
 #include <memory>
 
 #include "graph/scene.h"
@@ -37,6 +39,19 @@ public:
     /// fault, this fails and changes nothing.
     void update(Scene scene);
 
+    /// The same, but simulations go on from their present state, with the new settings. If their
+    /// bodies are no longer the same, this returns false, and they start again.
+    bool retune(Scene scene);
+
+    /// Has every simulation begin afresh at the next cook.
+    void restart();
+
+    /// The last frame that was cooked. Nothing if the graph will start again from frame 0.
+    [[nodiscard]] std::optional<int> reached() const;
+
+    /// While another thread has this set, cooking fails as soon as it can.
+    std::atomic<bool>& cancelled();
+
     /// Any frame, in any order. To go back, a simulation starts again from frame 0.
     Frame cook(int frame);
 
@@ -45,6 +60,12 @@ public:
 
     /// Those that have come up since the last call.
     std::vector<std::string> take_warnings();
+
+    /// How long each node took at its last cook, ms.
+    [[nodiscard]] std::map<std::string, double> cook_times() const;
+
+    /// The node at which the last cook failed, if it did.
+    [[nodiscard]] const std::string& failed_node() const;
 
     /// How often a node has been cooked.
     [[nodiscard]] std::size_t cook_count(std::string_view node) const;

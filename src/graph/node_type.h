@@ -21,8 +21,12 @@ enum class Timing : std::uint8_t {
     every_step,
 };
 
+/// How editors sort and colour it.
+enum class Family : std::uint8_t { geometry, modifier, body, influence, simulation, look };
+
 struct NodeType {
     std::string_view name;
+    Family family = Family::modifier;
     std::string_view help;
     Inputs inputs = Inputs::some;
     Timing timing = Timing::any_time;

@@ -84,7 +84,7 @@ std::string list_node_types() {
     for (const NodeType& type : node_types()) {
         const std::size_t stop = type.help.find(". ");
         const auto sentence = type.help.substr(0, stop == std::string_view::npos ? stop : stop + 1);
-        constexpr std::size_t indent = 16;
+        constexpr std::size_t indent = 18;
         text += fmt::format("{:{}}{}", type.name, indent, wrapped(sentence, indent).substr(indent));
     }
     return text;

@@ -47,7 +47,8 @@ SceneNode read_node(Member& entry, const std::string& source) {
              place(node.line) + R"(: a node needs a type, as in {"type": "grid"})"});
     }
     for (Member& member : *members) {
-        if (member.key == "type" || member.key == "in" || member.key == "layout") {
+        if (member.key == "type" || member.key == "in" || member.key == "layout" ||
+            member.key == "bypass") {
             within([&] { return place(member.value.line) + "." + member.key; },
                    [&] { node.set(member.key, member.value); });
         } else {
@@ -81,6 +82,8 @@ void SceneNode::set(const std::string& key, Value value) {
         type = std::get<std::string>(read_argument({.kind = Kind::text}, value));
     } else if (key == "in") {
         inputs = read_names(value);
+    } else if (key == "bypass") {
+        bypass = std::get<bool>(read_argument({.kind = Kind::flag}, value));
     } else if (key == "layout") {
         const Vec3 place = read_vector({.size = 2}, value);
         layout = {place.x, place.y};
@@ -174,6 +177,7 @@ std::string scene_text(const Scene& scene) {
         Value::Members members{{"type", {node.type}}};
         if (!node.inputs.empty()) members.push_back({"in", names(node.inputs)});
         members.insert(members.end(), node.parameters.begin(), node.parameters.end());
+        if (node.bypass) members.push_back({"bypass", {true}});
         if (const auto& place = node.layout)
             members.push_back({"layout", {Value::List{{(*place)[0]}, {(*place)[1]}}}});
         text += fmt::format("{}\n    {}: {}", &node == scene.nodes.data() ? "" : ",",

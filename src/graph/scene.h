@@ -18,9 +18,12 @@ struct SceneNode {
     Value::Members parameters;  ///< Only those that were given.
     int line = 0;
     std::optional<std::array<double, 2>> layout;  ///< Its place on an editor's canvas, with y down.
+    bool bypass = false;                          ///< Whether it only passes its inputs on.
 
-    /// Sets "type", "in", "layout" or a parameter. Null takes a parameter back to its default.
+    /// Sets "type", "in", "layout", "bypass" or a parameter. Null takes a parameter back to its
+    /// default.
     void set(const std::string& key, Value value);
+    bool operator==(const SceneNode&) const = default;
 };
 
 /// Only its form is checked here. A Graph checks its types, parameters and wires.
@@ -47,6 +50,7 @@ struct Scene {
 
     /// Takes "NODE.PARAMETER=VALUE" or "KEY=VALUE", where VALUE is JSON or a bare word.
     void assign(std::string_view assignment);
+    bool operator==(const Scene&) const = default;
 };
 
 Scene parse_scene(std::string_view text, std::string source, std::string folder = {});

@@ -55,8 +55,11 @@ Scene load_scene(const std::string& path_or_example) {
     }
     const std::string text = read_text(path), source = printable(path_or_example);
     if (text.find("\"connections\"") != std::string::npos) {
-        if (const Value root = parse_json(text, source); is_simunet_graph(root))
-            return import_simunet(root, source);
+        if (const Value root = parse_json(text, source); is_simunet_graph(root)) {
+            Scene scene = import_simunet(root, source);
+            scene.imported = {path_or_example};
+            return scene;
+        }
     }
     return parse_scene(text, source, path.parent_path().string());
 }
@@ -67,25 +70,27 @@ std::string resolve_path(const Scene& scene, const std::string& path, bool writt
     return beside_scene.string();
 }
 
-void move_scene(Scene& scene, const std::filesystem::path& folder) {
+void move_scene(Scene& scene, const std::optional<std::filesystem::path>& folder) {
     for (SceneNode& node : scene.nodes) {
-        const Arguments arguments(scene, node);
-        for (const Parameter& parameter : arguments.type().parameters) {
-            if (parameter.kind != Kind::path || !arguments.is_given(parameter.name)) continue;
-            const auto path = std::filesystem::proximate(
-                std::filesystem::absolute(arguments.text(parameter.name)),
-                std::filesystem::absolute(folder / "."));
-            node.set(std::string(parameter.name), {path.generic_string()});
+        const auto type = std::ranges::find(node_types(), node.type, &NodeType::name);
+        for (auto& [key, value] : node.parameters) {
+            if (type == node_types().end() || !value.as<std::string>()) continue;
+            const auto parameter = std::ranges::find(type->parameters, key, &Parameter::name);
+            if (parameter == type->parameters.end() || parameter->kind != Kind::path) continue;
+            const auto path = std::filesystem::absolute(
+                resolve_path(scene, *value.as<std::string>(), value.line > 0));
+            value.data =
+                (folder ? proximate(path, absolute(*folder / ".")) : path).generic_string();
         }
     }
-    scene.folder = folder.string();
+    if (folder) scene.folder = folder->string();
 }
 
 std::vector<std::string> files_read_by(const Scene& scene) {
     std::vector<std::string> paths = scene.imported;
     for (const SceneNode& node : scene.nodes) {
         for (const Parameter& parameter : find_node_type(node.type).parameters) {
-            if (parameter.kind != Kind::path) continue;
+            if (parameter.kind != Kind::path || node.bypass) continue;
             const Arguments arguments(scene, node);
             if (arguments.is_given(parameter.name)) paths.push_back(arguments.text(parameter.name));
         }

@@ -29,7 +29,8 @@ std::string resolve_path(const Scene& scene, const std::string& path, bool writt
 /// The files that the nodes name, resolved.
 std::vector<std::string> files_read_by(const Scene& scene);
 
-/// Makes its paths relative to another folder, so that it can be saved there.
-void move_scene(Scene& scene, const std::filesystem::path& folder);
+/// Makes its paths relative to another folder, so that it can be saved there. With none, they
+/// become absolute.
+void move_scene(Scene& scene, const std::optional<std::filesystem::path>& folder);
 
 }  // namespace rumple::graph

@@ -42,6 +42,26 @@ Vec3 to_target(const Particles& particles, std::uint32_t particle, const PinStat
            particles.start(particle);
 }
 
+void drive_to_target(Engine& engine, std::uint32_t particle, const PinState& pin,
+                     const Interval& interval) {
+    Particles& particles = engine.particles;
+    if (pin.weight == 1) {
+        particles.velocity[particle] =
+            as_record(to_target(particles, particle, pin, interval.to) / interval.duration);
+        particles.acceleration[particle] = {};
+        return;
+    }
+    Link link{.drive = as_record((pin.to - pin.from) * (interval.to - interval.from))};
+    link.add(particle, 1);
+    add_pin_tie(engine, link, -to_target(particles, particle, pin, interval.from), pin.weight);
+}
+
+bool is_pinned_fast(const Deformable& cloth, std::uint32_t particle) {
+    return std::ranges::any_of(cloth.pins, [&](const PinState& pin) {
+        return pin.weight == 1 && cloth.particles[pin.point] == particle;
+    });
+}
+
 void drive_pins(World::Data& world, const Deformable& cloth, const Interval& interval) {
     Engine& engine = *world.engine;
     Particles& particles = engine.particles;
@@ -68,16 +88,14 @@ void drive_pins(World::Data& world, const Deformable& cloth, const Interval& int
                             engine.own_levers.emplace_back());
             add_pin_tie(engine, link, particles.start(particle) - (from - particles.origin),
                         pin.weight);
-        } else if (pin.weight == 1) {
-            particles.velocity[particle] =
-                as_record(to_target(particles, particle, pin, interval.to) / interval.duration);
-            particles.acceleration[particle] = {};
         } else {
-            link.drive = as_record((pin.to - pin.from) * (interval.to - interval.from));
-            add_pin_tie(engine, link, -to_target(particles, particle, pin, interval.from),
-                        pin.weight);
+            drive_to_target(engine, particle, pin, interval);
         }
     }
+    if (!cloth.hand) return;
+    const std::uint32_t held = cloth.particles[cloth.hand->point];
+    if (held != no_index && !is_pinned_fast(cloth, held))
+        drive_to_target(engine, held, *cloth.hand, interval);
 }
 
 /// Stitches shorten ever more slowly, so that the panels meet at rest.
@@ -203,6 +221,7 @@ void finish_driving(World::Data& world) {
     }
     for (Deformable& cloth : world.deformables) {
         for (PinState& pin : cloth.pins) pin.from = pin.to;
+        if (cloth.hand) cloth.hand->from = cloth.hand->to;
         if (cloth.stitches.empty() || cloth.sewing_left > 1e-9) continue;
         drop_engine(world);
         close_seams(cloth);

@@ -153,6 +153,8 @@ bool apply_cloth_materials(World::Data& world) {
             if (pin.weight == 1 && !cloth.pin_to && !cloth.pin_to_rigid && particle != no_index)
                 pinned[particle] = true;
         }
+        if (cloth.hand && cloth.hand->weight == 1 && cloth.particles[cloth.hand->point] != no_index)
+            pinned[cloth.particles[cloth.hand->point]] = true;
     }
     const auto material = [&](std::uint32_t triangle) {
         const auto after =

@@ -250,6 +250,8 @@ StepReport run_step(World::Data& world, double seconds) {
         origin_moved = true;  // So that the trees are fitted afresh.
     }
     for (int index = 0; index < plan.passes; ++index) {
+        if (world.def.cancelled && *world.def.cancelled)
+            fail(ErrorKind::simulation, "the step was cancelled");
         const auto [first, interval, pass] = plan_pass(world, plan, seconds, index);
         advance_rigid_bodies(world, first * substep, interval.duration,
                              world.def.substeps > 0 ? pass.substeps : 0, report.rigid);

@@ -83,6 +83,7 @@ struct Deformable : MeshBody {
     std::vector<Vec3> rest, warp_directions;
     std::vector<ClothMaterial> materials;  ///< One, or one for each point.
     std::vector<PinState> pins;
+    std::optional<PinState> hand;               ///< Like a pin, but it never rides on another body.
     std::optional<std::size_t> pin_to;          ///< A deformable's index.
     std::optional<std::uint32_t> pin_to_rigid;  ///< Each pin's `from` is then in that body's frame.
     std::vector<Stitch> stitches;               ///< Those that are still open.

@@ -135,6 +135,12 @@ TEST(Simulate, MayFollowAnotherSimulation) {
     EXPECT_NEAR(points_of(frame, 0)[4].y, 1.25, 0.003);
 }
 
+TEST(Simulate, AFaultHasItsPlaceOnce) {
+    const auto cooked = attempt(
+        [] { frame_of(R"("box": {"type": "box"}, "sim": {"type": "simulate", "in": "box"})"); });
+    EXPECT_THAT(cooked.error().message, ::testing::StartsWith("test.json:1: sim.in: an input"));
+}
+
 TEST(Pins, LetGoOnTime) {
     for (const char* release :
          {R"("pin_release": 0.25)", R"("pin_weight": {"keys": [[0.25, 1], [0.251, 0]]})"}) {

@@ -24,6 +24,7 @@ Stream cook_box(Cook& cook) {
 NodeType box_node() {
     return {
         .name = "box",
+        .family = Family::geometry,
         .help = "A box. As a rigid body or a collider it is an exact shape.",
         .inputs = Inputs::none,
         .parameters =

@@ -23,6 +23,7 @@ Stream cook_camera(Cook& cook) {
 NodeType camera_node() {
     return {
         .name = "camera",
+        .family = Family::look,
         .help =
             "The view that pictures show. It needs no wire. Of several, the one in `output` is "
             "used, or else the first. Without one, the view frames the whole shot.",

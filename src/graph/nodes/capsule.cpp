@@ -21,6 +21,7 @@ Stream cook_capsule(Cook& cook) {
 NodeType capsule_node() {
     return {
         .name = "capsule",
+        .family = Family::geometry,
         .help =
             "A cylinder along Y with a half sphere on each end. As a rigid body or a collider it "
             "is an exact "

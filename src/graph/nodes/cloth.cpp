@@ -56,6 +56,7 @@ Stream cook_cloth(Cook& cook) {
 NodeType cloth_node() {
     return {
         .name = "cloth",
+        .family = Family::body,
         .help =
             "Makes its input one body of cloth. Its warp runs along the UVs' u, or without UVs as "
             "near to X as it can.",

@@ -18,6 +18,7 @@ Stream cook_collider(Cook& cook) {
 NodeType collider_node() {
     return {
         .name = "collider",
+        .family = Family::body,
         .help =
             "Makes its input a body that nothing pushes, still or moving. Exact shapes collide "
             "exactly, and any other mesh by both sides of its faces.",

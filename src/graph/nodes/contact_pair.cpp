@@ -50,6 +50,7 @@ Stream cook_contact_pair(Cook& cook) {
 NodeType contact_pair_node() {
     return {
         .name = "contact_pair",
+        .family = Family::influence,
         .help =
             "Values for the contacts of two particular bodies or materials, in place of those that "
             "follow from their own. It is an input of `simulate`.",

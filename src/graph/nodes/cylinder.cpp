@@ -21,6 +21,7 @@ Stream cook_cylinder(Cook& cook) {
 NodeType cylinder_node() {
     return {
         .name = "cylinder",
+        .family = Family::geometry,
         .help =
             "A cylinder along Y, with flat ends. As a rigid body or a collider it is an exact "
             "shape.",

@@ -57,6 +57,7 @@ Stream cook_drop(Cook& cook) {
 NodeType drop_node() {
     return {
         .name = "drop",
+        .family = Family::influence,
         .help =
             "A bump in the simulation's water, which spreads as ripples. Its water comes from a "
             "ring round it, so the volume stays.",

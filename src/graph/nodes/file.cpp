@@ -59,6 +59,7 @@ Stream cook_file(Cook& cook) {
 NodeType file_node() {
     return {
         .name = "file",
+        .family = Family::geometry,
         .help =
             "A mesh from an OBJ, PLY, STL, glTF or GLB file, or tetrahedra from a TetGen, Gmsh or "
             "VTK file. A file with animation gives moving geometry.",

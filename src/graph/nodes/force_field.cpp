@@ -45,6 +45,7 @@ Stream cook_force_field(Cook& cook) {
 NodeType force_field_node() {
     return {
         .name = "force_field",
+        .family = Family::influence,
         .help =
             "A force on every point, for the classic methods. It is trilinear between nodes that "
             "fill a box; outside, it is that of the nearest place in the box.",

@@ -23,6 +23,7 @@ Stream cook_grid(Cook& cook) {
 NodeType grid_node() {
     return {
         .name = "grid",
+        .family = Family::geometry,
         .help =
             "A flat sheet facing +Y. Point i + nx * k is the i-th along +X in the k-th row along "
             "+Z. As cloth, its warp runs along its X.",

@@ -18,6 +18,7 @@ Stream cook_ground(Cook& cook) {
 NodeType ground_node() {
     return {
         .name = "ground",
+        .family = Family::body,
         .help =
             "An endless plane that nothing falls through. Pictures show it as the floor, and mesh "
             "files leave it out.",

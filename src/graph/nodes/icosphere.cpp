@@ -18,6 +18,7 @@ Stream cook_icosphere(Cook& cook) {
 NodeType icosphere_node() {
     return {
         .name = "icosphere",
+        .family = Family::geometry,
         .help = "A sphere of triangles that are all of nearly one size, which suits cloth.",
         .inputs = Inputs::none,
         .parameters =

@@ -15,6 +15,7 @@ Stream cook_joint(Cook& cook) {
 NodeType joint_node() {
     return {
         .name = "joint",
+        .family = Family::influence,
         .help =
             "Ties a rigid body to another, to a collider or to the world. It is an input of "
             "`simulate`. Its points and its axis are given in the world, at frame 0.",

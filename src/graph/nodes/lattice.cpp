@@ -60,6 +60,7 @@ Stream cook_lattice(Cook& cook) {
 NodeType lattice_node() {
     return {
         .name = "lattice",
+        .family = Family::geometry,
         .help =
             "Points in rows, to copy things to or to join with springs. They run along X, then Z, "
             "then Y.",

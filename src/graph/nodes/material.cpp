@@ -26,6 +26,7 @@ Stream cook_material(Cook& cook) {
 NodeType material_node() {
     return {
         .name = "material",
+        .family = Family::look,
         .help =
             "How geometry is drawn. It may come before or after a body or a simulation, and "
             "changes only what it is given.",

@@ -4,6 +4,7 @@ namespace rumple::graph {
 
 NodeType penalty_box_node() {
     return {.name = "penalty_box",
+            .family = Family::influence,
             .help =
                 "Walls that pull points back in with springs, for the classic methods. They have "
                 "no friction, and points sink in a little.",

@@ -15,6 +15,7 @@ Stream cook_penalty_plane(Cook& cook) {
 
 NodeType penalty_plane_node() {
     return {.name = "penalty_plane",
+            .family = Family::influence,
             .help =
                 "A plane that pushes points back out with springs, for the classic methods. Points "
                 "belong where dot(normal, point) + offset is positive.",

@@ -18,6 +18,7 @@ Stream cook_rigid(Cook& cook) {
 NodeType rigid_node() {
     return {
         .name = "rigid",
+        .family = Family::body,
         .help =
             "Makes each connected piece of its input, as that is at frame 0, a rigid body. Exact "
             "shapes stay exact, and a concave mesh stays concave. A body takes the mean of a "

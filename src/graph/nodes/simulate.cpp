@@ -43,7 +43,8 @@ WorldDef world_of(const Cook& cook) {
             .rigid_method = arguments.choice<RigidMethod>("rigid_method"),
             .prox = prox_settings_of(arguments),
             .sleep = arguments.flag("sleep"),
-            .threads = cook.threads};
+            .threads = cook.threads,
+            .cancelled = cook.cancelled};
 }
 
 Stream cook_simulate(Cook& cook) {
@@ -73,6 +74,7 @@ Parameter count_parameter(std::string_view name, double most, std::string_view h
 NodeType simulate_node() {
     return {
         .name = "simulate",
+        .family = Family::simulation,
         .help =
             "Makes bodies move. Its inputs are bodies, the ground, joints, contact pairs and a "
             "wind. To a later "

@@ -22,6 +22,7 @@ Stream cook_soft(Cook& cook) {
 NodeType soft_node() {
     return {
         .name = "soft",
+        .family = Family::body,
         .help =
             "Makes its input one elastic solid. A closed surface is filled with tetrahedra, and a "
             "file of tetrahedra keeps its own.",

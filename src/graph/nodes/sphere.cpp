@@ -20,6 +20,7 @@ Stream cook_sphere(Cook& cook) {
 NodeType sphere_node() {
     return {
         .name = "sphere",
+        .family = Family::geometry,
         .help =
             "A sphere of meridians and parallels. As a rigid body or a collider it is an exact "
             "shape.",

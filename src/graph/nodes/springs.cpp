@@ -22,6 +22,7 @@ Stream cook_springs(Cook& cook) {
 NodeType springs_node() {
     return {
         .name = "springs",
+        .family = Family::body,
         .help =
             "Makes its input one body of equal masses and springs, for the classic methods. Its "
             "values are for each spring, and so change with the resolution.",

@@ -19,6 +19,7 @@ Stream cook_torus(Cook& cook) {
 NodeType torus_node() {
     return {
         .name = "torus",
+        .family = Family::geometry,
         .help = "A ring round the Y axis. Its points run round the tube first.",
         .inputs = Inputs::none,
         .parameters =

@@ -123,6 +123,7 @@ Stream cook_water(Cook& cook) {
 NodeType water_node() {
     return {
         .name = "water",
+        .family = Family::body,
         .help =
             "Makes a grid a pool, with one column of water for each point. The points' heights are "
             "the starting surface, and its edges are walls.",

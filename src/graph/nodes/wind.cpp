@@ -46,6 +46,7 @@ Stream cook_wind(Cook& cook) {
 NodeType wind_node() {
     return {
         .name = "wind",
+        .family = Family::influence,
         .help =
             "Air, which drags and lifts each triangle of cloth. A simulation without it is in a "
             "vacuum.",

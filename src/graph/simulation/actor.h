@@ -42,6 +42,9 @@ public:
 
     /// What another body's pins ride on, if the world moves this one.
     [[nodiscard]] virtual PinHost pin_host() const { return {}; }
+
+    /// The body that one of its points belongs to.
+    [[nodiscard]] virtual PinHost body_at(std::size_t /*point*/) const { return pin_host(); }
 };
 
 class Role {

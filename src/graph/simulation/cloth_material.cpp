@@ -28,15 +28,31 @@ auto fields_of(ClothMaterial& material) {
     };
 }
 
-}  // namespace
-
-std::vector<ClothMaterial> cloth_materials(const Arguments& arguments, std::span<const Part> parts,
-                                           double time) {
+ClothMaterial preset_of(const Arguments& arguments) {
     const auto presets = fabric_presets();
     ClothMaterial whole{
         std::ranges::find(presets, arguments.text("fabric"), &FabricPreset::name)->fabric};
     // These two go with a preset's own weave, not with a stiffness that replaces it.
     if (arguments.is_given("stretch")) whole.fabric.shear = whole.fabric.compression = 0;
+    return whole;
+}
+
+}  // namespace
+
+std::optional<Vec3> preset_value(const Arguments& arguments, std::string_view parameter) {
+    if (arguments.type().name != "cloth") return {};
+    ClothMaterial whole = preset_of(arguments);
+    std::optional<std::array<double, 2>> found;
+    for (const Field& field : fields_of(whole)) {
+        if (field.parameter == parameter)
+            found = {found ? (*found)[0] : *field.value, *field.value};
+    }
+    return found ? std::optional(Vec3{(*found)[0], (*found)[1], 0}) : std::nullopt;
+}
+
+std::vector<ClothMaterial> cloth_materials(const Arguments& arguments, std::span<const Part> parts,
+                                           double time) {
+    ClothMaterial whole = preset_of(arguments);
     const auto fields = fields_of(whole);
     for (const Field& field : fields) {
         if (arguments.find<Curve>(field.parameter)) {

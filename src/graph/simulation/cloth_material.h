@@ -11,4 +11,7 @@ namespace rumple::graph {
 std::vector<ClothMaterial> cloth_materials(const Arguments& arguments, std::span<const Part> parts,
                                            double time);
 
+/// What a cloth node's `fabric` gives a parameter that has no default of its own.
+std::optional<Vec3> preset_value(const Arguments& arguments, std::string_view parameter);
+
 }  // namespace rumple::graph

@@ -148,6 +148,17 @@ public:
         return ids_[0];
     }
 
+    [[nodiscard]] PinHost body_at(std::size_t point) const override {
+        for (const Portion& portion : portions_) {
+            const std::size_t count = portion.part.mesh->points.size();
+            if (point < count)
+                return ids_[portion.first_body +
+                            (portion.pieces.empty() ? 0 : portion.pieces[point])];
+            point -= count;
+        }
+        return {};
+    }
+
 private:
     /// Fills `portions_`, and returns the parts of each body.
     std::vector<std::vector<Part>> divide(const Object& input) {

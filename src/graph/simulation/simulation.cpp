@@ -93,6 +93,7 @@ void Simulation::advance(const Cook& cook) {
         input = std::move(now);
     }
     stage_.time = cook.time();
+    hand_.lead(stage_, cook.clock.step_seconds());
     for (Player& player : stage_.players) {
         if (player.actor) player.actor->aim(stage_, player.input);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "graph/cook.h"
-#include "graph/simulation/actor.h"
+#include "graph/simulation/hand.h"
 #include "graph/simulation/incidents.h"
 
 namespace rumple::graph {
@@ -24,6 +24,9 @@ public:
     /// Takes the step that ends at the cook's clock.
     void advance(const Cook& cook);
 
+    /// It acts from the next step on.
+    void touch(const Touch& touch) { hand_.take(stage_, touch); }
+
     [[nodiscard]] Stream output() const;
 
     [[nodiscard]] World& world() { return stage_.world; }
@@ -43,6 +46,7 @@ private:
     std::vector<std::size_t> input_of_player_;  ///< Its index among the input's objects.
     FrameFigures figures_;
     IncidentLog incidents_;
+    Hand hand_;
 };
 
 }  // namespace rumple::graph

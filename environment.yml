@@ -28,6 +28,7 @@ dependencies:
   - mesa-lavapipe=26.2
   # The studio
   - glfw=3.5
+  - xorg-xorgproto  # The native header of GLFW needs it
   - imgui=1.92.3
   - implot=0.17
   - font-ttf-ibm-plex-sans=1.1

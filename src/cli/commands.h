@@ -1,6 +1,8 @@
 // The program's commands. Each throws Failure if it cannot do its job.
 #pragma once
 
+#include <rumple/world.h>
+
 #include <optional>
 
 #include "cli/program.h"
@@ -19,6 +21,10 @@ struct RunOptions {
     bool debug = false;  ///< Whether to print the counts of self-contacts.
 };
 
+/// `--debug` prints a line for every twentieth frame, as the original demos do.
+inline constexpr int debug_interval = 20;
+std::string describe_self_contacts(int frame, const SelfContactReport& counts);
+
 /// Throws Interrupted if the user stops it.
 void run_scene(const RunOptions& options, const Console& console);
 
@@ -27,6 +33,15 @@ void run_scene(graph::Scene scene, const RunOptions& options, const Console& con
 
 /// The scene, with `--set` and `--frames` applied.
 graph::Scene edited_scene(graph::Scene scene, const RunOptions& options);
+
+struct WindowRequest {
+    RunOptions options;  ///< Its scene may be empty, or a mesh.
+    std::optional<graph::Scene>
+        demo;  ///< In place of that: it plays at once, and fills the window.
+};
+
+/// Fails, and says what to do instead, if there is no display or no studio.
+void open_window(const WindowRequest& request, const Console& console);
 
 struct DemoOptions {
     std::vector<std::string> words;  ///< The demo's name.

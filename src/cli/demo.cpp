@@ -93,10 +93,10 @@ void run_demo(const DemoOptions& demo, const RunOptions& options, const Console&
     apply_options(demo, name, scene);
     scene = edited_scene(std::move(scene), options);
     const std::vector<std::string> lines = scene.controls.lines_of(scene.overlay, scene.controls);
+    if (!demo.headless && options.outputs.empty() && !options.report)
+        return open_window({options, std::move(scene)}, console);
     if (!lines.empty() && !options.quiet)
         console.messages << fmt::format("{}: {}\n", name, fmt::join(lines, "; "));
-    if (!demo.headless)
-        console.messages << "There is no window to show it in; add -o demo.gif to watch it.\n";
     run_scene(std::move(scene), options, console);
 }
 

@@ -65,16 +65,7 @@ void show_devices(std::ostream& out) {
                            adapter.largest_buffer / 1'000'000);
 }
 
-void declare_run(CLI::App& command, RunOptions& options) {
-    command
-        .add_option(
-            "-o,--output", options.outputs,
-            "Write .obj, .ply or .png (the last frame, or every frame if the name has a run of #), "
-            "or .gif or .mp4. May be repeated")
-        ->allow_extra_args(false)
-        ->type_name("FILE");
-    command.add_option("--report", options.report, "Write each frame's measurements as JSON")
-        ->type_name("FILE");
+void declare_cooking(CLI::App& command, RunOptions& options) {
     command.add_option("--frames", options.frames, "Simulate N frames, giving frames 0 to N")
         ->transform(whole_number(0, graph::max_frames))
         ->type_name("N")
@@ -91,6 +82,19 @@ void declare_run(CLI::App& command, RunOptions& options) {
         ->transform(whole_number(1, 1024))
         ->type_name("N")
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+}
+
+void declare_run(CLI::App& command, RunOptions& options) {
+    command
+        .add_option(
+            "-o,--output", options.outputs,
+            "Write .obj, .ply or .png (the last frame, or every frame if the name has a run of #), "
+            "or .gif or .mp4. May be repeated")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
+    command.add_option("--report", options.report, "Write each frame's measurements as JSON")
+        ->type_name("FILE");
+    declare_cooking(command, options);
     command.add_option("--size", options.size, "The size of pictures, in pixels")->type_name("WxH");
     command.add_flag("-q,--quiet", options.quiet, "Show no progress bar");
     command.add_flag("--debug", options.debug,
@@ -113,7 +117,8 @@ void declare_demo(CLI::App& command, DemoOptions& options) {
     add("--wind-speed", options.wind_speed, "U", "For pbd hang-wind: 0 to 15 m/s");
     add("--wind-dir", options.wind_direction, "X Y Z", "For pbd hang-wind")->type_size(3);
     add("--self-thickness", options.thickness, "H", "Of the cloth in the pbd demos, m");
-    command.add_flag("--headless", options.headless, "Open no window");
+    command.add_flag("--headless", options.headless,
+                     "Open no window. So does any option that writes a file");
 }
 
 void show_nodes(const Request& request, std::ostream& out) {
@@ -152,6 +157,11 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
         ->type_name("");
     declare_run(run, request.run);
     run.callback([&] { run_scene(request.run, console); });
+
+    auto& studio = *app.add_subcommand("studio", "Build a scene from nodes, and watch it simulate");
+    studio.add_option("SCENE", request.run.scene, "Whatever `run` takes, or a mesh")->type_name("");
+    declare_cooking(studio, request.run);
+    studio.callback([&] { open_window({request.run}, console); });
 
     auto& demo = *app.add_subcommand("demo", "Run one of the seven classic cloth demos");
     declare_demo(demo, request.demo);
@@ -243,6 +253,17 @@ int dispatch(std::vector<std::string> arguments, const Console& console) {
 }
 
 }  // namespace
+
+void open_window(const WindowRequest& request, const Console& console) {
+    const char* const instead = request.demo ? "add --headless, or -o demo.gif to watch it"
+                                             : "`rumple run SCENE -o shot.gif` needs none";
+    if (!has_display())
+        fail(ErrorKind::system, "there is no display to open a window on; {}", instead);
+    if (!console.open_window)
+        fail(ErrorKind::system, "this Rumple was built without its studio, and has no window; {}",
+             instead);
+    console.open_window(request);
+}
 
 int run_program(std::vector<std::string> arguments, const Console& console) {
     const auto refuse = [&](int status, std::string_view message) {

@@ -1,16 +1,23 @@
 // The rumple program, apart from main(). Its manual: docs/command-line.md.
 #pragma once
 
+#include <functional>
 #include <iosfwd>
 #include <string>
 #include <vector>
 
 namespace rumple::cli {
 
+struct WindowRequest;
+
 struct Console {
     std::ostream& out;         ///< What a command was asked for.
     std::ostream& messages;    ///< Progress, warnings, errors and summaries.
     bool is_terminal = false;  ///< Of `messages`.
+    /// Told of all progress. It may throw Interrupted.
+    std::function<void(std::string_view task, int done, int total)> on_progress;
+    /// Shows the studio until it is closed. Empty in a program without one.
+    std::function<void(const WindowRequest&)> open_window;
 };
 
 /// Returns the exit status. `arguments` does not hold the program's name.

@@ -15,7 +15,9 @@ std::string describe_duration(double seconds) {
 }
 
 Progress::Progress(const Console& console, bool quiet)
-    : messages_(console.messages), is_shown_(console.is_terminal && !quiet) {}
+    : messages_(console.messages),
+      on_progress_(console.on_progress),
+      is_shown_(console.is_terminal && !quiet) {}
 
 void Progress::begin(std::string_view task, int total) {
     clear();
@@ -26,6 +28,7 @@ void Progress::begin(std::string_view task, int total) {
 
 void Progress::reach(int done) {
     check_interrupt();
+    if (on_progress_) on_progress_(task_, done, total_);
     const Clock::time_point now = Clock::now();
     const bool is_fresh = drawn_width_ > 0 && now - drawn_ < std::chrono::milliseconds(100);
     if (!is_shown_ || done == 0 || is_fresh) return;

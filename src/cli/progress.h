@@ -35,6 +35,7 @@ private:
 
     InterruptWatch watch_;
     std::ostream& messages_;
+    decltype(Console::on_progress) on_progress_;
     bool is_shown_;
     std::string task_;
     int total_ = 0;

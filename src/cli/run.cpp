@@ -75,9 +75,6 @@ void check_targets_are_distinct(const RunOptions& options, const graph::Scene& s
     }
 }
 
-/// The original demos print every twentieth.
-constexpr int debug_interval = 20;
-
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -123,20 +120,13 @@ private:
                 solve_ms_ += simulation->figures().solve_ms;
                 on_cpu |= number > 0 && simulation->figures().solver.gpu.steps == 0;
                 if (options_.debug && number > 0 && number % debug_interval == 0)
-                    print_counts(number, simulation->figures().solver.self_contacts);
+                    out_ << describe_self_contacts(number,
+                                                   simulation->figures().solver.self_contacts);
             }
             cpu_frames_ += on_cpu ? 1 : 0;
             for (const auto& output : outputs_) output->add(frame);
             progress_.reach(number);
         }
-    }
-
-    void print_counts(int frame, const SelfContactReport& counts) {
-        out_ << fmt::format(
-            "frame {}: self-contacts made {}, violated before {}, violated after {}, deepest "
-            "before {:.6f} m, deepest after {:.6f} m\n",
-            frame, counts.made, counts.violated_before, counts.violated_after,
-            counts.deepest_before, counts.deepest_after);
     }
 
     /// After frame 0, so that a faulty scene makes no folders, and before anything is simulated.
@@ -205,6 +195,14 @@ private:
 };
 
 }  // namespace
+
+std::string describe_self_contacts(int frame, const SelfContactReport& counts) {
+    return fmt::format(
+        "frame {}: self-contacts made {}, violated before {}, violated after {}, deepest "
+        "before {:.6f} m, deepest after {:.6f} m\n",
+        frame, counts.made, counts.violated_before, counts.violated_after, counts.deepest_before,
+        counts.deepest_after);
+}
 
 graph::Scene edited_scene(graph::Scene scene, const RunOptions& options) {
     for (const std::string& assignment : options.assignments) {

@@ -130,15 +130,13 @@ render::Drawable guide_of(const Penalty& penalty, const Bounds& shot) {
                     make_box(box->high - box->low, {5, 5, 5}, (box->low + box->high) / 2)),
                 .color = {1, 1, 1},
                 .opacity = 0,
-                .wireframe = true};
+                .wireframe = true,
+                .is_guide = true};
     }
     return {.surface = instance_of(section_of(shot, std::get<Penalty::Plane>(penalty.bound))),
             .color = {0.85, 0.25, 0.2},
-            .opacity = 0.6};
-}
-
-bool is_level(const Pose& ground) {
-    return rotate(ground.orientation, {0, 1, 0}).y > 1 - 1e-12;
+            .opacity = 0.6,
+            .is_guide = true};
 }
 
 /// A prop stands on the floor, but cloth that nothing holds up must not seem to lie on it.
@@ -199,6 +197,10 @@ void ShotBounds::grow(const graph::Frame& frame) {
             }
         }
     }
+}
+
+bool is_level(const Pose& ground) {
+    return rotate(ground.orientation, {0, 1, 0}).y > 1 - 1e-12;
 }
 
 bool stages_itself(const graph::Frame& frame) {

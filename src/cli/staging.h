@@ -18,6 +18,9 @@ struct ShotBounds {
 /// Turned so that its Z is the renderer's Y.
 graph::Frame stood_on_z(graph::Frame frame);
 
+/// Only such a ground can be a picture's floor.
+bool is_level(const Pose& ground);
+
 /// Whether it has a camera and a floor of its own, and so can be drawn before the shot is known.
 bool stages_itself(const graph::Frame& frame);
 

@@ -67,6 +67,7 @@ public:
     /// Of the last pass or inspection.
     [[nodiscard]] std::span<const Trouble> troubles() const { return troubles_; }
     [[nodiscard]] std::span<Repair::Shove> shoves() { return repair_.shoves(); }
+    [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
     [[nodiscard]] const ContactCounts& counts() const { return counts_; }
 
 private:

@@ -39,7 +39,8 @@ std::string reason_for_cpu(const World::Data& world) {
     return {};
 }
 
-/// Such spells are short: sewing, untangling, pinches, a crushed body, and a collider in water.
+/// Such spells are short: a hand, sewing, untangling, pinches, a crushed body, and a collider in
+/// water.
 bool needs_cpu_now(const World::Data& world) {
     const std::optional<Collisions>& collisions = world.engine->collisions;
     const auto is_stirred = [&](const Water& water) {
@@ -55,7 +56,7 @@ bool needs_cpu_now(const World::Data& world) {
     return (collisions && collisions->is_troubled()) || !Scenery::can_follow(world) ||
            std::ranges::any_of(world.waters, is_stirred) ||
            std::ranges::any_of(world.deformables, [](const Deformable& body) {
-               return !body.stitches.empty() || (body.soft && body.soft->crush);
+               return body.hand || !body.stitches.empty() || (body.soft && body.soft->crush);
            });
 }
 

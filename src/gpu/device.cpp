@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstdlib>
 #include <filesystem>
 #include <utility>
@@ -128,6 +129,7 @@ void Device::open_adapter() {
              "lavapipe, and unset VK_DRIVER_FILES and VK_ICD_FILENAMES if they are set");
     }
     name_ = found[0].about.name;
+    is_software_ = found[0].about.is_software;
     adapter_ = std::move(found[0].handle);
 }
 
@@ -192,6 +194,24 @@ Texture Device::make_texture(WGPUTextureFormat format, WGPUTextureUsage usage, W
     Texture texture(wgpuDeviceCreateTexture(get(), &descriptor));
     check();
     return texture;
+}
+
+Sampler Device::make_sampler(WGPUCompareFunction compare) {
+    const WGPUSamplerDescriptor descriptor{.addressModeU = WGPUAddressMode_ClampToEdge,
+                                           .addressModeV = WGPUAddressMode_ClampToEdge,
+                                           .addressModeW = WGPUAddressMode_ClampToEdge,
+                                           .magFilter = WGPUFilterMode_Linear,
+                                           .minFilter = WGPUFilterMode_Linear,
+                                           .mipmapFilter = WGPUMipmapFilterMode_Nearest,
+                                           .compare = compare,
+                                           .maxAnisotropy = 1};
+    return Sampler(wgpuDeviceCreateSampler(get(), &descriptor));
+}
+
+void Device::upload(Buffer& buffer, WGPUBufferUsage usage, std::span<const std::byte> bytes) {
+    if (!buffer || wgpuBufferGetSize(buffer.get()) < bytes.size())
+        buffer = make_buffer(usage | WGPUBufferUsage_CopyDst, std::bit_ceil(bytes.size() + 64));
+    write(buffer, bytes);
 }
 
 void Device::write(const Buffer& buffer, std::span<const std::byte> bytes) {

@@ -29,6 +29,10 @@ public:
     Device& operator=(const Device&) = delete;
 
     [[nodiscard]] WGPUDevice get() const { return device_.get(); }
+    [[nodiscard]] WGPUInstance instance() const { return instance_.get(); }
+    [[nodiscard]] WGPUAdapter adapter() const { return adapter_.get(); }
+    [[nodiscard]] WGPUQueue queue() const { return queue_.get(); }
+    [[nodiscard]] bool is_software() const { return is_software_; }
     [[nodiscard]] const std::string& name() const { return name_; }
 
     [[nodiscard]] const WGPULimits& limits() const { return limits_; }
@@ -43,6 +47,11 @@ public:
     Texture make_texture(WGPUTextureFormat format, WGPUTextureUsage usage, WGPUExtent3D size,
                          std::uint32_t samples = 1);
 
+    /// Bilinear, and clamped at the edges.
+    Sampler make_sampler(WGPUCompareFunction compare = WGPUCompareFunction_Undefined);
+
+    /// Writes, after making the buffer anew if it is missing or too small.
+    void upload(Buffer& buffer, WGPUBufferUsage usage, std::span<const std::byte> bytes);
     /// Takes effect before the next submission. The size is a multiple of four.
     void write(const Buffer& buffer, std::span<const std::byte> bytes);
 
@@ -59,6 +68,7 @@ private:
     static void record(void* device, WGPUStringView message);
 
     std::string name_;
+    bool is_software_ = false;
     WGPULimits limits_{};
     std::mutex error_lock_;
     std::string error_;  ///< Before the handles, whose callbacks write to it until they are gone.

@@ -66,20 +66,17 @@ std::vector<std::vector<std::size_t>> sharers_in(const Scene& scene) {
 }
 
 /// The edges of the faces as the user made them, without the diagonals of their triangles.
-void add_wires(const Drawable& drawable, const Stage& stage, std::vector<Vertex>& vertices,
-               std::vector<std::uint32_t>& lines) {
-    const auto first = static_cast<std::uint32_t>(vertices.size());
-    for (std::size_t k = 0; k < drawable.surface.mesh->points.size(); ++k) {
-        vertices.push_back({.position = vector_cast<float>(stage.place(drawable.surface.point(k))),
-                            .front = pack(drawable.color, 1)});
-    }
+void add_wires(const Drawable& drawable, const Stage& stage, std::vector<Wire>& wires) {
+    const Color& own = drawable.color;
+    const Bytes color = pack({0.35 * own.red, 0.35 * own.green, 0.35 * own.blue}, 1);
+    const auto place = [&](std::uint32_t point) {
+        return vector_cast<float>(stage.place(drawable.surface.point(point)));
+    };
     const Faces& faces = *drawable.surface.mesh->faces;
     for (std::size_t face = 0; face < faces.size(); ++face) {
         const auto corners = faces[face];
-        for (std::size_t k = 0; k < corners.size(); ++k) {
-            lines.push_back(first + corners[k]);
-            lines.push_back(first + corners[(k + 1) % corners.size()]);
-        }
+        for (std::size_t k = 0; k < corners.size(); ++k)
+            wires.push_back({place(corners[k]), place(corners[(k + 1) % corners.size()]), color});
     }
 }
 
@@ -130,6 +127,7 @@ std::uint32_t Batch::add_vertices(const Drawable& drawable, Shaded& shaded,
         vertex.position = vector_cast<float>(to_stage.point(shaded.mesh->points[point]));
         vertex.normal.xyz = vector_cast<float>(turn.direction(shaded.normals[k]));
         if (!prints.empty()) vertex.print = prints[point];
+        if (drawable.strain) vertex.print = {-1, static_cast<float>((*drawable.strain)[point])};
         vertices.push_back(vertex);
     }
     return first;
@@ -165,8 +163,9 @@ void Batch::fill(const Scene& scene, const Stage& stage) {
     copies = {Copy{}};
     indices.clear();
     opaque.clear();
+    wires.clear();
     shaded_.resize(scene.drawables.size());
-    std::vector<std::uint32_t> solid, see_through, lines;
+    std::vector<std::uint32_t> solid, see_through;
     const auto add = [&](std::size_t index, std::vector<std::uint32_t>& list) {
         const Drawable& drawable = scene.drawables[index];
         Shaded& own = shaded(scene, index);
@@ -178,7 +177,7 @@ void Batch::fill(const Scene& scene, const Stage& stage) {
         const DevicePoints& on_device = drawable.surface.mesh->on_device;
         if (sharers.size() > 1) {
             add_copies(scene, stage, sharers);
-        } else if (on_device.cloud && !drawable.stars_and_stripes &&
+        } else if (on_device.cloud && !drawable.stars_and_stripes && !drawable.strain &&
                    residents.size() < most_residents) {
             residents.push_back({&shaded(scene, sharers[0]), on_device,
                                  stage.map() * drawable.surface.placing, look_of(drawable)});
@@ -188,9 +187,13 @@ void Batch::fill(const Scene& scene, const Stage& stage) {
     }
     for (std::size_t index = 0; index < shaded_.size(); ++index) {
         const Drawable& drawable = scene.drawables[index];
-        if (drawable.wireframe) add_wires(drawable, stage, vertices, lines);
+        if (drawable.wireframe) add_wires(drawable, stage, wires);
         if (const std::uint8_t opacity = to_byte(drawable.opacity); opacity > 0 && opacity < 255)
             add(index, see_through);
+    }
+    for (const Line& line : scene.lines) {
+        wires.push_back({vector_cast<float>(stage.place(line.from)),
+                         vector_cast<float>(stage.place(line.to)), pack(line.color, 1)});
     }
     vertex_count = vertices.size();
     for (Resident& resident : residents) {
@@ -201,7 +204,6 @@ void Batch::fill(const Scene& scene, const Stage& stage) {
     const Vec3f eye = vector_cast<float>(stage.place(scene.camera.eye));
     opaque.push_back(append(solid));
     translucent = append(farthest_first(see_through, vertices, eye));
-    wires = append(lines);
 }
 
 IndexRange Batch::append(std::span<const std::uint32_t> more) {

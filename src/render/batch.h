@@ -13,17 +13,22 @@ using Bytes = std::array<std::uint8_t, 4>;
 
 /// As in shaders/frame.wgsl.
 struct Vertex {
-    Vec3f position;                      ///< On the stage, once its copy has placed it.
-    Vec4f normal;                        ///< w: 1 for cloth, and -1 for water.
-    Bytes front;                         ///< sRGB, and the opacity.
-    Bytes back;                          ///< sRGB, and the roughness.
-    std::array<float, 2> print{-1, -1};  ///< The UV in a printed pattern; negative for none.
+    Vec3f position;                     ///< On the stage, once its copy has placed it.
+    Vec4f normal;                       ///< w: 1 for cloth, and -1 for water.
+    Bytes front;                        ///< sRGB, and the opacity.
+    Bytes back;                         ///< sRGB, and the roughness.
+    std::array<float, 2> print{-1, 0};  ///< The UV in a printed pattern; or -1, and the strain.
 };
 
 /// An instance. The first leaves vertices as they are.
 struct Copy {
     Vec3f x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1}, shift;
     Bytes front{}, back{};  ///< In place of the vertices', unless the opacity is zero.
+};
+
+struct Wire {
+    Vec3f from, to;  ///< On the stage.
+    Bytes color;
 };
 
 struct IndexRange {
@@ -61,7 +66,7 @@ public:
     std::vector<std::uint32_t> indices;
     std::vector<IndexRange> opaque;  ///< Triangles.
     IndexRange translucent;          ///< Triangles, the farthest first.
-    IndexRange wires;                ///< Lines.
+    std::vector<Wire> wires;
 
 private:
     Shaded& shaded(const Scene& scene, std::size_t index);

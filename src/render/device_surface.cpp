@@ -41,7 +41,7 @@ void DeviceSurface::write(gpu::Compute& gpu, const Batch::Resident& resident,
                                    front,
                                    back,
                                    none,
-                                   none};
+                                   Word()};
             static_assert(sizeof(words) == sizeof(Vertex));
             const Word start = (first_vertex + k) * std::uint32_t{words.size()};
             for (std::uint32_t word = 0; word < words.size(); ++word)

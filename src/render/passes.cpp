@@ -25,6 +25,15 @@ Step make_step(gpu::Device& device, const gpu::ShaderModule& shaders, const Step
         {WGPUVertexStepMode_Instance, sizeof(Copy), of_copy.size(), of_copy.data()},
         {WGPUVertexStepMode_Instance, 0, 1, &light},
     }};
+    const std::array<WGPUVertexAttribute, 3> of_wire{{
+        {WGPUVertexFormat_Float32x3, offsetof(Wire, from), 0},
+        {WGPUVertexFormat_Float32x3, offsetof(Wire, to), 1},
+        {WGPUVertexFormat_Unorm8x4, offsetof(Wire, color), 2},
+    }};
+    const WGPUVertexBufferLayout wires{WGPUVertexStepMode_Instance, sizeof(Wire), of_wire.size(),
+                                       of_wire.data()};
+    const std::array<std::span<const WGPUVertexBufferLayout>, 3> sources{{batch, {&wires, 1}, {}}};
+    const auto layouts = sources[static_cast<std::size_t>(def.source)];
     const WGPUStencilFaceState no_stencil{WGPUCompareFunction_Always, WGPUStencilOperation_Keep,
                                           WGPUStencilOperation_Keep, WGPUStencilOperation_Keep};
     const WGPUDepthStencilState depth{.format = depth_format,
@@ -44,9 +53,9 @@ Step make_step(gpu::Device& device, const gpu::ShaderModule& shaders, const Step
     const WGPURenderPipelineDescriptor descriptor{
         .vertex = {.module = shaders.get(),
                    .entryPoint = gpu::string_view(def.vertex_shader),
-                   .bufferCount = def.reads_batch ? batch.size() : 0,
-                   .buffers = batch.data()},
-        .primitive = {.topology = def.topology,
+                   .bufferCount = layouts.size(),
+                   .buffers = layouts.data()},
+        .primitive = {.topology = WGPUPrimitiveTopology_TriangleList,
                       .frontFace = WGPUFrontFace_CCW,
                       .cullMode = WGPUCullMode_None},
         .depthStencil = def.depth == DepthUse::none ? nullptr : &depth,
@@ -63,7 +72,8 @@ Step make_step(gpu::Device& device, const gpu::ShaderModule& shaders, const Step
     return {std::move(pipeline), std::move(bindings)};
 }
 
-Pass::Pass(const gpu::CommandEncoder& commands, const PassDef& def, const BatchBuffers& buffers) {
+Pass::Pass(const gpu::CommandEncoder& commands, const PassDef& def, const BatchBuffers& buffers)
+    : vertices_(buffers.vertices) {
     const WGPURenderPassColorAttachment color{.view = def.color,
                                               .depthSlice = WGPU_DEPTH_SLICE_UNDEFINED,
                                               .resolveTarget = def.resolved,
@@ -97,6 +107,13 @@ Pass& Pass::draw(const Step& step, std::span<const IndexRange> ranges) {
 void Pass::draw_square(const Step& step) {
     use(step);
     wgpuRenderPassEncoderDraw(encoder_.get(), 6, 1, 0, 0);
+}
+
+void Pass::draw_wires(const Step& step, const gpu::Buffer& wires, std::size_t count) {
+    use(step);
+    wgpuRenderPassEncoderSetVertexBuffer(encoder_.get(), 0, wires.get(), 0, WGPU_WHOLE_SIZE);
+    wgpuRenderPassEncoderDraw(encoder_.get(), 6, static_cast<std::uint32_t>(count), 0, 0);
+    wgpuRenderPassEncoderSetVertexBuffer(encoder_.get(), 0, vertices_, 0, WGPU_WHOLE_SIZE);
 }
 
 void Pass::use(const Step& step) {

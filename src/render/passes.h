@@ -14,11 +14,13 @@ inline constexpr WGPUTextureFormat depth_format = WGPUTextureFormat_Depth32Float
 /// Nearer is greater in every depth buffer, which suits floats, and a cleared one holds 0.
 enum class DepthUse : std::uint8_t { none, test, write };
 
+/// What a vertex shader reads. With nothing, it makes up its own corners.
+enum class Source : std::uint8_t { batch, wires, nothing };
+
 struct StepDef {
     std::string_view vertex_shader;
     std::string_view fragment_shader;  ///< Empty to draw only depth.
-    bool reads_batch = true;           ///< Else the vertex shader makes up its own corners.
-    WGPUPrimitiveTopology topology = WGPUPrimitiveTopology_TriangleList;
+    Source source = Source::batch;
     WGPUTextureFormat color_format = WGPUTextureFormat_Undefined;
     std::optional<WGPUBlendState> blend;
     DepthUse depth = DepthUse::write;
@@ -60,11 +62,14 @@ public:
     Pass& draw(const Step& step, const IndexRange& range) { return draw(step, {&range, 1}); }
     /// Draws the two triangles of a square that the vertex shader makes up.
     void draw_square(const Step& step);
+    /// A thin square for each.
+    void draw_wires(const Step& step, const gpu::Buffer& wires, std::size_t count);
 
 private:
     void use(const Step& step);
 
     gpu::RenderPassEncoder encoder_;
+    WGPUBuffer vertices_;
 };
 
 }  // namespace rumple::render

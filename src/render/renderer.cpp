@@ -3,7 +3,6 @@
 #include "render/renderer.h"
 
 #include <algorithm>
-#include <bit>
 #include <unordered_set>
 
 #include "core/error.h"
@@ -53,17 +52,21 @@ struct Target {
     }
 };
 
-gpu::Sampler make_sampler(gpu::Device& device, WGPUCompareFunction compare) {
-    const WGPUSamplerDescriptor descriptor{.addressModeU = WGPUAddressMode_ClampToEdge,
-                                           .addressModeV = WGPUAddressMode_ClampToEdge,
-                                           .addressModeW = WGPUAddressMode_ClampToEdge,
-                                           .magFilter = WGPUFilterMode_Linear,
-                                           .minFilter = WGPUFilterMode_Linear,
-                                           .mipmapFilter = WGPUMipmapFilterMode_Nearest,
-                                           .compare = compare,
-                                           .maxAnisotropy = 1};
-    return gpu::Sampler(wgpuDeviceCreateSampler(device.get(), &descriptor));
-}
+/// The targets that have the picture's size.
+struct Screen {
+    ImageSize size;
+    WGPUExtent3D extent;
+    Target color_samples, depth_samples, picture;
+
+    Screen(gpu::Device& device, ImageSize pixels)
+        : size(pixels),
+          extent{static_cast<std::uint32_t>(size.width), static_cast<std::uint32_t>(size.height),
+                 1},
+          color_samples(device, picture_format, extent, WGPUTextureUsage_None, samples),
+          depth_samples(device, depth_format, extent, WGPUTextureUsage_None, samples),
+          picture(device, picture_format, extent,
+                  WGPUTextureUsage_CopySrc | WGPUTextureUsage_TextureBinding) {}
+};
 
 void check_scene(const Scene& scene) {
     check_camera(scene.camera);
@@ -82,31 +85,45 @@ void check_scene(const Scene& scene) {
 
 class Renderer::State {
 public:
-    explicit State(ImageSize size) : size_(size) {
+    explicit State(ImageSize size) : first_size_(size) {
         make_steps();
-        upload(lights_, WGPUBufferUsage_Vertex,
-               std::as_bytes(std::span<const std::uint32_t>(unwelded(sky_light_count + 1))));
+        device_.upload(
+            lights_, WGPUBufferUsage_Vertex,
+            std::as_bytes(std::span<const std::uint32_t>(unwelded(sky_light_count + 1))));
     }
 
-    Image render(const Scene& scene) {
+    Image render(const Scene& scene, std::optional<ImageSize> size) {
+        draw(scene, size.value_or(first_size_));
+        return read_picture();
+    }
+
+    WGPUTextureView draw(const Scene& scene, ImageSize size) {
+        if (!screen_ || screen_->size != size) screen_.emplace(device_, size);
         const Stage stage = find_stage(scene);
         batch_.fill(scene, stage);
-        FrameUniforms frame = frame_uniforms(scene, stage, size_.aspect(), sun_extent_.width);
+        FrameUniforms frame = frame_uniforms(scene, stage, size.aspect(), sun_extent_.width);
+        frame.half_pixel = {1.0F / size.width, 1.0F / size.height};
         frame.has_translucency = batch_.translucent.count > 0 ? 1 : 0;
         device_.write(uniforms_, std::as_bytes(std::span(&frame, 1)));
         write_vertices();
-        upload(copies_, WGPUBufferUsage_Vertex, std::as_bytes(std::span(batch_.copies)));
-        upload(indices_, WGPUBufferUsage_Index, std::as_bytes(std::span(batch_.indices)));
+        device_.upload(wire_ends_, WGPUBufferUsage_Vertex, std::as_bytes(std::span(batch_.wires)));
+        device_.upload(copies_, WGPUBufferUsage_Vertex, std::as_bytes(std::span(batch_.copies)));
+        device_.upload(indices_, WGPUBufferUsage_Index, std::as_bytes(std::span(batch_.indices)));
 
         commands_ = device_.begin_commands();
-        draw_shadows();
-        if (scene.floor) {
+        if (scene.shadows) draw_shadows();
+        if (scene.shadows && scene.floor) {
             pass({.color = floor_map_.view.get()}).draw_square(gather_floor_light_);
             pass({.color = rough_floor_map_.view.get()}).draw_square(first_blur_);
             pass({.color = floor_map_.view.get()}).draw_square(second_blur_);
         }
         draw_picture(scene.floor && scene.camera.eye.y > *scene.floor);
-        return read_picture();
+        device_.submit(std::move(commands_));
+        return picture();
+    }
+
+    [[nodiscard]] WGPUTextureView picture() const {
+        return screen_ ? screen_->picture.view.get() : nullptr;
     }
 
 private:
@@ -129,7 +146,7 @@ private:
                                         const std::vector<WGPUBindGroupEntry>& reads) {
             return step({.vertex_shader = "floor_map_vertex",
                          .fragment_shader = shader,
-                         .reads_batch = false,
+                         .source = Source::nothing,
                          .color_format = map_format,
                          .depth = DepthUse::none},
                         reads);
@@ -160,26 +177,19 @@ private:
                                     all);
         floor_ = picture_step({.vertex_shader = "floor_vertex",
                                .fragment_shader = "floor_fragment",
-                               .reads_batch = false},
+                               .source = Source::nothing},
                               {frame, comparing, bilinear, sun, tint, floor});
         wires_ = picture_step({.vertex_shader = "wire_vertex",
                                .fragment_shader = "wire_fragment",
-                               .topology = WGPUPrimitiveTopology_LineList},
+                               .source = Source::wires},
                               {frame});
-    }
-
-    void upload(gpu::Buffer& buffer, WGPUBufferUsage usage, std::span<const std::byte> bytes) {
-        if (!buffer || wgpuBufferGetSize(buffer.get()) < bytes.size()) {
-            buffer = device_.make_buffer(usage | WGPUBufferUsage_CopyDst,
-                                         std::bit_ceil(bytes.size() + sizeof(Vertex)));
-        }
-        device_.write(buffer, bytes);
     }
 
     /// A buffer that kernels can write may have a lower limit on its size.
     void write_vertices() {
         const auto bytes = std::as_bytes(std::span(batch_.vertices));
-        if (batch_.residents.empty()) return upload(vertices_, WGPUBufferUsage_Vertex, bytes);
+        if (batch_.residents.empty())
+            return device_.upload(vertices_, WGPUBufferUsage_Vertex, bytes);
         const std::size_t words = batch_.vertex_count * sizeof(Vertex) / 4;
         if (!written_vertices_ || written_vertices_->size() < words)
             written_vertices_.emplace(compute_, words);
@@ -213,41 +223,45 @@ private:
     }
 
     void draw_picture(bool with_floor) {
-        Pass seen = pass({.color = color_samples_.view.get(),
-                          .resolved = picture_.view.get(),
+        Pass seen = pass({.color = screen_->color_samples.view.get(),
+                          .resolved = screen_->picture.view.get(),
                           .clear = backdrop,
-                          .depth = depth_samples_.view.get()});
+                          .depth = screen_->depth_samples.view.get()});
         seen.draw(opaque_, batch_.opaque);
         if (with_floor) seen.draw_square(floor_);
-        seen.draw(wires_, batch_.wires);
+        seen.draw_wires(wires_, wire_ends_, batch_.wires.size());
         seen.draw(translucent_, batch_.translucent);
     }
 
     Image read_picture() {
-        const WGPUTexelCopyTextureInfo source{.texture = picture_.texture.get(),
+        const WGPUExtent3D extent = screen_->extent;
+        const std::uint32_t row_bytes = (4 * extent.width + 255) / 256 * 256;  // As copies require.
+        const gpu::Buffer readback =
+            device_.make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
+                                std::size_t{row_bytes} * extent.height);
+        const WGPUTexelCopyTextureInfo source{.texture = screen_->picture.texture.get(),
                                               .aspect = WGPUTextureAspect_All};
-        const WGPUTexelCopyBufferInfo destination{{0, row_bytes_, extent_.height}, readback_.get()};
-        wgpuCommandEncoderCopyTextureToBuffer(commands_.get(), &source, &destination, &extent_);
-        device_.submit(std::move(commands_));
-        const std::vector<std::uint8_t> bytes = device_.read(readback_);
+        const WGPUTexelCopyBufferInfo destination{{0, row_bytes, extent.height}, readback.get()};
+        gpu::CommandEncoder commands = device_.begin_commands();
+        wgpuCommandEncoderCopyTextureToBuffer(commands.get(), &source, &destination, &extent);
+        device_.submit(std::move(commands));
+        const std::vector<std::uint8_t> bytes = device_.read(readback);
 
-        Image image{size_};
-        image.pixels.reserve(size_.area());
-        for (std::size_t y = 0; y < extent_.height; ++y) {
-            for (std::size_t x = 0; x < extent_.width; ++x) {
-                const std::uint8_t* texel = &bytes[y * row_bytes_ + 4 * x];
+        Image image{screen_->size};
+        image.pixels.reserve(image.size.area());
+        for (std::size_t y = 0; y < extent.height; ++y) {
+            for (std::size_t x = 0; x < extent.width; ++x) {
+                const std::uint8_t* texel = &bytes[y * row_bytes + 4 * x];
                 image.pixels.push_back({texel[0], texel[1], texel[2]});
             }
         }
         return image;
     }
 
-    ImageSize size_;
-    WGPUExtent3D extent_{static_cast<std::uint32_t>(size_.width),
-                         static_cast<std::uint32_t>(size_.height), 1};
+    ImageSize first_size_;
     WGPUExtent3D sun_extent_ =
-        size_.height > 720 ? WGPUExtent3D{2048, 2048, 1} : WGPUExtent3D{1024, 1024, 1};
-    std::uint32_t row_bytes_ = (4 * extent_.width + 255) / 256 * 256;  ///< As copies require.
+        first_size_.height > 720 ? WGPUExtent3D{2048, 2048, 1} : WGPUExtent3D{1024, 1024, 1};
+
     gpu::Compute compute_;
     gpu::Device& device_ = compute_.device;
     Batch batch_;
@@ -256,17 +270,13 @@ private:
     Target tint_map_{device_, map_format, {sun_extent_.width / 2, sun_extent_.height / 2, 1}};
     Target rough_floor_map_{device_, map_format, {floor_map_side, floor_map_side, 1}};
     Target floor_map_{device_, map_format, {floor_map_side, floor_map_side, 1}};
-    Target color_samples_{device_, picture_format, extent_, WGPUTextureUsage_None, samples};
-    Target depth_samples_{device_, depth_format, extent_, WGPUTextureUsage_None, samples};
-    Target picture_{device_, picture_format, extent_, WGPUTextureUsage_CopySrc};
-    gpu::Sampler comparing_ = make_sampler(device_, WGPUCompareFunction_GreaterEqual);
-    gpu::Sampler bilinear_ = make_sampler(device_, WGPUCompareFunction_Undefined);
+    std::optional<Screen> screen_;
+    gpu::Sampler comparing_ = device_.make_sampler(WGPUCompareFunction_GreaterEqual);
+    gpu::Sampler bilinear_ = device_.make_sampler();
     gpu::Buffer uniforms_ = device_.make_buffer(WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst,
                                                 sizeof(FrameUniforms));
-    gpu::Buffer readback_ = device_.make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
-                                                std::size_t{row_bytes_} * extent_.height);
     std::optional<gpu::Array<gpu::Word>> written_vertices_;
-    gpu::Buffer vertices_, copies_, indices_, lights_;
+    gpu::Buffer vertices_, copies_, indices_, lights_, wire_ends_;
     Step shadow_, tint_, gather_floor_light_, first_blur_, second_blur_;
     Step opaque_, floor_, wires_, translucent_;
     gpu::CommandEncoder commands_;
@@ -279,9 +289,20 @@ Renderer::Renderer(ImageSize size) {
 
 Renderer::~Renderer() = default;
 
-Image Renderer::render(const Scene& scene) {
+WGPUTextureView Renderer::picture() const {
+    return state_->picture();
+}
+
+WGPUTextureView Renderer::draw(const Scene& scene, ImageSize size) {
+    check_image_size(size);
     check_scene(scene);
-    return state_->render(scene);
+    return state_->draw(scene, size);
+}
+
+Image Renderer::render(const Scene& scene, std::optional<ImageSize> size) {
+    if (size) check_image_size(*size);
+    check_scene(scene);
+    return state_->render(scene, size);
 }
 
 }  // namespace rumple::render

@@ -6,6 +6,8 @@
 #include "render/image.h"
 #include "render/scene.h"
 
+struct WGPUTextureViewImpl;
+
 namespace rumple::render {
 
 class Renderer {
@@ -17,7 +19,12 @@ public:
     Renderer& operator=(const Renderer&) = delete;
 
     /// Quickest when each drawable has the same place and faces as in the call before.
-    Image render(const Scene& scene);
+    Image render(const Scene& scene, std::optional<ImageSize> size = {});
+
+    /// The same, but the picture stays on the shared device, until the next call.
+    WGPUTextureViewImpl* draw(const Scene& scene, ImageSize size);
+    /// That of the last call of either.
+    [[nodiscard]] WGPUTextureViewImpl* picture() const;
 
 private:
     class State;

@@ -24,19 +24,34 @@ struct Drawable {
     bool water = false;      ///< It mirrors the sky, and hides more, the more obliquely it is seen.
     bool wireframe = false;  ///< Draws the edges of the faces over the surface.
     bool stars_and_stripes = false;  ///< Printed by the UVs, in place of the colours.
+    bool is_guide = false;           ///< It shows a wall or a plane, and is no body.
+    Attribute strain;  ///< For Shading::strain: at each point, from -1 (blue) to 1 (red).
 };
+
+/// One pixel wide.
+struct Line {
+    Vec3 from, to;  ///< m.
+    Color color;
+};
+
+/// What surfaces are coloured by. As in shaders/surfaces.wgsl.
+enum class Shading : std::uint8_t { lit, position, normal, strain };
 
 struct Camera {
     Vec3 eye{0, 0, 1};  ///< m.
     Vec3 target;        ///< m.
     Vec3 up{0, 1, 0};
     double field_of_view = 30;  ///< Vertical, in degrees.
+    bool operator==(const Camera&) const = default;
 };
 
 struct Scene {
     std::vector<Drawable> drawables;
     std::optional<double> floor;  ///< The height of an endless floor, m.
     Camera camera;
+    std::vector<Line> lines;
+    Shading shading = Shading::lit;
+    bool shadows = true;
 };
 
 /// A view from the front, a little to the right and above, that `bounds` just fit into. `aspect`

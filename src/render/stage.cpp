@@ -95,7 +95,9 @@ FrameUniforms frame_uniforms(const Scene& scene, const Stage& stage, double aspe
                         .depth = static_cast<float>(stage.depth),
                         .up = vector_cast<float>(axes.up / slope),
                         .sun_texel = 2.0F / sun_map_side,
-                        .back = vector_cast<float>(axes.back)};
+                        .back = vector_cast<float>(axes.back),
+                        .shading = static_cast<std::uint32_t>(scene.shading),
+                        .has_shadows = scene.shadows ? 1U : 0U};
     if (scene.floor) {
         Vec3 center = stage.place({camera.target.x, *scene.floor, camera.target.z});
         const double radius = max(4.0, 10 * slope) * length(stage.place(camera.eye) - center);

@@ -49,6 +49,8 @@ struct FrameUniforms {
     std::uint32_t has_translucency;
     Vec3f floor_center;
     float floor_radius;  ///< 0 without a floor.
+    std::uint32_t shading, has_shadows;
+    std::array<float, 2> half_pixel;  ///< Of a picture that runs from -1 to 1.
     std::array<Light, sky_light_count + 1> lights;
 };
 

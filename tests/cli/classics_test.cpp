@@ -21,6 +21,14 @@ Outcome demo(const std::string& line) {
     return run(arguments);
 }
 
+TEST(Studio, WithNoDisplayItSaysWhatToDoInstead) {
+    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY"}) unsetenv(name);
+    EXPECT_EQ(run({"studio"}).status, 1);
+    EXPECT_THAT(run({"studio", "drape"}).messages,
+                AllOf(HasSubstr("no display"), HasSubstr("rumple run")));
+    EXPECT_THAT(run({"demo"}).messages, HasSubstr("--headless"));
+}
+
 TEST(Demo, TakesEveryFormAndOptionOfTheOriginal) {
     for (const auto& [line, said] : std::initializer_list<std::pair<const char*, const char*>>{
              {"", "ms-hang: 1 frame"},

@@ -9,6 +9,9 @@ fn to_floor_map(point: vec2f) -> vec2f {
 }
 
 fn floor_sky(point: vec2f) -> f32 {
+    if frame.has_shadows == 0u {
+        return 1.0;
+    }
     return textureSampleLevel(floor_map, bilinear, to_floor_map(point), 0.0).r;
 }
 

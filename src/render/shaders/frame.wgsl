@@ -27,6 +27,9 @@ struct Frame {
     has_translucency: u32,
     floor_center: vec3f,
     floor_radius: f32,
+    shading: u32,
+    has_shadows: u32,
+    half_pixel: vec2f,
     lights: array<Light, sky_light_count + 1u>,
 }
 

@@ -108,6 +108,9 @@ fn sun_tint(receiver: Receiver) -> vec3f {
 
 // The share of the sun that reaches the side of a surface that faces it.
 fn sunlight(position: vec3f, normal: vec3f, pixel: vec2f) -> vec3f {
+    if frame.has_shadows == 0u {
+        return vec3f(1.0);
+    }
     let light = frame.lights[sun];
     let facing = dot(normal, light.towards.xyz);
     let lit_side = select(-normal, normal, facing >= 0.0);
@@ -122,6 +125,9 @@ fn sunlight(position: vec3f, normal: vec3f, pixel: vec2f) -> vec3f {
 
 // The share of its sky that a surface sees, each light weighted by its cosine.
 fn open_sky(position: vec3f, normal: vec3f) -> f32 {
+    if frame.has_shadows == 0u {
+        return 1.0;
+    }
     let lifted = position + normal * (3.0 / sky_map_side);
     var seen = 0.1;  // A surface that faces down has no sky to lose.
     var whole = 0.1;

@@ -82,6 +82,15 @@ fn stars_and_stripes(uv: vec2f, blur: f32) -> vec3f {
     return mix(field, mix(vec3f(0.02, 0.03, 0.17), white, covered), saturate(0.5 + margin / blur));
 }
 
+// sRGB: by the place on the stage, the normal, or the strain.
+fn false_color(surface: Surface, normal: vec3f) -> vec3f {
+    if frame.shading == 3u {
+        let end = select(vec3f(0.15, 0.35, 0.85), vec3f(0.85, 0.12, 0.08), surface.print.y > 0.0);
+        return mix(vec3f(0.95, 0.94, 0.9), end, saturate(abs(surface.print.y)));
+    }
+    return saturate(0.5 + select(0.5 * normal, 0.8 * surface.position, frame.shading == 1u));
+}
+
 @fragment
 fn surface_fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> @location(0) vec4f {
     const cloth_transmission = 0.3;
@@ -93,6 +102,10 @@ fn surface_fragment(surface: Surface, @builtin(front_facing) is_front: bool) -> 
     var albedo = select(surface.back.rgb, surface.front.rgb, is_front);
     if surface.print.x > -0.5 {
         albedo = stars_and_stripes(surface.print, blur);
+    }
+    if frame.shading != 0u {
+        let shown = false_color(surface, normal) * (0.6 + 0.4 * abs(dot(normal, view)));
+        return vec4f(shown, 1.0) * surface.front.a;
     }
     let roughness = surface.back.a;
     let opacity = surface.front.a;
@@ -132,11 +145,21 @@ struct Wire {
     @location(0) color: vec3f,
 }
 
+// A square a pixel wide: software Vulkan draws long lines with blots.
 @vertex
-fn wire_vertex(vertex: Vertex) -> Wire {
-    // A little towards the eye, to stand clear of its own surface.
-    let clip = project(mix(vertex.position, frame.eye, 0.002));
-    return Wire(clip, 0.35 * vertex.front.rgb);
+fn wire_vertex(@builtin(vertex_index) index: u32, @location(0) start: vec3f, @location(1) end: vec3f,
+               @location(2) color: vec4f) -> Wire {
+    // A little towards the eye, to stand clear of its own surface, and cut off just in front of it.
+    let a = project(mix(start, frame.eye, 0.002));
+    let b = project(mix(end, frame.eye, 0.002));
+    let cut = mix(a, b, saturate((2.0 * frame.near - a.w) / (b.w - a.w + 1e-20)));
+    let first = select(a, cut, a.w < 2.0 * frame.near);
+    let last = select(b, cut, b.w < 2.0 * frame.near);
+    let along = normalize((last.xy / last.w - first.xy / first.w) / frame.half_pixel + 1e-9);
+    let corner = square_corner(index);
+    let clip = select(first, last, corner.x > 0.0);
+    let aside = vec2f(-along.y, along.x) * frame.half_pixel * (corner.y * clip.w);
+    return Wire(vec4f(clip.xy + aside, clip.zw), color.rgb);
 }
 
 @fragment

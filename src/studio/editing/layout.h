@@ -1,0 +1,16 @@
+// Arranges nodes on the canvas, so that wires run from left to right.
+#pragma once
+
+#include "graph/scene.h"
+
+namespace rumple::studio {
+
+/// In the canvas's units.
+inline constexpr float node_width = 150, node_height = 46;
+
+/// Gives a place to each node that has none, below those that have one.
+void place_new_nodes(graph::Scene& scene);
+
+void lay_out_all(graph::Scene& scene);
+
+}  // namespace rumple::studio

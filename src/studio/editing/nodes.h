@@ -1,0 +1,48 @@
+// Edits to a scene's nodes and wires.
+#pragma once
+
+#include <set>
+
+#include "graph/node_type.h"
+#include "graph/scene.h"
+
+namespace rumple::studio {
+
+using Names = std::set<std::string, std::less<>>;
+using Place = std::array<double, 2>;  ///< On the canvas.
+
+/// Null if there is none.
+const graph::SceneNode* find_node(const graph::Scene& scene, std::string_view name);
+const graph::NodeType* type_of(const graph::SceneNode& node);
+
+/// The nodes that its parameters name, such as `rest`.
+std::vector<std::string> references_of(const graph::SceneNode& node);
+
+/// These nodes, and all that they use.
+Names with_sources(const graph::Scene& scene, Names nodes);
+
+// Each of these returns the new node's name.
+std::string add_node(graph::Scene& scene, std::string_view type, const Place& place);
+std::string add_file_node(graph::Scene& scene, const std::string& path);
+
+void remove_nodes(graph::Scene& scene, const Names& names);
+
+/// Everything that named it follows. Fails if the name is empty or taken.
+void rename_node(graph::Scene& scene, const std::string& from, const std::string& to);
+
+/// Fails if `user` would come to use itself.
+void check_no_cycle(const graph::Scene& scene, const std::string& source, const std::string& user);
+
+/// As the last input. Fails if the user takes none, or if that would make a cycle.
+void connect(graph::Scene& scene, const std::string& source, const std::string& user);
+void disconnect(graph::Scene& scene, const std::string& user, std::size_t input);
+
+/// Makes it the output, or with `keep_others` one of them. If it is so already, it no longer is.
+void toggle_display(graph::Scene& scene, const std::string& name, bool keep_others);
+
+/// As a scene file.
+std::string copy_nodes(const graph::Scene& scene, const Names& names);
+/// With their top left corner at `place`. Wires to nodes that the scene lacks are left out.
+Names paste_nodes(graph::Scene& scene, std::string_view text, const Place& place);
+
+}  // namespace rumple::studio

@@ -1,0 +1,81 @@
+#include "studio/editing/picking.h"
+
+#include <algorithm>
+
+#include "studio/editing/nodes.h"
+
+namespace rumple::studio {
+namespace {
+
+/// The distance along the ray (Möller and Trumbore, 1997), or infinity.
+double meet_triangle(const Ray& ray, const Vec3& a, const Vec3& b, const Vec3& c) {
+    const Vec3 normal = cross(b - a, c - a), offset = ray.origin - a,
+               swept = cross(offset, ray.direction);
+    const double facing = -dot(ray.direction, normal);
+    const double u = dot(c - a, swept) / facing, v = -dot(b - a, swept) / facing,
+                 distance = dot(offset, normal) / facing;
+    return u >= -1e-9 && v >= -1e-9 && u + v <= 1 + 1e-9 && distance > 0 ? distance : HUGE_VAL;
+}
+
+}  // namespace
+
+std::optional<Hit> cast_ray(const graph::Frame& frame, const Ray& ray) {
+    std::optional<Hit> hit;
+    double nearest = HUGE_VAL;
+    for (const graph::Object& surface : frame.surfaces) {
+        std::uint32_t first = 0;
+        for (const graph::Part& part : surface.parts) {
+            for (const Triangle& triangle : part.mesh->faces->triangles) {
+                const double distance = meet_triangle(
+                    ray, part.point(triangle[0]), part.point(triangle[1]), part.point(triangle[2]));
+                if (distance >= nearest || (part.look.opacity == 0 && !part.look.wireframe))
+                    continue;
+                nearest = distance;
+                const Vec3 place = ray.origin + ray.direction * distance;
+                const std::uint32_t point = std::ranges::min(
+                    triangle, {},
+                    [&](std::uint32_t corner) { return length(part.point(corner) - place); });
+                hit = {surface.name, part.look.substance, place, first + point, part.point(point)};
+            }
+            first += static_cast<std::uint32_t>(part.mesh->points.size());
+        }
+    }
+    return hit;
+}
+
+std::string node_of_surface(const graph::Scene& scene, const std::string& surface) {
+    for (const std::string& name : {surface, surface.substr(0, surface.rfind('.'))}) {
+        if (find_node(scene, name)) return name;
+    }
+    return {};
+}
+
+std::optional<std::uint32_t> point_near(std::span<const Vec3> points, const Lens& lens,
+                                        const Vec2& pixel, double reach) {
+    std::optional<std::uint32_t> found;
+    std::pair least(reach, 0.0);
+    for (std::uint32_t k = 0; k < points.size(); ++k) {
+        const std::optional<Vec2> seen = lens.pixel_of(points[k]);
+        if (!seen) continue;
+        const std::pair away(std::round(std::hypot(seen->x - pixel.x, seen->y - pixel.y)),
+                             -dot(points[k], lens.axes().back));
+        if (away >= least) continue;
+        least = away;
+        found = k;
+    }
+    return found;
+}
+
+std::vector<std::uint32_t> points_between(std::span<const Vec3> points, const Lens& lens,
+                                          const Vec2& corner, const Vec2& opposite) {
+    std::vector<std::uint32_t> found;
+    for (std::uint32_t k = 0; k < points.size(); ++k) {
+        const std::optional<Vec2> seen = lens.pixel_of(points[k]);
+        if (seen && (seen->x - corner.x) * (seen->x - opposite.x) <= 0 &&
+            (seen->y - corner.y) * (seen->y - opposite.y) <= 0)
+            found.push_back(k);
+    }
+    return found;
+}
+
+}  // namespace rumple::studio

@@ -1,0 +1,56 @@
+#include "studio/editing/stand_in.h"
+
+#include <algorithm>
+
+namespace rumple::studio {
+namespace {
+
+constexpr std::size_t most_triangles = 30'000;
+constexpr std::size_t cells = 56;  ///< Along the longest side.
+
+void coarsen(render::Drawable& drawable) {
+    const Mesh& fine = *drawable.surface.mesh;
+    Bounds bounds;
+    for (const Vec3& point : fine.points) bounds.grow(point);
+    const Vec3 size = bounds.size();
+    const double scale = (cells - 1) / std::max({size.x, size.y, size.z});
+    if (!(scale > 0 && std::isfinite(scale))) return;
+
+    std::vector<std::uint32_t> in_cell(cells * cells * cells, no_index), coarse_of;
+    std::vector<Vec3> points;
+    std::vector<double> counts, strains;
+    for (std::size_t k = 0; k < fine.points.size(); ++k) {
+        if (!is_finite(fine.points[k])) return;
+        const Vec3 place = (fine.points[k] - bounds.low) * scale + Vec3{0.5, 0.5, 0.5};
+        const auto [x, y, z] = vector_cast<std::size_t>(place);
+        std::uint32_t& coarse = in_cell[(x * cells + y) * cells + z];
+        if (coarse == no_index) {
+            coarse = static_cast<std::uint32_t>(points.size());
+            points.emplace_back();
+            counts.push_back(0);
+            if (drawable.strain) strains.push_back((*drawable.strain)[k]);
+        }
+        points[coarse] += (fine.points[k] - points[coarse]) / ++counts[coarse];
+        coarse_of.push_back(coarse);
+    }
+    Faces faces;
+    for (const auto& [a, b, c] : fine.faces->triangles) {
+        const Triangle t{coarse_of[a], coarse_of[b], coarse_of[c]};
+        if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) faces.add(t);
+    }
+    drawable.surface.mesh = std::make_shared<Mesh>(make_mesh(std::move(points), std::move(faces)));
+    if (drawable.strain) drawable.strain = std::make_shared<std::vector<double>>(strains);
+}
+
+}  // namespace
+
+render::Scene with_stand_ins(render::Scene scene) {
+    for (render::Drawable& drawable : scene.drawables) {
+        if (drawable.surface.mesh->faces->triangles.size() > most_triangles &&
+            !drawable.wireframe && !drawable.stars_and_stripes)
+            coarsen(drawable);
+    }
+    return scene;
+}
+
+}  // namespace rumple::studio

@@ -1,0 +1,14 @@
+// Transport, the bar of frames, and the plots.
+#pragma once
+
+#include "studio/editing/workbench.h"
+
+namespace rumple::studio {
+
+/// One row.
+void draw_timeline(Workbench& bench);
+
+/// Energy, contacts and solve time, in what is left of the present ImGui window.
+void draw_plots(const Workbench& bench);
+
+}  // namespace rumple::studio

@@ -21,6 +21,7 @@ dependencies:
   - libpng=1.6
   - zlib=1.3  # CMake looks for it along with libpng
   - giflib=6.1
+  - zstd=1.5
   # Pictures, with a software Vulkan for machines that have no GPU
   - wgpu-native=27.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208
@@ -32,11 +33,18 @@ dependencies:
   - imgui=1.92.3
   - implot=0.17
   - font-ttf-ibm-plex-sans=1.1
+  # Python
+  - python=3.11
+  - numpy=2.4
+  - nanobind=2.12
+  - dask-core=2026.8
+  - distributed=2026.8
+  - pip=26.2
+  - scikit-build-core=1.1
   # Checks
   - gtest=1.18
   - clang-tools=22.1
   - clang-22=22.1  # clang-tidy needs its built-in headers
-  - python=3.11
-  - numpy=2.4
+  - jsonschema=4.26
   - ruff=0.16
   - mypy=2.3

@@ -196,7 +196,7 @@ Texture Device::make_texture(WGPUTextureFormat format, WGPUTextureUsage usage, W
     return texture;
 }
 
-Sampler Device::make_sampler(WGPUCompareFunction compare) {
+Sampler Device::make_sampler(WGPUCompareFunction compare) const {
     const WGPUSamplerDescriptor descriptor{.addressModeU = WGPUAddressMode_ClampToEdge,
                                            .addressModeV = WGPUAddressMode_ClampToEdge,
                                            .addressModeW = WGPUAddressMode_ClampToEdge,

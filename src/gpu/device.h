@@ -48,7 +48,7 @@ public:
                          std::uint32_t samples = 1);
 
     /// Bilinear, and clamped at the edges.
-    Sampler make_sampler(WGPUCompareFunction compare = WGPUCompareFunction_Undefined);
+    Sampler make_sampler(WGPUCompareFunction compare = WGPUCompareFunction_Undefined) const;
 
     /// Writes, after making the buffer anew if it is missing or too small.
     void upload(Buffer& buffer, WGPUBufferUsage usage, std::span<const std::byte> bytes);

@@ -59,13 +59,17 @@ class Window(OnDesktop):
         start = self.pixels_where(is_cloth)
         self.do("key", "space")
         lowest = start[:, 1].max()
-        self.until("it falls", lambda: self.pixels_where(is_cloth)[:, 1].max(initial=0) > lowest + 40)
+        self.until(
+            "it falls", lambda: self.pixels_where(is_cloth)[:, 1].max(initial=0) > lowest + 40
+        )
         self.press("space", "Home")
         # Ctrl takes hold of a body while it is paused, which a test can aim at.
         left = start[:, 0].min()
         self.do("keydown", "ctrl")
         self.hold(start.mean(axis=0).astype(int), (left - 60, int(start[:, 1].min())))
-        self.until("it follows", lambda: self.pixels_where(is_cloth)[:, 0].min(initial=left) < left - 30)
+        self.until(
+            "it follows", lambda: self.pixels_where(is_cloth)[:, 0].min(initial=left) < left - 30
+        )
         self.do("mouseup", 1, "keyup", "ctrl")
         self.press("space")
 

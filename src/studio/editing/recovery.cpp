@@ -32,10 +32,9 @@ std::array<std::string, 3> heading_of(std::string_view text) {
 }  // namespace
 
 // Numbers of processes come round again, so the name has the time too.
-Recovery::Recovery(fs::path folder, int owner)
-    : file_(std::move(folder) /
-            fmt::format("{}.{}.json", owner,
-                        std::chrono::system_clock::now().time_since_epoch().count())) {}
+Recovery::Recovery(const fs::path& folder, int owner)
+    : file_(folder / fmt::format("{}.{}.json", owner,
+                                 std::chrono::system_clock::now().time_since_epoch().count())) {}
 
 void Recovery::keep(const Document& document) {
     if (!document.is_modified() || document.scene()->nodes.empty()) return forget();

@@ -8,7 +8,7 @@ namespace rumple::studio {
 class Recovery {
 public:
     /// `owner` is the number of this process.
-    Recovery(std::filesystem::path folder, int owner);
+    Recovery(const std::filesystem::path& folder, int owner);
 
     /// Writes the document if it has changed since the last call. One that is saved needs no file.
     void keep(const Document& document);

@@ -121,7 +121,7 @@ std::pair<std::vector<Vec3>, std::vector<std::uint32_t>> Viewport::points_to_pic
     for (Vec3& point : points) point = to_view(point, bench.scene().z_up);
     const graph::Value* given =
         given_value(*find_node(bench.scene(), picking_->node), picking_->parameter->name);
-    if (!given) return {std::move(points), {}};
+    if (!given) return {points, {}};
     auto picked = attempt(
         [&] { return graph::Selection(bench.scene().controls.applied_to(*given)).pick(parts); });
     return {std::move(points), picked ? std::move(picked).value() : std::vector<std::uint32_t>()};

@@ -4,6 +4,7 @@
 #include <rumple/cloth.h>
 #include <rumple/collider.h>
 #include <rumple/core.h>
+#include <rumple/forces.h>
 #include <rumple/friction.h>
 #include <rumple/hands.h>
 #include <rumple/joint.h>

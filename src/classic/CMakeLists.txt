@@ -1,3 +1,3 @@
 find_package(Eigen3 REQUIRED GLOBAL)
 
-rumple_layer(classic PUBLIC rumple_deformable PRIVATE Eigen3::Eigen)
+rumple_layer(classic PUBLIC rumple_deformable PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)

@@ -1,4 +1,5 @@
 #include "classic/explicit.h"
+#include "core/archive.h"
 
 namespace rumple {
 
@@ -173,6 +174,11 @@ PassResult Explicit::advance(const SheetView& view, const Pass& pass) {
         velocity_remainders_[k] = velocities_[k] - vector_cast<double>(particles.velocity[k].xyz());
     }
     return {};
+}
+
+void Explicit::transfer(Archive& archive, const SheetView& view) {
+    archive(substep_, accelerations_, place_remainders_, velocity_remainders_);
+    if (archive.is_loading() && substep_ > 0) prepare(view, substep_);
 }
 
 }  // namespace rumple

@@ -17,6 +17,8 @@ public:
 
     PassResult advance(const SheetView& view, const Pass& pass);
 
+    void transfer(Archive& archive, const SheetView& view);
+
 private:
     using Vectors = std::vector<Vec3>;
 

@@ -1,4 +1,5 @@
 #include "classic/minimiser.h"
+#include "core/archive.h"
 
 namespace rumple {
 namespace {
@@ -132,6 +133,11 @@ PassResult Minimiser::advance(const SheetView& view, const Pass& pass) {
     projections_.end_pass(particles, pass);
     const double unit = unit_error(view, substep_, {0, inertias_.size()});
     return {iterations * pass.substeps, unit > 0 ? static_cast<float>(sqrt(error / unit)) : 0};
+}
+
+void Minimiser::transfer(Archive& archive, const SheetView& view) {
+    archive(substep_);
+    if (archive.is_loading() && substep_ > 0) prepare(view, substep_);
 }
 
 }  // namespace rumple

@@ -21,6 +21,8 @@ public:
 
     PassResult advance(const SheetView& view, const Pass& pass);
 
+    void transfer(Archive& archive, const SheetView& view);
+
 private:
     void prepare(const SheetView& view, float substep);
     /// Leaves in `moves_` what one iteration would do, and returns the error (J).

@@ -11,6 +11,7 @@ public:
     Pbd(const ClassicModel& model, const Sheets& sheets);
 
     void invalidate(bool /*pins_changed*/) {}
+    void transfer(Archive& /*archive*/, const SheetView& /*view*/) {}
 
     /// Hz.
     [[nodiscard]] double usual_rate(const Sheets& /*sheets*/) const {

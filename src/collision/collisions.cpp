@@ -1,4 +1,5 @@
 #include "collision/collisions.h"
+#include "core/archive.h"
 
 #include <algorithm>
 #include <bit>
@@ -244,6 +245,17 @@ void Collisions::settle(const Stage& stage) {
     if (const auto forced = outcome.forced)
         troubles_.push_back({false, (*forced)[0], surfaces_.skins[(*forced)[1]].body});
     note_sunken(stage);
+}
+
+void Collisions::transfer(Archive& archive) {
+    archive(surfaces_.skins, search_, memories_, troubles_, tangled_, thinned_, pinching_);
+    // The trees' order is that of the pose they were built in. Those of cloth are refitted in every
+    // pass.
+    for (MotionTree SurfaceTrees::* tree :
+         {&SurfaceTrees::points, &SurfaceTrees::edges, &SurfaceTrees::triangles}) {
+        MotionTree& still = surfaces_.colliders.*tree;
+        archive((surfaces_.cloth.*tree).leaves, still.leaves, still.levels);
+    }
 }
 
 }  // namespace rumple

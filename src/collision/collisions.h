@@ -70,6 +70,8 @@ public:
     [[nodiscard]] std::span<const Contact> contacts() const { return contacts_; }
     [[nodiscard]] const ContactCounts& counts() const { return counts_; }
 
+    void transfer(Archive& archive);
+
 private:
     struct Remembered {
         std::uint64_t key = 0;

@@ -1,4 +1,5 @@
 #include "collision/search.h"
+#include "core/archive.h"
 
 #include <algorithm>
 
@@ -192,6 +193,11 @@ void ContactSearch::search_shapes(const Scene& scene, const Forecast& forecast,
         }
         search_tree(shape, surfaces.cloth.points, surfaces.points);
     }
+}
+
+void ContactSearch::transfer(Archive& archive) {
+    archive(motion_, surprises_, self_colliding_, rounding_, among_cloth_, with_meshes_,
+            colliders_fitted_);
 }
 
 }  // namespace rumple

@@ -52,6 +52,8 @@ public:
     /// `follow`.
     void renew_shapes(const Scene& scene);
 
+    void transfer(Archive& archive);
+
 private:
     struct Query {
         const MotionTree* first;

@@ -17,4 +17,8 @@ Quat slerp(const Quat& a, const Quat& b, double t) {
     return rotation_by(turn_of(b * inverse(a)) * t) * a;
 }
 
+Quat nearer_sign(const Quat& q, const Quat& last) {
+    return (q * inverse(last)).w < 0 ? Quat{-q.x, -q.y, -q.z, -q.w} : q;
+}
+
 }  // namespace rumple

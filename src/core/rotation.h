@@ -49,6 +49,9 @@ inline Vec3 turn_of(const Quat& q) {
     return axis * (std::atan2(sqrt(sine_squared), abs(q.w)) / sqrt(sine_squared));
 }
 
+/// q or -q, which are the same turn: whichever a blend from `last` reaches the shorter way round.
+Quat nearer_sign(const Quat& q, const Quat& last);
+
 /// Turns evenly from a (at t = 0) to b (at t = 1), the shorter way round.
 Quat slerp(const Quat& a, const Quat& b, double t);
 

@@ -16,6 +16,8 @@
 
 namespace rumple {
 
+class Archive;  // Whatever has state lists it in a `transfer`: see core/archive.h.
+
 using Vec3f = Vector3<float>;
 
 struct Vec2 {

@@ -1,4 +1,5 @@
 #include "deformable/newton.h"
+#include "core/archive.h"
 
 #include <algorithm>
 #include <ranges>
@@ -216,6 +217,12 @@ PassResult Newton::advance(const SheetView& surface, const Pass& pass) {
         finish(surface, pass);
     }
     return result;
+}
+
+void Newton::transfer(Archive& archive, const SheetView& surface) {
+    archive(substep_);
+    if (archive.is_loading() && substep_ > 0) prepare(surface, substep_);
+    archive(falling_, unit_error_);
 }
 
 }  // namespace rumple

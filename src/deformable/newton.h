@@ -23,6 +23,8 @@ public:
 
     PassResult advance(const SheetView& surface, const Pass& pass);
 
+    void transfer(Archive& archive, const SheetView& surface);
+
 private:
     void prepare(const SheetView& surface, float substep);
     void find_falling(const SheetView& surface, const Pass& pass);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/archive.h"
 #include "deformable/volume_forces.h"
 
 namespace rumple {
@@ -216,6 +217,12 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
     }
     finish(surface, pass);
     return {sweeps * pass.substeps, pass.last ? residual(surface) : 0};
+}
+
+void Xpbd::transfer(Archive& archive, const SheetView& /*surface*/) {
+    archive(data_.applied, data_.inverse, data_.mobility, data_.strain, data_.tethers.pins,
+            data_.tethers.blocks, data_.tether_ends, elastic_, substep_, unit_error_, hold_,
+            until_renewal_, tethers_stale_, started_);
 }
 
 }  // namespace rumple

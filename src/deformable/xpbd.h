@@ -26,6 +26,8 @@ public:
     [[nodiscard]] const SweepData& constants() const { return data_; }
     [[nodiscard]] int hold() const { return hold_; }
 
+    void transfer(Archive& archive, const SheetView& surface);
+
 private:
     void prepare_membrane(const SheetView& surface);
     void prepare_bending(const SheetView& surface, const Pass& pass);

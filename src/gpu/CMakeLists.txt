@@ -3,4 +3,4 @@ find_library(WGPU_LIBRARY wgpu_native REQUIRED)
 find_path(WGPU_INCLUDE_DIR wgpu.h PATH_SUFFIXES webgpu REQUIRED)
 
 rumple_layer(gpu PUBLIC rumple_world ${WGPU_LIBRARY} PRIVATE ${CMAKE_DL_LIBS})
-target_include_directories(rumple_gpu SYSTEM PUBLIC ${WGPU_INCLUDE_DIR})
+target_include_directories(rumple_gpu SYSTEM PUBLIC $<BUILD_INTERFACE:${WGPU_INCLUDE_DIR}>)

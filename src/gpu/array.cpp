@@ -1,4 +1,5 @@
 #include "gpu/array.h"
+#include "core/archive.h"
 
 #include <fmt/format.h>
 
@@ -74,6 +75,11 @@ void Planes::download(void* items, std::size_t count) const {
             std::memcpy(static_cast<char*>(items) + 4 * (k * fields_ + first),
                         &words[first * room() + k * width_], 4 * width_);
     }
+}
+
+void Planes::transfer(Archive& archive) const {
+    const std::vector<std::uint32_t> words = archive.pass(compute_->read(buffer_));
+    if (archive.is_loading()) compute_->write(buffer_, words);
 }
 
 ListArray::ListArray(Compute& compute, const Lists& lists) : words_(compute, words_of(lists)) {}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/lists.h"
+#include "core/vector.h"
 #include "gpu/compute.h"
 
 namespace rumple::gpu {
@@ -14,6 +15,7 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const Buffer& buffer() const { return buffer_; }
+    void transfer(Archive& archive) const;
 
 protected:
     void load(Word index, std::span<std::uint32_t> ids) const;

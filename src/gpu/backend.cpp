@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/archive.h"
 #include "core/error.h"
 #include "gpu/solver/device_bodies.h"
 #include "gpu/solver/device_waves.h"
@@ -39,8 +40,8 @@ std::string reason_for_cpu(const World::Data& world) {
     return {};
 }
 
-/// Such spells are short: a hand, sewing, untangling, pinches, a crushed body, and a collider in
-/// water.
+/// Such spells are short: a hand, forces, sewing, untangling, pinches, a crushed body, and a
+/// collider in water.
 bool needs_cpu_now(const World::Data& world) {
     const std::optional<Collisions>& collisions = world.engine->collisions;
     const auto is_stirred = [&](const Water& water) {
@@ -56,7 +57,8 @@ bool needs_cpu_now(const World::Data& world) {
     return (collisions && collisions->is_troubled()) || !Scenery::can_follow(world) ||
            std::ranges::any_of(world.waters, is_stirred) ||
            std::ranges::any_of(world.deformables, [](const Deformable& body) {
-               return body.hand || !body.stitches.empty() || (body.soft && body.soft->crush);
+               return body.hand || !body.forces.empty() || !body.stitches.empty() ||
+                      (body.soft && body.soft->crush);
            });
 }
 
@@ -89,7 +91,35 @@ public:
         return {std::move(cloud)};
     }
 
+    void transfer(World::Data& world, Archive& archive) override {
+        archive(allowance_);
+        if (!archive.pass(bodies_ && revision_ == world.revision)) return;
+        archive(origin_.pass.substep, origin_.room, origin_.shapes);
+        if (archive.is_loading()) {
+            make_bodies(world);
+            revision_ = world.revision;
+        }
+        archive(*bodies_);
+    }
+
 private:
+    /// What the device's tables were made for.
+    struct Origin {
+        Pass pass;  ///< Only its substep counts.
+        ContactRoom room;
+        std::vector<MovingShape::State> shapes;
+    };
+
+    void make_bodies(World::Data& world) {
+        const auto swap_shapes = [&] {
+            for (std::size_t k = 0; k < world.colliders.size(); ++k)
+                std::swap(world.colliders[k].from, origin_.shapes.at(k));
+        };
+        swap_shapes();
+        bodies_ = std::make_unique<DeviceBodies>(gpu_, world, origin_.pass, origin_.room);
+        swap_shapes();
+    }
+
     bool advance_bodies(World::Data& world, std::span<const Pass> passes, double seconds,
                         StepReport& report) {
         if (revision_ != world.revision) bodies_.reset();
@@ -97,7 +127,12 @@ private:
         room.pairs = std::max(room.pairs,
                               static_cast<std::uint32_t>(2 * world.engine->particles.cloth_count));
         for (;;) {
-            if (!bodies_) bodies_ = std::make_unique<DeviceBodies>(gpu_, world, passes[0], room);
+            if (!bodies_) {
+                origin_ = {passes[0], room};
+                for (const ColliderBody& collider : world.colliders)
+                    origin_.shapes.push_back(collider.from);
+                make_bodies(world);
+            }
             const DeviceBodies::Outcome outcome =
                 bodies_->advance(world, passes, seconds, allowance_, report);
             if (outcome == DeviceBodies::Outcome::done) return true;
@@ -139,6 +174,7 @@ private:
     Compute& gpu_ = *shared_;
     std::uint64_t revision_ = 0;  ///< The world's, as the device has it.
     Allowance allowance_;
+    Origin origin_;
     std::unique_ptr<DeviceBodies> bodies_;
     std::deque<DeviceWaves> waves_;
 };

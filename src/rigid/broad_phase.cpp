@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "collision/locality.h"
+#include "core/archive.h"
 
 namespace rumple {
 namespace {
@@ -72,6 +73,11 @@ Lists BroadPhase::find_pairs(std::size_t seekers, const Workers& workers) {
                     }
                 }
             }};
+}
+
+void BroadPhase::transfer(Archive& archive) {
+    archive(corners_.origin, corners_.anchor, motion_, fresh_, tree_.arity, tree_.leaves,
+            tree_.levels, searches_);
 }
 
 }  // namespace rumple

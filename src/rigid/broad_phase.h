@@ -17,6 +17,8 @@ public:
     /// For each of the first `seekers` items, the later ones that it may meet, in no order.
     Lists find_pairs(std::size_t seekers, const Workers& workers);
 
+    void transfer(Archive& archive);
+
 private:
     void sort();
 

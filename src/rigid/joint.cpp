@@ -1,4 +1,5 @@
 #include "rigid/joint.h"
+#include "core/archive.h"
 
 #include <algorithm>
 
@@ -205,6 +206,11 @@ std::vector<Joint::Guide> Joint::guides(const Pose& of_body, double size) const 
     if (kind_ == JointKind::slider || kind_ == JointKind::fixed)
         all.push_back({anchor + y * size, axis});
     return all;
+}
+
+void Joint::transfer(Archive& archive) {
+    archive(limit, motor, loads, coordinate_, aim_, aim_speed_, last_target_, rows_, equalities_,
+            own_, far_, own_arm_, far_arm_, substep_, motor_speed_);
 }
 
 }  // namespace rumple

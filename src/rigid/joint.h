@@ -58,6 +58,8 @@ public:
     using Loads = std::array<double, 10>;
     Loads loads{};
 
+    void transfer(Archive& archive);
+
 private:
     struct Row {
         Twist push, response;

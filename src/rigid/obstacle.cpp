@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "collision/shape_distance.h"
+#include "core/archive.h"
 #include "rigid/occupant.h"
 #include "solids/solid_mesh.h"
 
@@ -113,6 +114,17 @@ std::optional<Vec3> Obstacle::grain(const Vec3& point, std::uint32_t triangle) c
     const auto [a, b, c] = mesh->triangles[triangle];
     return finish.grain->field.at(point, {first_points_[a], first_points_[b], first_points_[c]},
                                   mesh->corners(triangle));
+}
+
+void Obstacle::transfer(Archive& archive) {
+    archive(pose, velocity, finish.friction, moves_, stray_speed_, duration_, placed_, from_, to_,
+            from_shape_, to_shape_, from_points_, to_points_);
+    if (SolidMesh* mesh = solid.mesh()) {
+        archive(mesh->points);
+        if (archive.is_loading()) refit_surface(solid);
+    } else if (const Shape shape = archive.pass(solid.parts[0].shape); archive.is_loading()) {
+        reshape(solid, shape);
+    }
 }
 
 }  // namespace rumple

@@ -70,6 +70,7 @@ struct RigidBody : Occupant {
     double mass = 0;  ///< kg.
     Vec3 moments;     ///< kg*m^2.
     Twist load;       ///< N, N*m: from all that is not rigid.
+    Twist applied;    ///< The user's part of that.
     Pose start;
     std::string name;
 
@@ -105,6 +106,8 @@ public:
     /// Of its surface at a point, which for a mesh is on or near the triangle.
     [[nodiscard]] Twist velocity_at(const Vec3& point, std::uint32_t triangle) const;
     [[nodiscard]] std::optional<Vec3> grain(const Vec3& point, std::uint32_t triangle) const;
+
+    void transfer(Archive& archive);
 
 private:
     [[nodiscard]] Shape shape_at(double seconds) const;

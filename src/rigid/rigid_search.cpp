@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/archive.h"
 #include "geometry/box_tree.h"
 
 namespace rumple {
@@ -307,6 +308,18 @@ void RigidSearch::hold_back(const RigidPass& pass) {
                 body.pose.position += course.travel * (1 - own);
             }
         }
+    });
+}
+
+void RigidSearch::transfer(Archive& archive) {
+    archive(search_, last_duration_, outlooks_, histories_, joined_, broad_phase_);
+    archive.list(links_, [&](ContactLink& link) {
+        archive(link.a, link.b, link.strain, link.impact, link.loaded, link.single, link.driven);
+    });
+    archive.list(patches_, [&](Patch& patch) {
+        archive(patch.contacts, patch.first_link, patch.points, patch.deepest);
+        for (std::size_t k = 0; k < patch.contacts.size(); ++k)
+            links_.at(patch.first_link + k).contact = &patch.contacts[k];
     });
 }
 

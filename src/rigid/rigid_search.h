@@ -19,6 +19,8 @@ public:
     /// takes it back to where it met an obstacle, and the next pass then stops it.
     void hold_back(const RigidPass& pass);
 
+    void transfer(Archive& archive);
+
 private:
     /// What a search knows of a body or an obstacle.
     struct Outlook {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/archive.h"
 #include "core/error.h"
 #include "rigid/lab_methods.h"
 
@@ -131,6 +132,10 @@ RigidReport RigidSolver::advance(const RigidPass& part, int given_substeps) {
     report.awake = static_cast<int>(std::ranges::count(scene.paces, false, &Pace::asleep));
     contacts_.report(report);
     return report;
+}
+
+void RigidSolver::transfer(Archive& archive) {
+    archive(thinnest_, contacts_);
 }
 
 }  // namespace rumple

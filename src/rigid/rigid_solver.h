@@ -16,6 +16,8 @@ public:
 
     [[nodiscard]] std::span<const ContactLink> links() const { return contacts_.links(); }
 
+    void transfer(Archive& archive);
+
 private:
     void search(const RigidPass& pass, double rate);
     void run_soft_pass(const RigidPass& pass, int substeps, RigidReport& report);

@@ -1,4 +1,5 @@
 #include "water/pool.h"
+#include "core/archive.h"
 
 #include <algorithm>
 
@@ -281,6 +282,12 @@ int Pool::advance(std::span<Swimmer> swimmers, double gravity, double duration,
     }
     presses_.clear();
     return substeps;
+}
+
+void Pool::transfer(Archive& archive) {
+    archive(grid.level, grid.bed, grid.flow_x, grid.flow_z, grid.deepest, grid.fastest,
+            grid.quantum, damping, depths_, covered_);
+    archive.list(presses_, [&](auto& press) { archive(press.first, press.second); });
 }
 
 }  // namespace rumple

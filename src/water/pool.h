@@ -56,6 +56,8 @@ public:
     /// Has something thin press on a column through the next `advance`, with this force (N).
     void press(std::size_t cell, const Vec3& force) { presses_.emplace_back(cell, force); }
 
+    void transfer(Archive& archive);
+
 private:
     /// One body in one column.
     struct Share {

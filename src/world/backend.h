@@ -21,6 +21,9 @@ public:
     virtual bool advance(World::Data& world, std::span<const Pass> passes, double seconds,
                          StepReport& report) = 0;
 
+    /// Its part of transfer_state, which comes after the host's.
+    virtual void transfer(World::Data& world, Archive& archive) = 0;
+
     /// The points of the deformable with this index, if the device has them as they now are.
     virtual DevicePoints positions(const World::Data& world, std::size_t index) = 0;
 };

@@ -334,6 +334,7 @@ void drop_engine(World::Data& world) {
             cloth.positions[point] = position_of(world, cloth, point);
             cloth.velocities[point] = velocity_of(world, cloth, point);
         }
+        cloth.was_rebuilt = true;
     }
     world.engine.reset();
 }

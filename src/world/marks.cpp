@@ -146,4 +146,15 @@ std::vector<NamedSprings> springs_of(const World& world) {
     return all;
 }
 
+std::size_t point_count(const World& world, ClothId id) {
+    return world.data().deformables.at(id.index).positions.size();
+}
+
+std::vector<std::uint32_t> pinned_points(const World& world, ClothId id) {
+    const std::vector<PinState>& pins = world.data().deformables.at(id.index).pins;
+    std::vector<std::uint32_t> points(pins.size());
+    std::ranges::transform(pins, points.begin(), &PinState::point);
+    return points;
+}
+
 }  // namespace rumple

@@ -29,4 +29,8 @@ struct NamedSprings {
 
 std::vector<NamedSprings> springs_of(const World& world);
 
+// Of a body that the world has.
+std::size_t point_count(const World& world, ClothId id);
+std::vector<std::uint32_t> pinned_points(const World& world, ClothId id);
+
 }  // namespace rumple

@@ -160,11 +160,14 @@ void advance_rigid_bodies(World::Data& world, double time, double duration, int 
     for (Obstacle& obstacle : scene.obstacles)
         obstacle.place(scene.bodies.empty() ? time + duration : time);
     if (scene.bodies.empty()) return;
-    for (std::size_t k = 0;
-         k < scene.bodies.size() && (!world.deformables.empty() || !world.waters.empty()); ++k) {
-        world.couplings[k].start = scene.bodies[k].pose;
-        world.couplings[k].start_velocity = scene.bodies[k].velocity;
-        Twist& load = scene.bodies[k].load = world.couplings[k].contact;
+    for (std::uint32_t k = 0; k < scene.bodies.size(); ++k) {
+        RigidBody& body = scene.bodies[k];
+        if (dot(body.applied, body.applied) > 0) scene.wake(k);
+        Twist& load = body.load = body.applied;
+        if (world.deformables.empty() && world.waters.empty()) continue;
+        world.couplings[k].start = body.pose;
+        world.couplings[k].start_velocity = body.velocity;
+        load = load + world.couplings[k].contact;
         for (const Water& water : world.waters) {
             if (k < water.on_rigid.size())
                 load = load + Twist{water.on_rigid[k].force, water.on_rigid[k].torque};

@@ -128,8 +128,9 @@ void commit(World::Data& world) {
 void run_pass(World::Data& world, const Interval& interval, Pass pass, bool origin_moved,
               StepReport& report) {
     Engine& engine = *world.engine;
-    if (!world.rigids.bodies.empty() || !world.waters.empty()) {
+    if (!world.rigids.bodies.empty() || !world.waters.empty() || has_forces(world)) {
         engine.loads.assign(engine.particles.cloth_count, {});
+        add_forces(world);
         add_water_loads(world, interval.duration);
         seat_rigid_bodies(world, interval.duration);
         pass.loads = engine.loads;
@@ -295,6 +296,8 @@ Result<StepReport> step(World& world, double seconds) {
         StepReport report;
         data.workers.run([&] { report = run_step(data, seconds); });
         finish_driving(data);
+        ensure_engine(
+            data);  // Now, so that what follows is the same whether or not it is measured.
         return report;
     });
     if (!result && result.error().kind != ErrorKind::input) data.failure = result.error();

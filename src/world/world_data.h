@@ -88,6 +88,8 @@ struct Deformable : MeshBody {
     std::optional<std::uint32_t> pin_to_rigid;  ///< Each pin's `from` is then in that body's frame.
     std::vector<Stitch> stitches;               ///< Those that are still open.
     double sewing_left = 0;                     ///< s.
+    std::vector<Vec3> forces;                   ///< N: the user's, for each point; or empty.
+    bool was_rebuilt = false;                   ///< Whether `positions` are no longer the first.
     bool self_collision = true;
     bool closed = false;
     std::vector<float>
@@ -270,6 +272,10 @@ bool correct_rigid_bodies(World::Data& world, std::span<Contact> contacts, doubl
 void lift_rigid_body(World::Data& world, std::uint32_t proxy_body, const Vec3f& by);
 /// Gives the bodies the reaction to what the repair did.
 void return_shoves(World::Data& world, double duration);
+
+// forces.cpp
+bool has_forces(const World::Data& world);
+void add_forces(World::Data& world);
 
 // springs.cpp
 void build_classic_model(World::Data& world);

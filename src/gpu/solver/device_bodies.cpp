@@ -1,4 +1,5 @@
 #include "gpu/solver/device_bodies.h"
+#include "core/archive.h"
 
 #include <algorithm>
 
@@ -148,6 +149,13 @@ Outcome DeviceBodies::advance(World::Data& world, std::span<const Pass> passes, 
                                 : report.substeps * std::max(passes[0].iterations, 1);
     report.residual = std::bit_cast<float>(tallies[worst_residual]);
     return Outcome::done;
+}
+
+void DeviceBodies::transfer(Archive& archive) {
+    archive(points_.anchor, points_.remainder, points_.velocity, points_.acceleration, quantum_,
+            elements_.value());
+    if (search_) archive(*search_);
+    if (xpbd_) archive(*xpbd_);
 }
 
 }  // namespace rumple::gpu

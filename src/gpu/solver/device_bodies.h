@@ -29,6 +29,8 @@ public:
     /// Copies where a body's points are. Each must have a particle.
     void gather(const Deformable& body, const Cloud& cloud);
 
+    void transfer(Archive& archive);
+
 private:
     void upload(const World::Data& world) const;
     void drive(const World::Data& world, double seconds) const;

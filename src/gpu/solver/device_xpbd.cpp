@@ -1,5 +1,6 @@
 #include "gpu/solver/device_xpbd.h"
 
+#include "core/archive.h"
 #include "deformable/responses.h"
 
 namespace rumple::gpu {
@@ -200,6 +201,10 @@ void DeviceXpbd::advance(const Pass& pass, const Contacts* contacts) {
             points_.velocity.set(point, {velocity});
         },
         1 / pass.substep, pass.fraction(1));
+}
+
+void DeviceXpbd::transfer(Archive& archive) {
+    archive(applied_, elastic_, until_renewal_, started_);
 }
 
 }  // namespace rumple::gpu

@@ -15,6 +15,8 @@ public:
 
     void advance(const Pass& pass, const Contacts* contacts);
 
+    void transfer(Archive& archive);
+
 private:
     void renew_forces(const Pass& pass);
     void predict(float substep, int done) const;

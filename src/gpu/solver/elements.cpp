@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/archive.h"
 #include "deformable/responses.h"
 #include "deformable/volume_forces.h"
 
@@ -353,6 +354,10 @@ Quad Elements::air_on(Word point) const {
         });
     });
     return {*force, *resistance};
+}
+
+void Elements::transfer(Archive& archive) {
+    archive(strains, angles, volume_strains, rider_offsets, latest_);
 }
 
 }  // namespace rumple::gpu

@@ -88,6 +88,8 @@ public:
     Array<Symmetric<Real>> volume_strains;
     Array<Real3> rider_offsets;
 
+    void transfer(Archive& archive);
+
 private:
     void find_moments() const;
     void find_surface_forces(float frequency, const Array<HessianBlock<Real>>* blocks) const;

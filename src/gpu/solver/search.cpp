@@ -1,6 +1,7 @@
 #include "gpu/solver/search.h"
 
 #include "collision/contact.h"
+#include "core/archive.h"
 #include "gpu/solver/search_layout.h"
 
 namespace rumple::gpu {
@@ -357,6 +358,10 @@ void Search::settle(const Contacts& contacts, float duration, std::uint32_t roun
         for (std::uint32_t sweep = 0; sweep < repair_sweeps; ++sweep)
             contacts.repair(failures + round, duration);
     }
+}
+
+void Search::transfer(Archive& archive) {
+    archive(paths_, strays_, coats_);
 }
 
 }  // namespace rumple::gpu

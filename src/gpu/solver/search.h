@@ -27,6 +27,8 @@ public:
     /// greater than `rounds`.
     void settle(const Contacts& contacts, float duration, std::uint32_t rounds) const;
 
+    void transfer(Archive& archive);
+
 private:
     struct Layout;
     struct Box {

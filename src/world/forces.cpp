@@ -1,0 +1,56 @@
+#include <algorithm>
+
+#include "world/validation.h"
+#include "world/world_data.h"
+
+namespace rumple {
+namespace {
+
+template <class Id>
+Result<void> load_points(World::Data& world, Id id, std::span<const Vec3> forces) {
+    return attempt([&] {
+        Deformable& body = find_body(id, world.generation, world.deformables);
+        if (!forces.empty()) check_count(body.name, "forces", forces.size(), body.positions.size());
+        check_points(body.name, "forces", forces);
+        body.forces.assign(forces.begin(), forces.end());
+    });
+}
+
+}  // namespace
+
+Result<void> set_forces(World& world, ClothId id, std::span<const Vec3> forces) {
+    return load_points(world.data(), id, forces);
+}
+
+Result<void> set_forces(World& world, SoftId id, std::span<const Vec3> forces) {
+    return load_points(world.data(), id, forces);
+}
+
+Result<void> set_force(World& world, RigidId id, Vec3 force, Vec3 torque) {
+    return attempt([&] {
+        RigidScene& scene = world.data().rigids;
+        RigidBody& body = find_body(id, world.data().generation, scene.bodies);
+        check_vector(body.name, "force", force);
+        check_vector(body.name, "torque", torque);
+        body.applied = {force, torque};
+        scene.wake(id.index);
+    });
+}
+
+bool has_forces(const World::Data& world) {
+    return std::ranges::any_of(world.deformables,
+                               [](const Deformable& body) { return !body.forces.empty(); });
+}
+
+void add_forces(World::Data& world) {
+    Engine& engine = *world.engine;
+    for (const Deformable& body : world.deformables) {
+        for (std::size_t point = 0; point < body.forces.size(); ++point) {
+            if (body.particles[point] != no_index)
+                engine.loads[body.particles[point]] +=
+                    to_record(vector_cast<float>(body.forces[point]));
+        }
+    }
+}
+
+}  // namespace rumple

@@ -1,0 +1,75 @@
+// Only what a step hands on to the next is kept. The tables are built again.
+#include "world/state.h"
+
+#include "world/world_data.h"
+
+namespace rumple {
+namespace {
+
+void transfer_body(Deformable& body, Archive& archive) {
+    archive(body.finish.friction, body.materials, body.pins, body.hand, body.forces,
+            body.sewing_left);
+    if (auto& soft = body.soft) archive(soft->materials, soft->maybe_crushed, soft->crush);
+}
+
+void transfer_collider(ColliderBody& body, Archive& archive) {
+    archive(body.finish.friction, body.finish.restitution, body.positions, body.targets, body.from,
+            body.to, body.moves, body.lags);
+}
+
+void transfer_bodies(World::Data& world, Archive& archive) {
+    for (Deformable& body : world.deformables) transfer_body(body, archive);
+    for (ColliderBody& body : world.colliders) transfer_collider(body, archive);
+    archive(world.def.gravity, world.def.drag, world.wind, world.air_travel, world.time,
+            world.couplings);
+}
+
+void transfer_rigids(World::Data& world, Archive& archive) {
+    RigidScene& scene = world.rigids;
+    for (RigidBody& body : scene.bodies)
+        archive(body.pose, body.velocity, body.load, body.applied, body.finish.friction,
+                body.finish.restitution);
+    for (Obstacle& obstacle : scene.obstacles) archive(obstacle);
+    for (Joint& joint : scene.joints) archive(joint);
+    archive(scene.paces, scene.edited, world.rigid_solver);
+}
+
+void transfer_engine(World::Data& world, Archive& archive) {
+    Engine& engine = *world.engine;
+    Particles& particles = engine.particles;
+    SurfaceState& state = engine.state;
+    archive(particles.origin, particles.anchor, particles.remainder, particles.shift,
+            particles.velocity, particles.acceleration, engine.sheets.mass, engine.substep,
+            engine.stepped, engine.stepped_elsewhere, engine.materials_changed);
+    visit_method(engine, [&](auto& method) { method.transfer(archive, world.view()); });
+    archive(state.last_strain, state.last_angle, state.response, state.last_volume_strain,
+            state.last_rider_offsets);
+    for (ColliderBody& proxy : engine.proxies) transfer_collider(proxy, archive);
+    if (engine.collisions) archive(*engine.collisions);
+}
+
+}  // namespace
+
+void transfer_state(World& world, Archive& archive) {
+    World::Data& data = world.data();
+    if (archive.pass(!data.rigids.obstacles.empty())) ensure_obstacles(data);
+    // Closed seams and moved materials change the tables, and building those changes the bodies.
+    for (Deformable& body : data.deformables) {
+        if (archive.pass(body.was_rebuilt))
+            archive(body.was_rebuilt, body.positions, body.velocities, body.welded, body.stitches,
+                    body.clean.triangles, body.clean.sources, body.closed, body.outward);
+        transfer_body(body, archive);
+    }
+    if (archive.is_loading()) {
+        data.engine.reset();
+        ensure_engine(data);
+    }
+    transfer_bodies(data, archive);
+    transfer_rigids(data, archive);
+    for (Water& water : data.waters)
+        archive(water.pool, water.in_bed, water.on_rigid, water.on_soft, water.on_collider);
+    data.workers.run([&] { transfer_engine(data, archive); });
+    if (data.backend) data.backend->transfer(data, archive);
+}
+
+}  // namespace rumple

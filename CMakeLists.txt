@@ -4,6 +4,7 @@ project(rumple VERSION 0.1.0 LANGUAGES CXX)
 option(RUMPLE_PROGRAM "Build the node graph, the file formats and the rumple program" ON)
 option(RUMPLE_GPU "Build the WebGPU device and the renderer" ON)
 option(RUMPLE_STUDIO "Build the studio, which needs both of those" ON)
+option(RUMPLE_PYTHON "Build the Python package, which needs them too" OFF)
 option(RUMPLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RUMPLE_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" OFF)
 
@@ -16,6 +17,15 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+# What is installed finds the libraries that it was built with.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+if(SKBUILD)
+    # They are in the environment that Python is from, whether or not that is active.
+    execute_process(COMMAND ${Python_EXECUTABLE} -c "import sys; print(sys.base_prefix, end='')"
+                    OUTPUT_VARIABLE environment)
+    list(APPEND CMAKE_PREFIX_PATH ${environment})
+endif()
+
 include(cmake/layers.cmake)
 
 # A layer may use only those before it.
@@ -23,6 +33,7 @@ set(layers core geometry collision solids rigid deformable classic water world)
 if(RUMPLE_GPU)
     list(APPEND layers gpu)
 endif()
+set(library_layers ${layers})
 if(RUMPLE_PROGRAM)
     list(APPEND layers formats graph verify)
     if(RUMPLE_GPU)
@@ -32,12 +43,17 @@ if(RUMPLE_PROGRAM)
     if(RUMPLE_GPU AND RUMPLE_STUDIO)
         list(APPEND layers studio)
     endif()
+    if(RUMPLE_GPU AND RUMPLE_PYTHON)
+        list(APPEND layers python)
+    endif()
 endif()
 foreach(layer IN LISTS layers)
     if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
         add_subdirectory(src/${layer})
     endif()
 endforeach()
+
+include(cmake/install.cmake)
 
 if(RUMPLE_TESTS)
     enable_testing()

@@ -39,6 +39,7 @@ dependencies:
   - nanobind=2.12
   - dask-core=2026.8
   - distributed=2026.8
+  - pillow=12.3
   - pip=26.2
   - scikit-build-core=1.1
   # Checks

@@ -1,7 +1,7 @@
 # The settings that all of Rumple's targets share.
 function(rumple_configure target)
-    target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include
-                                                ${PROJECT_SOURCE_DIR}/src)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                                                $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
     target_compile_features(${target} PUBLIC cxx_std_20)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
                                                CXX_VISIBILITY_PRESET hidden

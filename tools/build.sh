@@ -22,7 +22,7 @@ build_stamp() {
 program_is_current() {
     [[ -x $root/build/rumple && -f $root/build/.built ]] &&
         holds "$root/build/.stamp" "$(build_stamp)" &&
-        [[ -z $(find "$root"/{CMakeLists.txt,cmake,examples,include,src} \
+        [[ -z $(find "$root"/{CMakeLists.txt,cmake,examples,include,python,src} \
             -newer "$root/build/.built" -print -quit 2>/dev/null) ]]
 }
 

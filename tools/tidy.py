@@ -50,7 +50,7 @@ def find_units(build: Path) -> list[Unit]:
     units = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
         source = Path(entry["file"])
-        if source.is_relative_to(build):  # Generated.
+        if source.is_relative_to(build) or "site-packages" in source.parts:  # Not written by us.
             continue
         if build / entry["output"] not in dependencies:
             sys.exit(f"{source} has not been compiled; build {build} first")

@@ -13,6 +13,9 @@ namespace rumple::cli {
 struct RunOptions {
     std::string scene;
     std::vector<std::string> outputs, assignments;
+    std::vector<std::string> only;  ///< The bodies to write and draw; or none, for all.
+    std::string cache;
+    bool source_space = false;
     std::optional<std::string> report, size;
     std::optional<int> frames;
     graph::Device device = graph::Device::automatic;

@@ -4,7 +4,9 @@
 
 #include <filesystem>
 
+#include "cli/picking.h"
 #include "cli/progress.h"
+#include "core/function_ref.h"
 #include "graph/graph.h"
 #include "render/image.h"
 
@@ -36,9 +38,18 @@ private:
 /// OBJ or PLY.
 std::unique_ptr<Output> open_meshes(const std::filesystem::path& path, int last_frame);
 
+/// Those, GLB, USDA, PC2 and MDD. Frames come in `space`, if there is one.
+std::unique_ptr<Output> open_geometry(const std::filesystem::path& path, const graph::Scene& scene,
+                                      const graph::Frame& first,
+                                      const std::optional<SourceSpace>& space);
+
 /// PNG, GIF and MP4, all from one renderer.
 std::unique_ptr<Output> open_pictures(std::span<const std::filesystem::path> paths,
                                       render::ImageSize size, const graph::Scene& scene);
+
+/// Its JSON, in pieces. The graph is still at that frame.
+void report_frame(const graph::Graph& graph, const graph::Frame& frame,
+                  FunctionRef<void(std::string_view)> write);
 
 /// `warnings` is read at the end.
 std::unique_ptr<Output> open_report(const std::filesystem::path& path, const graph::Graph& graph,

@@ -50,7 +50,7 @@ public:
         if (!at_once_) progress.begin("Drawing", spool_.size());
         for (int drawn = 0; drawn < spool_.size(); ++drawn) {
             progress.reach(drawn);
-            draw(spool_.read());
+            draw(spool_.read(drawn));
         }
         for (const auto& movie : movies_) movie->finish();
     }

@@ -89,6 +89,9 @@ void become_sibling(const char* name, char** arguments) {
 
 InterruptWatch::InterruptWatch() {
     received_signal = 0;
+#ifdef SIGXFSZ
+    std::signal(SIGXFSZ, SIG_IGN);  // A file that is too big is then an error like a full disk.
+#endif
     for (const int signal : watched_signals) {
         old_handlers_.push_back(std::signal(signal, note_signal));
         // A run under nohup must outlive its terminal.

@@ -7,9 +7,11 @@
 #include "cli/commands.h"
 #include "cli/platform.h"
 #include "formats/text.h"
+#include "graph/cache/shot_cache.h"
 #include "graph/names.h"
 #include "graph/reference.h"
 #include "graph/scene_files.h"
+#include "graph/schema.h"
 #include "graph/simulation/devices.h"
 
 namespace rumple::cli {
@@ -29,7 +31,7 @@ struct Request {
     std::vector<std::string> checks;
     ExitStatus status = done;
     std::optional<std::string> name;  ///< Of a mesh, a node type or an example.
-    bool json = false, markdown = false;
+    bool json = false, markdown = false, schema = false;
 };
 
 /// CLI11 would read "010" as octal.
@@ -75,6 +77,10 @@ void declare_cooking(CLI::App& command, RunOptions& options) {
                     "Override a parameter with JSON or a bare word. May be repeated")
         ->allow_extra_args(false)
         ->type_name("NODE.PARAM=VALUE");
+    command
+        .add_option("--cache", options.cache,
+                    "Keep frames and restart points here, and go on from them")
+        ->type_name("DIR");
     declare_device(command, options.device);
     command
         .add_option("--threads", options.threads,
@@ -89,11 +95,16 @@ void declare_run(CLI::App& command, RunOptions& options) {
         .add_option(
             "-o,--output", options.outputs,
             "Write .obj, .ply or .png (the last frame, or every frame if the name has a run of #), "
-            "or .gif or .mp4. May be repeated")
+            "or the whole shot as .glb, .usda, .pc2, .mdd, .gif or .mp4. May be repeated")
         ->allow_extra_args(false)
         ->type_name("FILE");
     command.add_option("--report", options.report, "Write each frame's measurements as JSON")
         ->type_name("FILE");
+    command.add_option("--only", options.only, "Write and draw only this body. May be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NODE");
+    command.add_flag("--source-space", options.source_space,
+                     "Write geometry in the units and axes of the file that it came from");
     declare_cooking(command, options);
     command.add_option("--size", options.size, "The size of pictures, in pixels")->type_name("WxH");
     command.add_flag("-q,--quiet", options.quiet, "Show no progress bar");
@@ -126,11 +137,10 @@ void show_nodes(const Request& request, std::ostream& out) {
     if (request.name) types = {&graph::find_node_type(*request.name), 1};
     if (request.markdown) {
         out << graph::node_reference_page();
+    } else if (request.schema) {
+        out << graph::scene_schema();
     } else if (request.json) {
-        graph::Value::Members all;
-        for (const auto& type : types)
-            all.push_back({std::string(type.name), node_type_value(type)});
-        out << graph::to_json({std::move(all)}) << '\n';
+        out << graph::node_types_json(types) << '\n';
     } else {
         out << (request.name ? describe_node_type(types[0]) : graph::list_node_types());
     }
@@ -159,9 +169,16 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
     run.callback([&] { run_scene(request.run, console); });
 
     auto& studio = *app.add_subcommand("studio", "Build a scene from nodes, and watch it simulate");
-    studio.add_option("SCENE", request.run.scene, "Whatever `run` takes, or a mesh")->type_name("");
+    studio.add_option("SCENE", request.run.scene, "Whatever `run` takes, a mesh, or a cache")
+        ->type_name("");
     declare_cooking(studio, request.run);
-    studio.callback([&] { open_window({request.run}, console); });
+    studio.callback([&] {
+        RunOptions& options = request.run;
+        const std::string folder = options.scene.empty() ? options.cache : options.scene;
+        if (const auto scene = graph::latest_cached_scene(folder))
+            std::tie(options.scene, options.cache) = std::pair(scene->string(), folder);
+        open_window({options}, console);
+    });
 
     auto& demo = *app.add_subcommand("demo", "Run one of the seven classic cloth demos");
     declare_demo(demo, request.demo);
@@ -207,6 +224,10 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
     auto* type = nodes.add_option("TYPE", request.name, "A type of node")->type_name("");
     auto* json = nodes.add_flag("--json", request.json, "As JSON, with every parameter");
     nodes.add_flag("--markdown", request.markdown, "As the manual's reference page")
+        ->excludes(type, json);
+    nodes
+        .add_flag("--schema", request.schema,
+                  "As the JSON Schema of a scene file, for text editors")
         ->excludes(type, json);
     nodes.callback([&] { show_nodes(request, console.out); });
 

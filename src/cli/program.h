@@ -14,7 +14,7 @@ struct Console {
     std::ostream& out;         ///< What a command was asked for.
     std::ostream& messages;    ///< Progress, warnings, errors and summaries.
     bool is_terminal = false;  ///< Of `messages`.
-    /// Told of all progress. It may throw Interrupted.
+    /// Told of all progress. It may throw Interrupted, and then signals are left to the caller.
     std::function<void(std::string_view task, int done, int total)> on_progress;
     /// Shows the studio until it is closed. Empty in a program without one.
     std::function<void(const WindowRequest&)> open_window;

@@ -17,7 +17,9 @@ std::string describe_duration(double seconds) {
 Progress::Progress(const Console& console, bool quiet)
     : messages_(console.messages),
       on_progress_(console.on_progress),
-      is_shown_(console.is_terminal && !quiet) {}
+      is_shown_(console.is_terminal && !quiet) {
+    if (!on_progress_) watch_.emplace();
+}
 
 void Progress::begin(std::string_view task, int total) {
     clear();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string_view>
 
 #include "cli/platform.h"
@@ -23,7 +24,9 @@ public:
 
     /// Throws Interrupted if the user has asked to stop.
     void reach(int done);
-    void check_interrupt() const { watch_.check(); }
+    void check_interrupt() const {
+        if (watch_) watch_->check();
+    }
 
     /// Prints a line where the bar was.
     void say(std::string_view line);
@@ -33,7 +36,7 @@ private:
 
     void clear();
 
-    InterruptWatch watch_;
+    std::optional<InterruptWatch> watch_;
     std::ostream& messages_;
     decltype(Console::on_progress) on_progress_;
     bool is_shown_;

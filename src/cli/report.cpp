@@ -1,5 +1,6 @@
 // The JSON report, written a frame to a line as the run goes, so that it takes no memory.
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "cli/output.h"
 #include "formats/output_file.h"
@@ -57,6 +58,7 @@ Value frame_value(const graph::Frame& frame, const graph::FrameFigures& figures,
         {"frame", number(frame.number)},
         {"time", {frame.time}},
         {"solve_ms", {figures.solve_ms}},
+        {"cached", {figures.is_cached}},
         {"kinetic", {total.kinetic}},
         {"potential", {total.potential}},
         {"elastic", {total.elastic}},
@@ -86,35 +88,8 @@ public:
     }
 
     void add(const graph::Frame& frame) override {
-        graph::FrameFigures figures;
-        BodyMeasures total;
-        for (graph::Simulation* simulation : graph_.simulations()) {
-            figures.add(simulation->figures());
-            simulation->measure_bodies([&](const graph::MeasuredBody& body) {
-                total.kinetic += body.measures.kinetic;
-                total.potential += body.measures.potential;
-                total.elastic += body.measures.elastic;
-                if (frame.number == 0) names_.emplace_back(body.name);
-            });
-        }
-        if (frame.number == 0) {
-            std::vector<std::string*> names;
-            names.reserve(names_.size());
-            for (std::string& name : names_) names.push_back(&name);
-            graph::number_repeats(names);
-        }
-        std::string head = to_json(frame_value(frame, figures, total));
-        head.pop_back();  // The bodies follow, one at a time.
-        file_.write(fmt::format(R"({}{}, "bodies": {{)", frame.number == 0 ? "\n" : ",\n", head));
-        std::size_t index = 0;
-        for (graph::Simulation* simulation : graph_.simulations()) {
-            simulation->measure_bodies([&](const graph::MeasuredBody& body) {
-                file_.write(fmt::format("{}{}: {}", index == 0 ? "" : ", ",
-                                        graph::quote(names_[index]), to_json(body_value(body))));
-                ++index;
-            });
-        }
-        file_.write("}}");
+        file_.write(frame.number == 0 ? "\n" : ",\n");
+        report_frame(graph_, frame, [&](std::string_view text) { file_.write(text); });
     }
 
     void finish(Progress&) override {
@@ -126,12 +101,42 @@ public:
 
 private:
     OutputFile file_;
-    std::vector<std::string> names_;  ///< Of the bodies, each different.
     const graph::Graph& graph_;
     const std::vector<std::string>& warnings_;
 };
 
 }  // namespace
+
+void report_frame(const graph::Graph& graph, const graph::Frame& frame,
+                  FunctionRef<void(std::string_view)> write) {
+    graph::FrameFigures figures;
+    BodyMeasures total;
+    std::vector<std::string> names;
+    for (graph::Simulation* simulation : graph.simulations()) {
+        figures.add(simulation->figures());
+        simulation->measure_bodies([&](const graph::MeasuredBody& body) {
+            total.kinetic += body.measures.kinetic;
+            total.potential += body.measures.potential;
+            total.elastic += body.measures.elastic;
+            names.emplace_back(body.name);
+        });
+    }
+    std::vector<std::string*> to_number(names.size());
+    std::ranges::transform(names, to_number.begin(), [](std::string& name) { return &name; });
+    graph::number_repeats(to_number);
+    std::string head = to_json(frame_value(frame, figures, total));
+    head.pop_back();  // The bodies follow, one at a time.
+    write(head + R"(, "bodies": {)");
+    std::size_t index = 0;
+    for (graph::Simulation* simulation : graph.simulations()) {
+        simulation->measure_bodies([&](const graph::MeasuredBody& body) {
+            write(fmt::format("{}{}: {}", index == 0 ? "" : ", ", graph::quote(names[index]),
+                              to_json(body_value(body))));
+            ++index;
+        });
+    }
+    write("}}");
+}
 
 std::unique_ptr<Output> open_report(const std::filesystem::path& path, const graph::Graph& graph,
                                     const std::string& device, int threads,

@@ -5,8 +5,11 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "formats/mesh_source.h"
 #include "formats/paths.h"
+#include "formats/shot/point_cache.h"
 #include "formats/text.h"
+#include "geometry/topology.h"
 #include "graph/names.h"
 #include "graph/parts.h"
 #include "graph/scene_files.h"
@@ -39,14 +42,15 @@ Targets sort_outputs(std::span<const std::string> outputs) {
     Targets targets;
     for (const std::string& output : outputs) {
         const std::string extension = extension_of(output);
-        if (extension == ".obj" || extension == ".ply") {
+        constexpr std::array geometric{".obj", ".ply", ".glb", ".usda", ".pc2", ".mdd"};
+        if (std::ranges::count(geometric, extension) > 0) {
             targets.meshes.emplace_back(output);
         } else if (extension == ".png" || extension == ".gif" || extension == ".mp4") {
             targets.pictures.emplace_back(output);
         } else {
             fail(
-                "-o {}: cannot write this kind of file; end the name in .obj, .ply, .png, .gif or "
-                ".mp4{}",
+                "-o {}: cannot write this kind of file; end the name in .obj, .ply, .glb, .usda, "
+                ".pc2, .mdd, .png, .gif or .mp4{}",
                 printable(output), extension == ".json" ? ", or use --report" : "");
         }
     }
@@ -60,7 +64,9 @@ void check_targets_are_distinct(const RunOptions& options, const graph::Scene& s
         return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
     };
     std::set<fs::path> read{identity(options.scene)}, written;
-    for (const std::string& path : graph::files_read_by(scene)) read.insert(identity(path));
+    for (const std::string& path : graph::files_read_by(scene)) {
+        for (const fs::path& file : files_of_mesh(path)) read.insert(identity(file.string()));
+    }
     std::vector<std::string> targets = options.outputs;
     if (options.report) targets.push_back(*options.report);
     for (const std::string& target : targets) {
@@ -88,7 +94,7 @@ public:
           size_(options.size ? read_size(*options.size) : render::ImageSize{}),
           graph_(std::move(scene), options.threads, options.device),
           progress_(console, options.quiet) {
-        check_targets_are_distinct(options, graph_.scene());
+        graph_.use_cache(options.cache);
         const World probe = World::create({.threads = options.threads}).value();
         device_ = device_name(probe);
         threads_ = thread_count(probe);
@@ -98,6 +104,7 @@ public:
         try {
             simulate();
             warn_of_incidents();
+            for (const auto& output : geometry_) output->finish(progress_);
             for (const auto& output : outputs_) output->finish(progress_);
         } catch (...) {
             warn_of_incidents();          // They may explain the failure.
@@ -112,19 +119,23 @@ private:
         const int last_frame = graph_.scene().frames;
         progress_.begin("Simulating", last_frame);
         for (int number = 0; number <= last_frame; ++number) {
-            const graph::Frame frame = graph_.cook(number);
-            bool on_cpu = false;
+            const graph::Frame frame = with_only(graph_.cook(number), options_.only);
+            bool on_cpu = false, is_cached = false;
             warn(graph_.take_warnings());
             if (number == 0) open_outputs(frame);
             for (const graph::Simulation* simulation : graph_.simulations()) {
                 solve_ms_ += simulation->figures().solve_ms;
+                is_cached = simulation->figures().is_cached;
                 on_cpu |= number > 0 && simulation->figures().solver.gpu.steps == 0;
                 if (options_.debug && number > 0 && number % debug_interval == 0)
                     out_ << describe_self_contacts(number,
                                                    simulation->figures().solver.self_contacts);
             }
             cpu_frames_ += on_cpu ? 1 : 0;
+            cached_frames_ += is_cached ? 1 : 0;
             for (const auto& output : outputs_) output->add(frame);
+            const graph::Frame in_files = space_ ? in_space(frame, *space_) : frame;
+            for (const auto& output : geometry_) output->add(in_files);
             progress_.reach(number);
         }
     }
@@ -132,19 +143,37 @@ private:
     /// After frame 0, so that a faulty scene makes no folders, and before anything is simulated.
     void open_outputs(const graph::Frame& first) {
         const graph::Scene& scene = graph_.scene();
+        check_targets_are_distinct(options_, scene);
+        if (options_.source_space) space_ = source_space_of(first, scene);
         for (graph::Simulation* simulation : graph_.simulations()) {
             if (const std::string name = device_name(simulation->world()); name.starts_with("gpu"))
                 device_ = name;
         }
         point_count_ = graph::count_points(graph::surface_parts(first.surfaces));
         if (point_count_ == 0) warn({scene.source + ": the output has no geometry"});
+        warn_of_stray_points(first);
         if (options_.report) {
             outputs_.push_back(open_report(*options_.report, graph_, device_, threads_, warnings_));
         }
         for (const fs::path& path : targets_.meshes)
-            outputs_.push_back(open_meshes(path, scene.frames));
+            geometry_.push_back(open_geometry(path, scene, first, space_));
         if (!targets_.pictures.empty())
             outputs_.push_back(open_pictures(targets_.pictures, size_, scene));
+    }
+
+    void warn_of_stray_points(const graph::Frame& frame) {
+        if (std::ranges::none_of(targets_.meshes, is_point_cache)) return;
+        for (const graph::Object& surface : frame.surfaces) {
+            const std::size_t count = graph::count_points(surface.parts);
+            const Pieces pieces =
+                find_pieces(count, graph::joined_triangles(surface.parts).triangles);
+            if (const auto strays = std::ranges::count(pieces.of_point, no_index);
+                strays > 0 && pieces.count > 0)
+                warn({fmt::format(
+                    "{}: no face uses {} of its {} points. Blender drops such points from an OBJ, "
+                    "and then refuses its point cache; delete them from the mesh",
+                    printable(surface.name), strays, count)});
+        }
     }
 
     void warn(const std::vector<std::string>& warnings) {
@@ -166,9 +195,12 @@ private:
         std::string summary =
             fmt::format("{}: {} of {} in {}", scene.source, counted(scene.frames, "frame"),
                         counted(point_count_, "point"), describe_duration(spent.count()));
-        if (scene.frames > 0 && !graph_.simulations().empty()) {
-            summary += fmt::format("; solver {:.1f} ms a frame on {}, {}", solve_ms_ / scene.frames,
-                                   device_, counted(threads_, "thread"));
+        if (cached_frames_ > 0)
+            summary += fmt::format("; {} from the cache", counted(cached_frames_, "frame"));
+        if (scene.frames > cached_frames_ && !graph_.simulations().empty()) {
+            summary += fmt::format("; solver {:.1f} ms a frame on {}, {}",
+                                   solve_ms_ / (scene.frames - cached_frames_), device_,
+                                   counted(threads_, "thread"));
         }
         if (device_.starts_with("gpu") && cpu_frames_ > 0)
             summary += "; " + counted(cpu_frames_, "frame") + " on the CPU";
@@ -189,7 +221,9 @@ private:
     std::string device_;
     int threads_ = 0;
     std::vector<std::string> warnings_;
-    std::vector<std::unique_ptr<Output>> outputs_;
+    std::vector<std::unique_ptr<Output>> outputs_, geometry_;
+    std::optional<SourceSpace> space_;  ///< Of the second.
+    int cached_frames_ = 0;
     std::size_t point_count_ = 0, cpu_frames_ = 0;
     double solve_ms_ = 0;
 };

@@ -1,83 +1,75 @@
 #include "cli/spool.h"
 
-#include <cerrno>
-#include <system_error>
-
-#include "core/error.h"
+#include "graph/parts.h"
 
 namespace rumple::cli {
 namespace {
 
-[[noreturn]] void fail_to_spool() {
-    fail(ErrorKind::system, "cannot keep the frames in a temporary file until they are drawn: {}",
-         std::generic_category().message(errno));
-}
+constexpr std::uint64_t as_at_first = UINT64_MAX;
+
+struct Stage {
+    int number = 0;
+    std::optional<graph::View> view;
+};
 
 }  // namespace
 
-Spool::Spool() : file_(std::tmpfile()) {
-    if (!file_) fail_to_spool();
-}
-
-template <class Item>
-void Spool::put(const Item* items, std::size_t count) {
-    static_assert(std::is_trivially_copyable_v<Item>);
-    if (count > 0 && std::fwrite(items, sizeof(Item), count, file_.get()) != count) fail_to_spool();
-}
-
-template <class Item>
-void Spool::get(Item* items, std::size_t count) {
-    if (count > 0 && std::fread(items, sizeof(Item), count, file_.get()) != count) fail_to_spool();
-}
-
 void Spool::write(const graph::Frame& frame) {
-    put(&frame.number);
-    put(&frame.view);
-    put(frame.grounds.data(), frame.grounds.size());
-    for (std::size_t surface = 0; surface < frame.surfaces.size(); ++surface) {
-        const auto& parts = frame.surfaces[surface].parts;
-        for (std::size_t k = 0; k < parts.size(); ++k) {
-            const bool moved =
-                size_ == 0 || parts[k].mesh != frame_.surfaces[surface].parts[k].mesh;
-            put(&parts[k].look);
-            put(&parts[k].placing);
-            put(&moved);
-            if (!moved) continue;
-            const Mesh& mesh = *parts[k].mesh;
-            put(mesh.points.data(), mesh.points.size());
-            if (const auto* depths = graph::water_depths(parts[k]))
-                put(depths->data(), depths->size());
-        }
+    const std::vector<graph::Part> parts = graph::surface_parts(frame.surfaces);
+    if (size_++ == 0) {
+        first_ = frame;
+        first_parts_ = parts;
+        for (const graph::Part& part : parts) latest_.push_back({part.mesh, as_at_first});
     }
-    frame_ = frame;
-    ++size_;
+    const Stage stage{frame.number, frame.view};
+    stages_.append(std::span(&stage, 1));
+    stages_.append(std::span(frame.grounds));
+    for (std::size_t k = 0; k < parts.size(); ++k) {
+        const graph::Part& part = parts[k];
+        const auto* depths = graph::water_depths(part);
+        Latest& latest = latest_[k];
+        if (part.mesh != latest.mesh && (depths || part.mesh->points != latest.mesh->points)) {
+            latest = {part.mesh, points_.size()};
+            points_.append(std::span(part.mesh->points));
+            if (depths) points_.append(std::span(*depths));
+        }
+        const Entry entry{part.look, part.placing, latest.points};
+        entries_.append(std::span(&entry, 1));
+    }
 }
 
-const graph::Frame& Spool::read() {
-    if (!is_reading_ && std::fseek(file_.get(), 0, SEEK_SET) != 0) fail_to_spool();
-    is_reading_ = true;
-    get(&frame_.number);
-    get(&frame_.view);
-    get(frame_.grounds.data(), frame_.grounds.size());
-    for (graph::Object& surface : frame_.surfaces) {
-        for (graph::Part& part : surface.parts) {
-            bool moved = false;
-            get(&part.look);
-            get(&part.placing);
-            get(&moved);
-            if (!moved) continue;
-            Mesh mesh{std::vector<Vec3>(part.mesh->points.size()), part.mesh->faces};
-            get(mesh.points.data(), mesh.points.size());
-            if (graph::water_depths(part)) {
-                std::vector<double> depths(mesh.points.size());
-                get(depths.data(), depths.size());
-                mesh.attributes[graph::water_depth] =
-                    std::make_shared<std::vector<double>>(std::move(depths));
-            }
-            part.mesh = std::make_shared<Mesh>(std::move(mesh));
+graph::Part Spool::read_part(int index, std::size_t part) {
+    const auto entry = entries_.item<Entry>(index * first_parts_.size() + part);
+    graph::Part found{{first_parts_[part].mesh, entry.placing}, {}, entry.look};
+    if (entry.points == as_at_first) return found;
+    Latest& latest = latest_[part];
+    if (latest.points != entry.points) {
+        Mesh mesh = *found.mesh;
+        points_.read(entry.points, std::span(mesh.points));
+        if (graph::water_depths(found)) {
+            std::vector<double> depths(mesh.points.size());
+            points_.read(entry.points + sizeof(Vec3) * depths.size(), std::span(depths));
+            mesh.attributes[graph::water_depth] =
+                std::make_shared<std::vector<double>>(std::move(depths));
         }
+        latest = {std::make_shared<Mesh>(std::move(mesh)), entry.points};
     }
-    return frame_;
+    found.mesh = latest.mesh;
+    return found;
+}
+
+graph::Frame Spool::read(int index) {
+    graph::Frame frame = first_;
+    const std::uint64_t start = index * (sizeof(Stage) + sizeof(Pose) * frame.grounds.size());
+    Stage stage;
+    stages_.read(start, std::span(&stage, 1));
+    stages_.read(start + sizeof(Stage), std::span(frame.grounds));
+    std::tie(frame.number, frame.view) = std::tie(stage.number, stage.view);
+    std::size_t next = 0;
+    for (graph::Object& surface : frame.surfaces) {
+        for (graph::Part& part : surface.parts) part = read_part(index, next++);
+    }
+    return frame;
 }
 
 }  // namespace rumple::cli

@@ -1,38 +1,41 @@
-// Frames kept in a temporary file, so that memory does not grow with the length of a shot.
+// Frames kept in temporary files, so that memory does not grow with the length of a shot.
 #pragma once
 
-#include <cstdio>
-
+#include "formats/temporary_file.h"
 #include "graph/graph.h"
 
 namespace rumple::cli {
 
-/// All frames have the same surfaces, parts and faces, as a graph's do. Only what changes is
-/// stored, and attributes are not.
+/// All frames have the same surfaces, parts and faces, as a graph's do. Points are stored only
+/// when they change, and attributes stay those of the first frame, but for the depth of water.
 class Spool {
 public:
-    Spool();
-
     void write(const graph::Frame& frame);
-
-    /// The next frame, from the first. After this, nothing more may be written.
-    const graph::Frame& read();
 
     [[nodiscard]] int size() const { return size_; }
 
-private:
-    template <class Item>
-    void put(const Item* items, std::size_t count = 1);
-    template <class Item>
-    void get(Item* items, std::size_t count = 1);
+    // An index counts the frames that were written.
+    graph::Frame read(int index);
+    /// Parts are counted through all the surfaces.
+    graph::Part read_part(int index, std::size_t part);
 
-    struct Closer {
-        void operator()(std::FILE* file) const { std::fclose(file); }
+private:
+    /// One part, in one frame.
+    struct Entry {
+        graph::Look look;
+        Affine placing;
+        std::uint64_t points = 0;  ///< Where they start, unless they are the first frame's.
     };
-    std::unique_ptr<std::FILE, Closer> file_;
-    graph::Frame frame_;  ///< The last that was written or read.
+    struct Latest {
+        std::shared_ptr<const Mesh> mesh;
+        std::uint64_t points = 0;
+    };
+
+    TemporaryFile stages_, entries_, points_;
+    graph::Frame first_;
+    std::vector<graph::Part> first_parts_;
+    std::vector<Latest> latest_;  ///< For each part: what was last written or read.
     int size_ = 0;
-    bool is_reading_ = false;
 };
 
 }  // namespace rumple::cli

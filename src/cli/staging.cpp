@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
+#include "cli/looks.h"
 #include "core/function_ref.h"
 #include "core/rotation.h"
 #include "geometry/primitives.h"
@@ -13,21 +14,7 @@ namespace {
 
 using graph::Substance;
 
-constexpr std::array<Vec3, 8> body_colors{{
-    {0.80, 0.24, 0.18},  // Madder
-    {0.93, 0.66, 0.18},  // Saffron
-    {0.13, 0.50, 0.54},  // Teal
-    {0.52, 0.22, 0.44},  // Plum
-    {0.92, 0.48, 0.24},  // Apricot
-    {0.24, 0.34, 0.64},  // Indigo
-    {0.46, 0.58, 0.26},  // Moss
-    {0.88, 0.50, 0.56},  // Rose
-}};
-constexpr std::array<Vec3, 3> prop_colors{
-    {{0.74, 0.75, 0.77}, {0.62, 0.64, 0.68}, {0.80, 0.77, 0.72}}};
-constexpr std::array roughnesses{0.45, 0.8, 0.45, 0.25, 0.1};  // For each substance.
-constexpr Vec3 water_color{0.05, 0.50, 0.68}, bed_color{0.84, 0.90, 0.90};
-constexpr double water_opacity = 0.45;
+constexpr Vec3 bed_color{0.84, 0.90, 0.90}, slope_color{0.80, 0.77, 0.72};
 
 render::Color color_of(const Vec3& rgb) {
     return {rgb.x, rgb.y, rgb.z};
@@ -35,15 +22,14 @@ render::Color color_of(const Vec3& rgb) {
 
 render::Drawable drawable_of(const graph::Part& part, const Vec3& default_color) {
     const graph::Look& look = part.look;
-    const bool cloth = look.substance == Substance::cloth,
-               water = look.substance == Substance::water;
+    const Paint paint = paint_of(look, default_color);
     render::Drawable drawable{
         .surface = static_cast<const Instance&>(part),
-        .color = color_of(look.color.value_or(default_color)),
-        .opacity = look.opacity.value_or(water ? water_opacity : 1),
-        .roughness = look.roughness.value_or(roughnesses[static_cast<std::size_t>(look.substance)]),
-        .cloth = cloth,
-        .water = water,
+        .color = color_of(paint.color),
+        .opacity = paint.opacity,
+        .roughness = paint.roughness,
+        .cloth = look.substance == Substance::cloth,
+        .water = look.substance == Substance::water,
         .wireframe = look.wireframe,
         .stars_and_stripes = look.stars_and_stripes,
     };
@@ -97,7 +83,7 @@ render::Drawable slope_of(const Pose& ground, const Bounds& shot) {
     const double side = 1.2 * length(shot.size());
     Mesh board = make_grid({side, side}, {2, 2}, {middle.x, 0, middle.z});
     for (Vec3& point : board.points) point = to_world(ground, point);
-    return {.surface = instance_of(std::move(board)), .color = color_of(prop_colors.back())};
+    return {.surface = instance_of(std::move(board)), .color = color_of(slope_color)};
 }
 
 /// The polygon in which a plane cuts a box.
@@ -224,15 +210,10 @@ render::Scene stage_frame(const graph::Frame& frame, const ShotBounds& shot, dou
             scene.drawables.push_back(
                 guide_of(penalty, shot.walls.empty() ? shot.all : shot.walls));
     }
-    std::size_t bodies = 0, props = 0;
+    const std::vector<Vec3> colors = default_colors(frame);
     for (const graph::Object& surface : frame.surfaces) {
         const Substance substance = surface.parts[0].look.substance;
-        Vec3 color = water_color;
-        if (substance == Substance::prop) {
-            color = prop_colors[props++ % prop_colors.size()];
-        } else if (substance != Substance::water) {
-            color = body_colors[bodies++ % body_colors.size()];
-        }
+        const Vec3& color = colors[&surface - frame.surfaces.data()];
         for (std::size_t k = 0; k < surface.parts.size(); ++k) {
             // Solids that lie against each other differ in shade, or they would look like one.
             const double shade =

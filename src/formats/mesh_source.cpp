@@ -130,4 +130,17 @@ MeshSource read_mesh(const std::filesystem::path& path, double sequence_fps) {
          is_directory(path, ignored) ? "is a folder" : "is not a kind of mesh that Rumple reads");
 }
 
+std::vector<std::filesystem::path> files_of_mesh(const std::filesystem::path& path) {
+    if (std::error_code ignored; is_numbered(path) && !exists(path, ignored)) {
+        std::vector<std::filesystem::path> all;
+        for (const NumberedFile& file : find_numbered_files(path))
+            std::ranges::move(files_of_mesh(file.path), std::back_inserter(all));
+        return all;
+    }
+    const Format* format = format_of(path);
+    if (format && format->read == read_gltf) return gltf_files(path);
+    if (format && format->read == read_tetgen) return tetgen_files(path);
+    return {path};
+}
+
 }  // namespace rumple

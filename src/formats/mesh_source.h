@@ -57,6 +57,9 @@ struct MeshSource {
 /// clip, in which the file numbered n is at (n - the first number) / sequence_fps seconds.
 MeshSource read_mesh(const std::filesystem::path& path, double sequence_fps = 60);
 
+/// All that read_mesh would read: a sequence's files, a glTF's buffers, the other of TetGen's pair.
+std::vector<std::filesystem::path> files_of_mesh(const std::filesystem::path& path);
+
 /// By its extension.
 bool is_mesh_file(const std::filesystem::path& path);
 

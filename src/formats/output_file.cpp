@@ -9,13 +9,18 @@
 
 #include "core/error.h"
 
+#ifndef EDQUOT  // A quota that is used up. Windows has no such code.
+#define EDQUOT ENOSPC
+#endif
+
 namespace rumple {
 namespace {
 
 namespace fs = std::filesystem;
 
 [[noreturn]] void refuse(const fs::path& target, const std::error_code& cause) {
-    const bool full = cause == std::errc::no_space_on_device || cause == std::errc::file_too_large;
+    const bool full = cause == std::errc::no_space_on_device ||
+                      cause == std::errc::file_too_large || cause.value() == EDQUOT;
     if (full || cause == std::errc::io_error) {
         fail(ErrorKind::system, "{}: cannot write: {}. Free some space, or write to another disk",
              target.string(), cause.message());
@@ -55,7 +60,8 @@ OutputFile::OutputFile(fs::path target) : target_(std::move(target)) {
 
     std::random_device random;
     while (stream_ == nullptr) {
-        temporary_ = destination_.parent_path() / fmt::format(".partial-{:08x}", random());
+        temporary_ =
+            destination_.parent_path() / fmt::format("{}{:08x}", temporary_prefix, random());
         temporary_ += target_.extension();
         stream_ = create_new(temporary_);
         if (stream_ == nullptr && errno != EEXIST) refuse(target_, last_error());

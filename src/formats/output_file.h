@@ -11,6 +11,8 @@ namespace rumple {
 
 class OutputFile {
 public:
+    static constexpr std::string_view temporary_prefix = ".partial-";
+
     /// Creates the folders and the temporary file. Fails if the target cannot be written.
     explicit OutputFile(std::filesystem::path target);
     /// Discards what was not committed.

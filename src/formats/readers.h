@@ -17,6 +17,10 @@ MeshSource read_gmsh(const std::filesystem::path& path);
 MeshSource read_vtk(const std::filesystem::path& path);
 MeshSource read_sequence(const std::filesystem::path& pattern, double fps);
 
+/// For formats that have several.
+std::vector<std::filesystem::path> gltf_files(const std::filesystem::path& path);
+std::vector<std::filesystem::path> tetgen_files(const std::filesystem::path& path);
+
 /// The attributes that a point's colour becomes, each from 0 to 1.
 inline constexpr std::array<const char*, 4> color_names{"red", "green", "blue", "alpha"};
 

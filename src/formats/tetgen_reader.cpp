@@ -52,4 +52,8 @@ MeshSource read_tetgen(const std::filesystem::path& path) {
     return std::move(draft).finish();
 }
 
+std::vector<std::filesystem::path> tetgen_files(const std::filesystem::path& path) {
+    return {one_of_pair(path, ".node", ".NODE"), one_of_pair(path, ".ele", ".ELE")};
+}
+
 }  // namespace rumple

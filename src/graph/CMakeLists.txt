@@ -1,8 +1,9 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(muparser REQUIRED GLOBAL)
+find_package(zstd REQUIRED GLOBAL)
 
 rumple_layer(graph PUBLIC rumple_world rumple_formats
-                   PRIVATE nlohmann_json::nlohmann_json muparser::muparser
+                   PRIVATE nlohmann_json::nlohmann_json muparser::muparser zstd::libzstd_shared
                    EXCLUDE device_chain.cpp no_device_chain.cpp)
 
 # Each file in nodes/ is a type of node. The list names them all, so no linker can drop one.
@@ -27,6 +28,24 @@ endforeach()
 
 configure_file(bundled.cpp.in bundled.cpp @ONLY)
 target_sources(rumple_graph PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/bundled.cpp)
+
+set(patterns "")
+foreach(layer IN LISTS layers)
+    list(APPEND patterns ${PROJECT_SOURCE_DIR}/src/${layer}/*.h ${PROJECT_SOURCE_DIR}/src/${layer}/*.cpp)
+    if(layer STREQUAL graph)
+        break()
+    endif()
+endforeach()
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS ${patterns} ${PROJECT_SOURCE_DIR}/include/*.h)
+list(JOIN engine_sources "\n" lines)
+file(CONFIGURE OUTPUT engine_sources.txt CONTENT "@lines@" @ONLY)
+add_custom_command(
+    OUTPUT engine_digest.cpp
+    COMMAND ${CMAKE_COMMAND} -DLIST=engine_sources.txt -DOUTPUT=engine_digest.cpp
+            "-DSETTINGS=${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR}"
+            -P ${PROJECT_SOURCE_DIR}/cmake/engine_digest.cmake
+    DEPENDS ${engine_sources} VERBATIM)
+target_sources(rumple_graph PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/engine_digest.cpp)
 
 if(RUMPLE_GPU)
     target_link_libraries(rumple_graph PRIVATE rumple_gpu)

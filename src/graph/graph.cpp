@@ -7,6 +7,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "graph/cache/shot_cache.h"
 #include "graph/cook.h"
 #include "graph/simulation/simulation.h"
 #include "graph/wiring.h"
@@ -72,6 +73,7 @@ public:
     int threads = 0;
     Device device = Device::cpu;
     std::atomic<bool> cancelled = false;
+    CacheSettings cache_settings;
     std::string cooking;  ///< The node that is at work, or that failed.
 
     [[nodiscard]] std::optional<int> reached() const { return frame_; }
@@ -117,6 +119,7 @@ public:
 
     bool retune(Scene edited) {
         static_cast<void>(wire(edited));
+        leave_cache();
         const std::optional<int> reached = frame_;
         std::vector<std::unique_ptr<NodeState>> old;
         old.reserve(simulations.size());
@@ -126,6 +129,8 @@ public:
         frame_.reset();
         if (!reached || old.size() != simulations.size()) return false;
         start();
+        shot_.reset();
+        solved_ = *reached;
         for (std::size_t k = 0; k < old.size(); ++k) {
             Cache& cache = caches[simulations[k]];
             auto& fresh = static_cast<Simulation&>(*cache.state);
@@ -142,16 +147,10 @@ public:
 
     Frame cook(int target) {
         cooking.clear();
-        std::optional<int> reached = std::exchange(frame_, {});  // It stays unset if a node fails.
-        if (!reached || (!simulations.empty() && target < *reached)) {
-            start();
-            reached = 0;
-        }
-        for (int frame = *reached + 1; frame <= target && !simulations.empty(); ++frame) {
-            for (int step = 1; step <= steps_; ++step) {
-                cook_nodes(simulations, {scene.fps, frame, step, steps_});
-            }
-        }
+        const std::optional<int> reached =
+            std::exchange(frame_, {});  // It stays unset if a node fails.
+        if (!reached) start();
+        if (!simulations.empty() && target != reached.value_or(0) && !replay(target)) solve(target);
         const Clock clock{scene.fps, target, steps_, steps_};
         std::vector<std::size_t> shown = wiring.outputs;
         shown.insert(shown.end(), wiring.unwired.begin(), wiring.unwired.end());
@@ -160,7 +159,82 @@ public:
         return assemble(shown, clock);
     }
 
+    void leave_cache() {
+        if (frame_ && !simulations.empty() && *frame_ != solved_) {
+            const int shown = *std::exchange(frame_, {});
+            solve(shown);
+            frame_ = shown;
+        }
+        shot_.reset();
+    }
+
 private:
+    [[nodiscard]] Simulation& simulation_at(std::size_t index) const {
+        return static_cast<Simulation&>(*caches[index].state);
+    }
+
+    /// Has the simulations do what they have been told to, at the end of a frame.
+    void jump_to(int frame) {
+        forget_outputs();
+        cook_nodes(simulations, {scene.fps, frame, steps_, steps_});
+    }
+
+    void forget_outputs() {
+        for (std::size_t index = 0; index < caches.size(); ++index) {
+            if (wiring.nodes[index].after_simulation) caches[index].output.reset();
+        }
+    }
+
+    bool replay(int frame) {
+        const auto saved =
+            shot_ && frame > 0 ? shot_->read(ShotCache::Entry::frame, frame) : std::nullopt;
+        if (!saved) return false;
+        Archive archive(*saved);
+        for (const std::size_t index : simulations) simulation_at(index).replay(archive);
+        jump_to(frame);
+        return true;
+    }
+
+    /// Takes the worlds to the latest restart point on their way to a frame, if there is one.
+    void skip_toward(int target) {
+        for (int frame = (target - 1) / restart_interval * restart_interval; frame > solved_;
+             frame -= restart_interval) {
+            const auto saved = shot_->read(ShotCache::Entry::restart, frame);
+            if (!saved) continue;
+            Archive archive(*saved);
+            for (const std::size_t index : simulations)
+                simulation_at(index).restore(archive.pass(std::string()));
+            jump_to(solved_ = frame);
+        }
+    }
+
+    void store(ShotCache::Entry entry) {
+        Archive archive;
+        for (const std::size_t index : simulations) {
+            if (entry == ShotCache::Entry::frame)
+                simulation_at(index).record(archive);
+            else
+                archive.pass(simulation_at(index).save());
+        }
+        shot_->write(entry, solved_, std::move(archive).saved());
+    }
+
+    void solve(int target) {
+        if (target <= solved_) start();
+        if (shot_ && target > 0) {
+            forget_outputs();  // They may be those of a frame that was replayed.
+            skip_toward(target);
+        }
+        const bool stores = shot_ && target > 0 && shot_->can_write();
+        while (solved_ < target) {
+            ++solved_;
+            for (int step = 1; step <= steps_; ++step)
+                cook_nodes(simulations, {scene.fps, solved_, step, steps_});
+            if (stores && solved_ % restart_interval == 0) store(ShotCache::Entry::restart);
+            if (stores) store(ShotCache::Entry::frame);
+        }
+    }
+
     /// Cooks frame 0 of every node that has to see it.
     void start() {
         std::vector<std::size_t> before, after;
@@ -178,6 +252,13 @@ private:
         cook_nodes(before, {scene.fps});
         if (const int steps = steps_per_frame(); steps != std::exchange(steps_, steps)) restart();
         cook_nodes(after, {scene.fps, 0, steps_, steps_});
+        solved_ = 0;
+        shot_.reset();
+        if (cache_settings.folder.empty() || simulations.empty()) return;
+        const bool on_gpu = std::ranges::any_of(simulations, [&](std::size_t index) {
+            return device_name(simulation_at(index).world()).starts_with("gpu");
+        });
+        shot_.emplace(cache_settings, scene, wiring, on_gpu, warnings);
     }
 
     /// Enough to follow moving input, and a divisor of each `substeps` that the scene gives.
@@ -285,7 +366,9 @@ private:
     UnitMeshes unit_meshes_;
     std::shared_ptr<gpu::Compute> compute_;
     std::optional<int> frame_;  ///< The last that was cooked. Unset if the graph must start over.
-    int steps_ = 1;             ///< In each frame.
+    int solved_ = 0;            ///< The frame that the worlds are at. A cache lets them lag behind.
+    std::optional<ShotCache> shot_;
+    int steps_ = 1;  ///< In each frame.
 };
 
 Graph::Graph(Scene scene, int threads, Device device) : state_(std::make_unique<State>()) {
@@ -307,6 +390,15 @@ void Graph::update(Scene scene) {
 
 bool Graph::retune(Scene scene) {
     return state_->retune(std::move(scene));
+}
+
+void Graph::use_cache(const std::string& folder, bool is_read_only) {
+    state_->cache_settings = {folder, is_read_only};
+    state_->restart();
+}
+
+void Graph::leave_cache() {
+    state_->leave_cache();
 }
 
 void Graph::restart() {

@@ -43,6 +43,14 @@ public:
     /// bodies are no longer the same, this returns false, and they start again.
     bool retune(Scene scene);
 
+    /// Simulations then read their frames from this folder, and unless it is read-only, keep them
+    /// there.
+    void use_cache(const std::string& folder, bool is_read_only = false);
+
+    /// Brings the worlds up to the last frame that was cooked, and leaves the cache alone until
+    /// they start again. It must come before anything changes them by hand.
+    void leave_cache();
+
     /// Has every simulation begin afresh at the next cook.
     void restart();
 

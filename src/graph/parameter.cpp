@@ -140,6 +140,18 @@ std::vector<Vec3> read_vectors(const Value& value) {
     return vectors;
 }
 
+Rows read_rows(const Value& value) {
+    const auto* list = value.as<Value::List>();
+    if (!list || !std::ranges::all_of(*list, &Value::as<Value::List>))
+        fail("expected a list of lists of numbers, not {}", abridged(value));
+    Rows rows(list->size());
+    for (std::size_t k = 0; k < rows.size(); ++k) {
+        for (const Value& item : *(*list)[k].as<Value::List>())
+            rows[k].push_back(read_numbers({}, item).x);
+    }
+    return rows;
+}
+
 }  // namespace
 
 Vec3 read_vector(const Parameter& parameter, const Value& value) {
@@ -198,6 +210,8 @@ Argument read_argument(const Parameter& parameter, const Value& value) {
             return read_seams(value);
         case Kind::vectors:
             return read_vectors(value);
+        case Kind::rows:
+            return read_rows(value);
         case Kind::group:
             if (!value.as<Value::Members>())
                 fail(R"(expected {{"NAME": value, ...}}, not {})", abridged(value));

@@ -22,6 +22,7 @@ enum class Kind : std::uint8_t {
     selection,
     seams,    ///< A list of pairs of selections.
     vectors,  ///< A list of any number of [x, y, z].
+    rows,     ///< A list of lists of numbers.
     node,     ///< The name of another node, which is cooked first.
     group,    ///< An object, whose members are the parameters called GROUP.MEMBER.
 };
@@ -79,10 +80,11 @@ struct Seam {
     bool reverse = false;
 };
 using Seams = std::vector<Seam>;
+using Rows = std::vector<std::vector<double>>;
 
 /// A parameter's value, checked. The first alternative means that it has none.
 using Argument = std::variant<std::monostate, Curve, Painted, bool, std::string, Formula, Selection,
-                              Seams, std::vector<Vec3>>;
+                              Seams, std::vector<Vec3>, Rows>;
 
 /// Fails, saying what was expected, if the value does not suit the parameter.
 Argument read_argument(const Parameter& parameter, const Value& value);

@@ -10,9 +10,10 @@ namespace {
 constexpr std::size_t line_width = 100;
 
 std::string type_name(const Parameter& parameter) {
-    constexpr std::array names{"number", "integer", "color",         "boolean", "text",
-                               "choice", "path",    "name or index", "formula", "selection",
-                               "seams",  "vectors", "node",          "group"};
+    constexpr std::array names{
+        "number",        "integer", "color",     "boolean", "text",    "choice",           "path",
+        "name or index", "formula", "selection", "seams",   "vectors", "lists of numbers", "node",
+        "group"};
     static_assert(names.size() == static_cast<std::size_t>(Kind::group) + 1);
     const char* const name = names[static_cast<std::size_t>(parameter.kind)];
     if (parameter.size == 1 || parameter.kind == Kind::color) return name;
@@ -106,14 +107,18 @@ std::string describe_node_type(const NodeType& type) {
     return text;
 }
 
-Value node_type_value(const NodeType& type) {
-    Value::Members parameters;
-    for (const Parameter& parameter : type.parameters) {
-        parameters.push_back({std::string(parameter.name), parameter_value(parameter)});
+std::string node_types_json(std::span<const NodeType> types) {
+    Value::Members all;
+    for (const NodeType& type : types) {
+        Value::Members parameters;
+        for (const Parameter& parameter : type.parameters)
+            parameters.push_back({std::string(parameter.name), parameter_value(parameter)});
+        all.push_back({std::string(type.name),
+                       {Value::Members{{"help", text_value(type.help)},
+                                       {"inputs", {type.inputs != Inputs::none}},
+                                       {"parameters", {std::move(parameters)}}}}});
     }
-    return {Value::Members{{"help", text_value(type.help)},
-                           {"inputs", {type.inputs != Inputs::none}},
-                           {"parameters", {std::move(parameters)}}}};
+    return to_json({std::move(all)});
 }
 
 std::string node_reference_page() {

@@ -11,8 +11,9 @@ std::string list_node_types();
 /// For a terminal.
 std::string describe_node_type(const NodeType& type);
 
-/// {"help": ..., "inputs": ..., "parameters": {NAME: {"type": ..., "unit": ..., ...}, ...}}.
-Value node_type_value(const NodeType& type);
+/// {TYPE: {"help": ..., "inputs": ..., "parameters": {NAME: {"type": ..., "unit": ..., ...},
+/// ...}}}.
+std::string node_types_json(std::span<const NodeType> types);
 
 /// The page docs/nodes.md.
 std::string node_reference_page();

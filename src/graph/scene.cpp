@@ -113,9 +113,9 @@ void Scene::set(std::string_view key, const Value& value) {
         frames = static_cast<int>(read_vector(count, value).x);
     } else if (key == "output") {
         output = read_names(value);
-    } else if (key == "description") {
+    } else if (key == "description" || key == "$schema") {
         if (!value.as<std::string>()) fail("expected text in quotes, not {}", abridged(value));
-        description = *value.as<std::string>();
+        (key == "description" ? description : schema) = *value.as<std::string>();
     } else if (key == "rumple") {
         check_version(value);
     } else {
@@ -163,6 +163,7 @@ std::string scene_text(const Scene& scene) {
         return list.size() == 1 ? list[0] : Value{list};
     };
     std::string text = fmt::format("{{\n  \"rumple\": {},\n", scene_version);
+    if (!scene.schema.empty()) text += fmt::format("  \"$schema\": {},\n", quote(scene.schema));
     if (!scene.description.empty())
         text += fmt::format("  \"description\": {},\n", quote(scene.description));
     text += fmt::format("  \"fps\": {},\n  \"frames\": {},\n",

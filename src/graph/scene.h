@@ -31,6 +31,7 @@ struct Scene {
     std::string source;  ///< What messages call it.
     std::string folder;  ///< Where its paths start, in UTF-8.
     std::string description;
+    std::string schema;  ///< Where a text editor finds the format's JSON Schema.
     double fps = 60;
     Value fps_control;  ///< If not null, the {"control": ...} that gives `fps`.
     int frames = 120;

@@ -231,7 +231,7 @@ TEST(Pictures, ShowTheSpooledShotOverAFloor) {
         shot.grow(graph.cook(frame));
     }
     for (int frame = 0; frame < 3; ++frame) {
-        const render::Scene scene = stage_frame(spool.read(), shot, 1.5);
+        const render::Scene scene = stage_frame(spool.read(frame), shot, 1.5);
         EXPECT_EQ(scene.drawables.at(0).surface.placed().points,
                   graph.cook(0).surfaces[0].parts[0].placed().points);
         EXPECT_DOUBLE_EQ(scene.drawables.at(1).surface.placed().points[0].y, -frame);

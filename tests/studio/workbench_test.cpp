@@ -59,6 +59,24 @@ TEST_F(Bench, FramesAreThoseOfARunInAnyOrderAndWithinTheBudget) {
     EXPECT_GT(bench->cooker().figures(10, 10).at(0).kinetic, 0);
 }
 
+TEST_F(Bench, PlaysACacheAndLetsAHandGoOnFromIt) {
+    const rumple::testing::ScratchFolder folder;
+    graph::Graph run(scene_of(hanging));
+    run.use_cache(folder.path());
+    const std::vector<Vec3> last = points_of(run.cook(30));
+    std::vector<std::vector<Vec3>> flung;
+    for (const std::string& cache : {folder.path().string(), std::string()}) {
+        bench.emplace(CookerSettings{.cache = cache});
+        open(scene_of(hanging));
+        EXPECT_EQ(points_at(30), last);
+        EXPECT_EQ(bench->cooker().figures(30, 30).at(0).solve_ms == 0, !cache.empty());
+        bench->touch({.kind = Touch::Kind::fling, .body = "cloth", .velocity = {0, 2, 0}});
+        flung.push_back(points_at(33));
+    }
+    EXPECT_EQ(flung[0], flung[1]);
+    EXPECT_NE(flung[0], points_of(run.cook(33)));
+}
+
 // A node's time is that of its last cook, so one that is the same to the bit was not cooked again.
 TEST_F(Bench, AnEditRecooksOnlyWhatLiesDownstream) {
     open(scene_of(hanging));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/error.h"
 #include "formats/input_file.h"
 #include "formats/text.h"
 
@@ -54,14 +55,8 @@ std::string decode_percents(std::string_view text) {
     return bytes;
 }
 
-std::string read_uri(const Field& uri, const std::filesystem::path& folder) {
+std::filesystem::path file_of(const Field& uri, const std::filesystem::path& folder) {
     const std::string text = uri.text();
-    if (text.starts_with("data:")) {
-        const std::size_t comma = text.find(',');
-        if (comma == std::string::npos) uri.refuse("has no comma before its data");
-        const std::string data = decode_percents(std::string_view(text).substr(comma + 1));
-        return text.substr(0, comma).ends_with(";base64") ? decode_base64(data, uri) : data;
-    }
     std::string name = decode_percents(text);
     std::ranges::replace(name, '\\', '/');
     if (text.find(':') < text.find('/') || name.starts_with('/')) {
@@ -70,8 +65,20 @@ std::string read_uri(const Field& uri, const std::filesystem::path& folder) {
                         "beside this file and give its name, or export a .glb",
                         excerpt(text)));
     }
+    return folder / std::u8string(name.begin(), name.end());
+}
+
+std::string read_uri(const Field& uri, const std::filesystem::path& folder) {
+    const std::string text = uri.text();
+    if (text.starts_with("data:")) {
+        const std::size_t comma = text.find(',');
+        if (comma == std::string::npos) uri.refuse("has no comma before its data");
+        const std::string data = decode_percents(std::string_view(text).substr(comma + 1));
+        return text.substr(0, comma).ends_with(";base64") ? decode_base64(data, uri) : data;
+    }
+    const std::filesystem::path file = file_of(uri, folder);
     try {
-        return read_bytes(folder / std::u8string(name.begin(), name.end()));
+        return read_bytes(file);
     } catch (const Failure& failure) {
         uri.refuse(failure.what());
     }
@@ -145,6 +152,18 @@ std::string Document::split_file() {
         at += size;
     }
     return json;
+}
+
+std::vector<std::filesystem::path> Document::files() const {
+    std::vector all{path_};
+    for (const Field& each : root_["buffers"].items()) {
+        const Field uri = each["uri"];
+        if (!uri || uri.text().starts_with("data:")) continue;
+        const auto file = attempt([&] { return file_of(uri, path_.parent_path()); });
+        if (std::error_code ignored; file && exists(file.value(), ignored))
+            all.push_back(file.value());
+    }
+    return all;
 }
 
 std::string_view Document::buffer(const Field& index) {

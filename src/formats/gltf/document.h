@@ -19,6 +19,9 @@ public:
 
     Field operator[](std::string_view key) const { return root_[key]; }
 
+    /// Itself, and those of its buffers that are beside it.
+    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+
     /// The numbers in each element of the accessor that `index` names.
     [[nodiscard]] std::size_t width(const Field& index) const;
 

@@ -237,4 +237,8 @@ MeshSource read_gltf(const std::filesystem::path& path) {
     return source;
 }
 
+std::vector<std::filesystem::path> gltf_files(const std::filesystem::path& path) {
+    return gltf::Document(path).files();
+}
+
 }  // namespace rumple

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/archive.h"
 #include "core/hash.h"
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
@@ -66,6 +67,8 @@ public:
         output.role = std::make_shared<Bystander>();
         return output;
     }
+
+    void transfer(Archive& archive) override { archive(rain_due_, fallen_); }
 
     void measure_bodies(World& world, const Object& input, MeasureSink sink) const override {
         sink({input.name, measure(world, id_).value()});

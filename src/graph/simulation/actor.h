@@ -40,8 +40,18 @@ public:
     /// Each of its moving bodies.
     virtual void measure_bodies(World&, const Object&, MeasureSink) const {}
 
+    /// What it carries from step to step, if one `aim` at a later time would not bring that up to
+    /// date.
+    virtual void transfer(Archive&) {}
+
     /// What another body's pins ride on, if the world moves this one.
     [[nodiscard]] virtual PinHost pin_host() const { return {}; }
+
+    /// Its moving bodies, under the names that `measure_bodies` gives them.
+    using NamedBodies = std::vector<std::pair<std::string, PinHost>>;
+    [[nodiscard]] virtual NamedBodies bodies(const Object& input) const {
+        return {{input.name, pin_host()}};
+    }
 
     /// The body that one of its points belongs to.
     [[nodiscard]] virtual PinHost body_at(std::size_t /*point*/) const { return pin_host(); }

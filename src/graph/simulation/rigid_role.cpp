@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/lists.h"
 #include "core/rotation.h"
-#include "geometry/binding.h"
+#include "geometry/divide.h"
 #include "geometry/topology.h"
 #include "graph/parts.h"
 #include "graph/simulation/collider_role.h"
@@ -20,60 +19,6 @@ struct Portion {
     std::uint32_t first_body = 0;
     std::vector<std::uint32_t> pieces;  ///< For each point, from that body on. Empty if it has one.
 };
-
-/// A point that no sound face uses goes with the nearest that one does.
-Pieces pieces_of(const Mesh& mesh, bool weld) {
-    const std::vector<Triangle>& triangles = mesh.faces->triangles;
-    const auto welded = weld ? weld_points(mesh.points, triangles) : unwelded(mesh.points.size());
-    const std::vector<Triangle> clean = clean_triangles(mesh.points, triangles, welded).triangles;
-    Pieces pieces = find_pieces(mesh.points.size(), clean);
-    if (pieces.count < 2) return {{}, pieces.count};
-    std::vector<Vec3> strays;
-    for (std::size_t point = 0; point < welded.size(); ++point) {
-        pieces.of_point[point] = pieces.of_point[welded[point]];
-        if (pieces.of_point[point] == no_index) strays.push_back(mesh.points[point]);
-    }
-    if (strays.empty()) return pieces;
-    const std::vector<SurfaceBinding> bindings = bind_to_surface(strays, mesh.points, clean);
-    auto binding = bindings.begin();
-    for (std::uint32_t& piece : pieces.of_point) {
-        if (piece == no_index) piece = pieces.of_point[clean[(binding++)->triangle][0]];
-    }
-    return pieces;
-}
-
-/// Each piece as a part of its own, with the attributes.
-std::vector<Part> split(const Mesh& mesh, const Pieces& pieces) {
-    const Lists points(pieces.count, [&](const auto& add) {
-        for (std::uint32_t point = 0; point < mesh.points.size(); ++point)
-            add(pieces.of_point[point], point);
-    });
-    std::vector<std::uint32_t> local(mesh.points.size());
-    std::vector<Mesh> meshes(pieces.count);
-    for (std::uint32_t piece = 0; piece < pieces.count; ++piece) {
-        for (const std::uint32_t point : points[piece]) {
-            local[point] = static_cast<std::uint32_t>(meshes[piece].points.size());
-            meshes[piece].points.push_back(mesh.points[point]);
-        }
-        for (const auto& [name, values] : mesh.attributes) {
-            std::vector<double> own;
-            for (const std::uint32_t point : points[piece]) own.push_back((*values)[point]);
-            meshes[piece].attributes[name] = std::make_shared<std::vector<double>>(std::move(own));
-        }
-    }
-    std::vector<Faces> faces(pieces.count);
-    for (const auto& [a, b, c] : mesh.faces->triangles) {
-        const std::uint32_t piece = pieces.of_point[a];
-        if (pieces.of_point[b] == piece && pieces.of_point[c] == piece)
-            faces[piece].add(std::array{local[a], local[b], local[c]});
-    }
-    std::vector<Part> parts;
-    for (std::uint32_t piece = 0; piece < pieces.count; ++piece) {
-        meshes[piece].faces = make_mesh(meshes[piece].points, std::move(faces[piece])).faces;
-        parts.push_back({instance_of(std::move(meshes[piece]))});
-    }
-    return parts;
-}
 
 class RigidActor final : public Actor {
 public:
@@ -139,6 +84,12 @@ public:
         }
     }
 
+    [[nodiscard]] NamedBodies bodies(const Object&) const override {
+        NamedBodies all;
+        for (std::size_t k = 0; k < ids_.size(); ++k) all.emplace_back(names_[k], ids_[k]);
+        return all;
+    }
+
     [[nodiscard]] PinHost pin_host() const override {
         if (ids_.size() > 1)
             fail(
@@ -176,7 +127,8 @@ private:
                 bodies.push_back({part});
                 continue;
             }
-            for (Part& piece : split(mesh, pieces)) bodies.push_back({std::move(piece)});
+            for (Mesh& piece : divide_mesh(mesh, pieces))
+                bodies.push_back({{instance_of(std::move(piece))}});
             portion.pieces = std::move(pieces.of_point);
         }
         return bodies;

@@ -8,6 +8,7 @@
 
 #include "graph/names.h"
 #include "graph/simulation/devices.h"
+#include "world/state.h"
 
 namespace rumple::graph {
 namespace {
@@ -16,6 +17,10 @@ namespace {
 WorldDef repairing(WorldDef def) {
     def.on_tangle = OnTangle::repair;
     return def;
+}
+
+bool moves(const Player& player) {
+    return player.actor && player.input.role->moves();
 }
 
 }  // namespace
@@ -92,38 +97,93 @@ void Simulation::advance(const Cook& cook) {
         now.name = std::move(input.name);
         input = std::move(now);
     }
-    stage_.time = cook.time();
-    hand_.lead(stage_, cook.clock.step_seconds());
-    for (Player& player : stage_.players) {
-        if (player.actor) player.actor->aim(stage_, player.input);
+    record_ = std::exchange(next_record_, {});
+    if (record_) {
+        figures_ = {0, record_->solver, true};
+    } else {
+        stage_.time = cook.time();
+        hand_.lead(stage_, cook.clock.step_seconds());
+        for (Player& player : stage_.players) {
+            if (player.actor) player.actor->aim(stage_, player.input);
+        }
+        if (const auto state = std::exchange(state_, {})) {
+            Archive archive(*state);
+            return transfer(archive);
+        }
+        take_step(cook.clock);
     }
+    if (cook.clock.step < cook.clock.steps || cook.clock.frame <= logged_until_) return;
+    logged_until_ = cook.clock.frame;
+    for (const Incident& incident : figures_.solver.incidents)
+        incidents_.add(logged_until_, incident);
+}
 
+void Simulation::take_step(const Clock& clock) {
     const auto start = std::chrono::steady_clock::now();
-    const Result<StepReport> result = step(stage_.world, cook.clock.step_seconds());
+    const Result<StepReport> result = step(stage_.world, clock.step_seconds());
     const std::chrono::duration<double, std::milli> spent =
         std::chrono::steady_clock::now() - start;
-    if (!result)
-        fail(result.error().kind, "frame {}: {}", cook.clock.frame, result.error().message);
+    if (!result) fail(result.error().kind, "frame {}: {}", clock.frame, result.error().message);
 
-    const StepReport& report = result.value();
-    for (const Incident& incident : report.incidents) incidents_.add(cook.clock.frame, incident);
-    if (cook.clock.step == 1) figures_ = {};
+    if (clock.step == 1) figures_ = {};
     figures_.solver.contacts = figures_.solver.violated_before = figures_.solver.violated_after = 0;
     figures_.solver.rigid = {.substeps = figures_.solver.rigid.substeps};
-    figures_.add({spent.count(), report});
+    figures_.add({spent.count(), result.value()});
+}
+
+void Simulation::transfer(Archive& archive) {
+    transfer_state(stage_.world, archive);
+    for (Player& player : stage_.players) {
+        if (player.actor) player.actor->transfer(archive);
+    }
+}
+
+std::string Simulation::save() {
+    Archive archive;
+    transfer(archive);
+    return std::move(archive).saved();
+}
+
+void Simulation::record(Archive& archive) {
+    FrameRecord record{figures_.solver};
+    measure_bodies([&](const MeasuredBody& body) {
+        record.bodies.push_back({std::string(body.name), body.rigid != nullptr,
+                                 body.rigid ? *body.rigid : RigidMeasures{body.measures}});
+    });
+    for (const Player& player : stage_.players) {
+        if (!moves(player)) continue;
+        const Object object = player.actor->result(stage_.world, player.input).value();
+        const Object again = player.actor->result(stage_.world, player.input).value();
+        for (std::size_t k = 0; k < object.parts.size(); ++k)
+            record.places.push_back(place_of(object.parts[k], again.parts[k]));
+    }
+    archive(record);
+}
+
+void Simulation::replay(Archive& archive) {
+    archive(next_record_.emplace());
 }
 
 Stream Simulation::output() const {
     std::vector<Object> objects;
+    std::size_t placed = 0;
     for (const Player& player : stage_.players) {
         auto object =
             player.actor ? player.actor->result(stage_.world, player.input) : player.input;
-        if (object) objects.push_back(std::move(*object));
+        if (!object) continue;
+        for (std::size_t k = 0; record_ && moves(player) && k < object->parts.size(); ++k)
+            put_in_place(object->parts[k], record_->places.at(placed++));
+        objects.push_back(std::move(*object));
     }
     return Stream(std::move(objects));
 }
 
 void Simulation::measure_bodies(MeasureSink sink) {
+    if (record_) {
+        for (const auto& [name, is_rigid, measures] : record_->bodies)
+            sink({name, measures, is_rigid ? &measures : nullptr});
+        return;
+    }
     for (const Player& player : stage_.players) {
         if (player.actor) player.actor->measure_bodies(stage_.world, player.input, sink);
     }
@@ -134,28 +194,6 @@ std::vector<std::string> Simulation::take_warnings() {
     for (std::string& warning : warnings)
         warning.insert(0, printable(arguments_->node_name()) + ": ");
     return warnings;
-}
-
-void FrameFigures::add(const FrameFigures& other) {
-    solve_ms += other.solve_ms;
-    solver.substeps += other.solver.substeps;
-    solver.gpu = {solver.gpu.steps + other.solver.gpu.steps,
-                  solver.gpu.dispatches + other.solver.gpu.dispatches,
-                  solver.gpu.bytes + other.solver.gpu.bytes};
-    solver.water_substeps += other.solver.water_substeps;
-    solver.iterations += other.solver.iterations;
-    solver.contacts += other.solver.contacts;
-    solver.violated_before += other.solver.violated_before;
-    solver.violated_after += other.solver.violated_after;
-    if (other.solver.substeps > 0) solver.self_contacts = other.solver.self_contacts;
-    solver.residual = max(solver.residual, other.solver.residual);
-    solver.deepest_violation = max(solver.deepest_violation, other.solver.deepest_violation);
-    RigidReport& rigid = solver.rigid;
-    rigid.substeps += other.solver.rigid.substeps;
-    rigid.contacts += other.solver.rigid.contacts;
-    rigid.awake += other.solver.rigid.awake;
-    rigid.deepest_overlap = max(rigid.deepest_overlap, other.solver.rigid.deepest_overlap);
-    if (!other.solver.rigid.sweeps.empty()) rigid.sweeps = other.solver.rigid.sweeps;
 }
 
 }  // namespace rumple::graph

@@ -2,19 +2,11 @@
 #pragma once
 
 #include "graph/cook.h"
+#include "graph/simulation/frame_record.h"
 #include "graph/simulation/hand.h"
 #include "graph/simulation/incidents.h"
 
 namespace rumple::graph {
-
-/// The solver's figures for a frame. Counts of contacts are those of its last step.
-struct FrameFigures {
-    double solve_ms = 0;  ///< In the engine's steps alone.
-    StepReport solver;    ///< Without its incidents.
-
-    /// Sums the counts and the times, and keeps the worst of the errors.
-    void add(const FrameFigures& other);
-};
 
 class Simulation final : public NodeState {
 public:
@@ -24,12 +16,21 @@ public:
     /// Takes the step that ends at the cook's clock.
     void advance(const Cook& cook);
 
+    /// Has the next `advance` give the frame that `record` saved, and leave the world as it is.
+    void replay(Archive& archive);
+    void record(Archive& archive);
+
+    /// Has the next `advance` load the world that `save` saved at that time.
+    void restore(std::string state) { state_ = std::move(state); }
+    [[nodiscard]] std::string save();
+
     /// It acts from the next step on.
     void touch(const Touch& touch) { hand_.take(stage_, touch); }
 
     [[nodiscard]] Stream output() const;
 
     [[nodiscard]] World& world() { return stage_.world; }
+    [[nodiscard]] std::span<const Player> players() const { return stage_.players; }
     [[nodiscard]] const FrameFigures& figures() const { return figures_; }
 
     /// The moving bodies, in the order of the inputs.
@@ -40,13 +41,18 @@ public:
 
 private:
     void cast(std::vector<Object> objects);
+    void take_step(const Clock& clock);
+    void transfer(Archive& archive);
 
     std::shared_ptr<const Arguments> arguments_;
     Stage stage_;
     std::vector<std::size_t> input_of_player_;  ///< Its index among the input's objects.
     FrameFigures figures_;
     IncidentLog incidents_;
+    int logged_until_ = 0;  ///< A frame may come twice, on the way from a restart point.
     Hand hand_;
+    std::optional<FrameRecord> next_record_, record_;
+    std::optional<std::string> state_;
 };
 
 }  // namespace rumple::graph

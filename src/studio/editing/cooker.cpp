@@ -126,6 +126,7 @@ bool Cooker::has_work() const {
 }
 
 void Cooker::work() {
+    graph_.use_cache(settings_.cache, true);
     std::unique_lock held(lock_);
     for (;;) {
         wake_.wait(held, [&] { return is_stopping_ || has_work(); });
@@ -184,6 +185,7 @@ void Cooker::cook_next(std::unique_lock<std::mutex>& held) {
     Figures figures;
     std::vector<std::string> warnings;
     const auto failure = failure_of(held, [&] {
+        if (!touches.empty()) graph_.leave_cache();
         for (graph::Simulation* simulation : graph_.simulations()) {
             for (const graph::Touch& touch : touches) simulation->touch(touch);
         }
@@ -192,7 +194,7 @@ void Cooker::cook_next(std::unique_lock<std::mutex>& held) {
         warnings = graph_.take_warnings();
         std::vector<NamedSprings> springs;
         for (graph::Simulation* simulation : graph_.simulations()) {
-            add_marks(simulation->world(), cooked.marks);
+            if (!simulation->figures().is_cached) add_marks(simulation->world(), cooked.marks);
             std::ranges::move(simulation->take_warnings(), std::back_inserter(warnings));
             if (number == 0)
                 std::ranges::move(springs_of(simulation->world()), std::back_inserter(springs));

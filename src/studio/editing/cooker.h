@@ -16,6 +16,7 @@ namespace rumple::studio {
 struct CookerSettings {
     int threads = 0;
     graph::Device device = graph::Device::automatic;
+    std::string cache;                   ///< It is only read.
     std::size_t budget = 1'000'000'000;  ///< Bytes of frames.
     std::function<void()> on_news;       ///< Called on the cooker's thread.
 };

@@ -126,6 +126,7 @@ void Files::export_shot() {
             [](const fs::path&) { return true; }},
            [this](const fs::path& path) {
                cli::RunOptions options{.scene = bench_.document().path().string(),
+                                       .cache = options_.cache,
                                        .size = options_.size,
                                        .device = options_.device,
                                        .threads = options_.threads};

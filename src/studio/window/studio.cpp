@@ -40,6 +40,7 @@ Studio::Studio(Window& window, std::optional<Document> document, const cli::Wind
       console_(console),
       bench_({.threads = request.options.threads,
               .device = request.options.device,
+              .cache = request.options.cache,
               .on_news = Window::wake}),
       files_(bench_, request.options, [this] { on_open(); }),
       shows_editor_(!request.demo),

@@ -1,0 +1,57 @@
+# For rattler-build: `packaging/check conda` builds it, installs it and runs it.
+package:
+  name: rumple
+  version: 0.1.0
+
+source:
+  path: ../..
+
+build:
+  script:
+    - python -m pip install . --no-build-isolation --no-deps --config-settings build-dir=build-conda
+    - cmake --install build-conda --prefix "$PREFIX" --component library
+
+requirements:
+  build:
+    - gxx_linux-64 14.*
+    - sysroot_linux-64 2.28.*
+    - cmake
+    - ninja
+  host:
+    - python 3.11.*
+    - pip
+    - scikit-build-core 1.1.*
+    - nanobind 2.12.*
+    - libhwy 1.4.*
+    - tbb-devel 2023.1.*
+    - fmt 12.2.*
+    - eigen 5.0.*
+    - nlohmann_json 3.12.*
+    - cli11 2.7.*
+    - muparser 2.3.*
+    - libpng 1.6.*
+    - zlib 1.3.*
+    - giflib 6.1.*
+    - zstd 1.5.*
+    - wgpu-native 27.0.*
+    - webgpu-headers ==0.0.0.2024.11.12.bac5208
+    - glfw 3.5.*
+    - xorg-xorgproto
+    - xorg-libx11
+    - xorg-libxrandr
+    - imgui 1.92.3.*
+    - implot 0.17.*
+    - font-ttf-ibm-plex-sans 1.1.*
+  run:
+    - python
+    - numpy
+    - distributed
+    - pillow
+    - tbb-devel  # For find_package(rumple).
+    - libvulkan-loader
+    - mesa-lavapipe
+
+about:
+  summary: Cloth, soft bodies, rigid bodies and water in one world
+  license: MIT
+  license_file: LICENSE

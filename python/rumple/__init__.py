@@ -1,0 +1,25 @@
+"""Cloth, soft bodies, rigid bodies and water in one world. The manual: docs/python.md."""
+
+from ._core import version as __version__
+from .errors import Error, InputError, SceneWarning, SimulationError
+from .frame import Body, Frame
+from .gif import Gif
+from .scene import Scene, load, node_types
+from .sweep import sweep
+from .world import World
+
+__all__ = [
+    "Body",
+    "Error",
+    "Frame",
+    "Gif",
+    "InputError",
+    "Scene",
+    "SceneWarning",
+    "SimulationError",
+    "World",
+    "__version__",
+    "load",
+    "node_types",
+    "sweep",
+]

@@ -1,0 +1,380 @@
+// Binary glTF 2.0. A mesh that deforms has a morph target for each frame after the first.
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <numbers>
+
+#include "core/error.h"
+#include "core/rotation.h"
+#include "formats/binary.h"
+#include "formats/shot/tracks.h"
+#include "formats/temporary_file.h"
+#include "geometry/normals.h"
+#include "geometry/topology.h"
+
+namespace rumple {
+namespace {
+
+constexpr int float_type = 5126, index_type = 5125;
+constexpr int vertex_buffer = 34962, index_buffer = 34963;
+constexpr double most_bytes = UINT32_MAX;
+/// The weights of all targets at all frames are counted in 32 bits.
+constexpr int most_morphed_frames = 65'535;
+/// The cosine of the angle from a face to its corner's normal, past which a prop is shaded flat.
+constexpr double crease = 0.85;
+
+[[noreturn]] void refuse_size(const std::filesystem::path& path) {
+    fail(
+        "{}: a .glb holds at most 4 GB and {} frames of what deforms, and this shot needs more; "
+        "write .usda or .pc2, or use --only",
+        path.string(), most_morphed_frames);
+}
+
+std::string in_quotes(const std::string& text) {
+    return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string numbers(std::initializer_list<double> values) {
+    std::string text;
+    for (const double value : values) text += fmt::format("{}{}", text.empty() ? '[' : ',', value);
+    return text + ']';
+}
+
+std::string numbers(const Vec3& v) {
+    return numbers({v.x, v.y, v.z});
+}
+
+/// One of the document's arrays.
+class List {
+public:
+    std::size_t add(const std::string& item) {
+        text_.write(count_ == 0 ? "" : ",");
+        text_.write(item);
+        return count_++;
+    }
+    [[nodiscard]] bool empty() const { return count_ == 0; }
+    [[nodiscard]] TemporaryFile& text() { return text_; }
+
+private:
+    TemporaryFile text_;
+    std::size_t count_ = 0;
+};
+
+/// A point with several UVs is several vertices. The further ones follow all the points, which so
+/// keep their order.
+struct Vertices {
+    std::vector<std::uint32_t> points;  ///< Of each.
+    std::vector<std::array<float, 2>> uvs;
+    std::vector<std::uint32_t> indices;
+
+    explicit Vertices(const Mesh& mesh) : points(unwelded(mesh.points.size())) {
+        const Faces& faces = *mesh.faces;
+        if (!faces.corner_uvs.empty()) uvs.resize(points.size());
+        std::vector<bool> is_taken(points.size());
+        std::map<std::pair<std::uint32_t, std::array<float, 2>>, std::uint32_t> further;
+        for (const Triangle& corners : faces.triangle_corners) {
+            for (const std::uint32_t corner : corners) {
+                const std::uint32_t point = indices.emplace_back(faces.corners[corner]);
+                if (uvs.empty() || faces.corner_uvs[corner] == no_index) continue;
+                const Vec2& given = faces.uvs[faces.corner_uvs[corner]];
+                const std::array uv{static_cast<float>(given.x), static_cast<float>(1 - given.y)};
+                if (!is_taken[point]) uvs[point] = uv;
+                is_taken[point] = true;
+                if (uvs[point] == uv) continue;
+                const auto [entry, is_new] = further.try_emplace({point, uv}, points.size());
+                indices.back() = entry->second;
+                if (!is_new) continue;
+                points.push_back(point);
+                uvs.push_back(uv);
+            }
+        }
+    }
+
+    [[nodiscard]] std::vector<Vec3f> spread(std::span<const Vec3> values) const {
+        std::vector<Vec3f> all;
+        all.reserve(points.size());
+        for (const std::uint32_t point : points) all.push_back(vector_cast<float>(values[point]));
+        return all;
+    }
+};
+
+std::vector<Vec3> unit_normals(const Mesh& mesh, std::span<const std::uint32_t> welded) {
+    std::vector<Vec3> normals = point_normals(mesh, welded);
+    std::ranges::replace(normals, Vec3{}, Vec3{0, 1, 0});
+    return normals;
+}
+
+bool is_smooth(const Mesh& mesh, std::span<const Vec3> normals) {
+    return std::ranges::all_of(mesh.faces->triangles, [&](const Triangle& t) {
+        const Vec3 area =
+            cross(mesh.points[t[1]] - mesh.points[t[0]], mesh.points[t[2]] - mesh.points[t[0]]);
+        return std::ranges::all_of(t, [&](std::uint32_t point) {
+            return dot(area, normals[point]) >= crease * length(area);
+        });
+    });
+}
+
+class Writer {
+public:
+    Writer(OutputFile& file, const Shot& shot) : file_(file), shot_(shot) {}
+
+    void write() {
+        std::vector<std::size_t> roots;
+        for (const ShotBody& body : shot_.bodies) {
+            std::vector<std::size_t> nodes;
+            for (const Track& track : tracks_of(body, shot_)) nodes.push_back(add_track(track));
+            if (!nodes.empty())
+                roots.push_back(nodes.size() == 1 ? nodes[0] : add_group(body.name, nodes));
+            meshes_of_.clear();
+        }
+        if (shot_.z_up && !roots.empty()) {
+            constexpr double half = std::numbers::sqrt2 / 2;
+            roots = {add_group("z up", roots, R"(,"rotation":)" + numbers({-half, 0, 0, half}))};
+        }
+        TemporaryFile json;
+        write_document(json, roots);
+        write_chunks(json);
+    }
+
+private:
+    static std::string joined(std::span<const std::size_t> indices) {
+        std::string text;
+        for (const std::size_t index : indices)
+            text += fmt::format("{}{}", text.empty() ? "" : ",", index);
+        return text;
+    }
+
+    std::size_t add_group(const std::string& name, std::span<const std::size_t> children,
+                          std::string_view more = {}) {
+        return nodes_.add(fmt::format(R"({{"name":{},"children":[{}]{}}})", in_quotes(name),
+                                      joined(children), more));
+    }
+
+    /// Of what has been appended since `start`.
+    std::size_t add_view(std::uint64_t start, int target = 0) {
+        shot_.keep_alive();
+        if (static_cast<double>(binary_.size()) > most_bytes) refuse_size(file_.target());
+        return views_.add(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}{}}})", start,
+                                      binary_.size() - start,
+                                      target == 0 ? "" : fmt::format(R"(,"target":{})", target)));
+    }
+
+    std::size_t add_accessor(std::size_t view, int component, std::string_view type,
+                             std::size_t count, std::string_view more = {}) {
+        return accessors_.add(
+            fmt::format(R"({{"bufferView":{},"componentType":{},"type":"{}","count":{}{}}})", view,
+                        component, type, count, more));
+    }
+
+    /// Of item(0) to item(count - 1).
+    std::size_t add_series(std::size_t count, const auto& item) {
+        const std::uint64_t start = binary_.size();
+        for (std::size_t k = 0; k < count; ++k) {
+            const auto value = item(static_cast<int>(k));
+            binary_.append(std::span(&value, 1));
+        }
+        return add_view(start);
+    }
+
+    template <class Item>
+    std::size_t add_array(const std::vector<Item>& items, int target) {
+        const std::uint64_t start = binary_.size();
+        binary_.append(std::span(items));
+        return add_view(start, target);
+    }
+
+    std::size_t add_vectors(const std::vector<Vec3f>& vectors, bool with_bounds = false) {
+        Bounds bounds;
+        for (const Vec3f& v : vectors) bounds.grow(vector_cast<double>(v));
+        return add_accessor(add_array(vectors, vertex_buffer), float_type, "VEC3", vectors.size(),
+                            with_bounds ? fmt::format(R"(,"min":{},"max":{})", numbers(bounds.low),
+                                                      numbers(bounds.high))
+                                        : "");
+    }
+
+    std::size_t add_material(const Track& track, bool has_colors) {
+        const Vec3 color = has_colors ? Vec3{1, 1, 1} : linear_color(track.paint.color);
+        const std::string look = fmt::format(
+            R"("doubleSided":true,"alphaMode":"{}","pbrMetallicRoughness":{{"baseColorFactor":{},"metallicFactor":0,"roughnessFactor":{}}})",
+            track.paint.opacity < 1 ? "BLEND" : "OPAQUE",
+            numbers({color.x, color.y, color.z, track.paint.opacity}), track.paint.roughness);
+        if (!materials_of_.contains(look))
+            materials_of_[look] =
+                materials_.add(fmt::format(R"({{"name":{},{}}})", in_quotes(track.name), look));
+        return materials_of_[look];
+    }
+
+    /// Each is what a frame adds to the first, as floats have that.
+    std::string add_targets(const Track& track, const Vertices& vertices,
+                            std::span<const std::uint32_t> welded, std::span<const Vec3> normals) {
+        const auto added = [&](std::vector<Vec3> values, std::span<const Vec3> first) {
+            for (std::size_t k = 0; k < values.size(); ++k)
+                values[k] -= vector_cast<double>(vector_cast<float>(first[k]));
+            return vertices.spread(values);
+        };
+        if (shot_.last_frame > most_morphed_frames) refuse_size(file_.target());
+        std::string targets;
+        for (int frame = 1; frame <= shot_.last_frame; ++frame) {
+            const Mesh now{track.points_at(frame), track.mesh->faces};
+            targets += fmt::format(R"({}{{"POSITION":{})", frame == 1 ? "" : ",",
+                                   add_vectors(added(now.points, track.mesh->points), true));
+            if (!normals.empty())
+                targets += fmt::format(R"(,"NORMAL":{})",
+                                       add_vectors(added(unit_normals(now, welded), normals)));
+            targets += '}';
+        }
+        return fmt::format(R"(,"targets":[{}])", targets);
+    }
+
+    std::size_t add_mesh(const Track& track) {
+        const Mesh& mesh = *track.mesh;
+        const Vertices vertices(mesh);
+        const std::vector<std::uint32_t> welded = weld_points(mesh.points, mesh.faces->triangles);
+        const std::vector<Vec3> colors = point_colors(mesh);
+        std::vector<Vec3> normals = unit_normals(mesh, welded);
+        // Without normals a mesh is shaded flat, which keeps its creases and its count of points.
+        if (vertices.indices.empty() || !(track.is_deformable || is_smooth(mesh, normals)))
+            normals.clear();
+
+        std::string text = fmt::format(R"("attributes":{{"POSITION":{})",
+                                       add_vectors(vertices.spread(mesh.points), true));
+        if (!normals.empty())
+            text += fmt::format(R"(,"NORMAL":{})", add_vectors(vertices.spread(normals)));
+        if (!colors.empty())
+            text += fmt::format(R"(,"COLOR_0":{})", add_vectors(vertices.spread(colors)));
+        if (!vertices.uvs.empty())
+            text += fmt::format(R"(,"TEXCOORD_0":{})",
+                                add_accessor(add_array(vertices.uvs, vertex_buffer), float_type,
+                                             "VEC2", vertices.uvs.size()));
+        text += vertices.indices.empty()
+                    ? R"(},"mode":0)"
+                    : fmt::format(R"(}},"indices":{})",
+                                  add_accessor(add_array(vertices.indices, index_buffer),
+                                               index_type, "SCALAR", vertices.indices.size()));
+        if (track.points_at && track.moves) text += add_targets(track, vertices, welded, normals);
+        return meshes_.add(fmt::format(R"({{"name":{},"primitives":[{{{},"material":{}}}]}})",
+                                       in_quotes(track.name), text,
+                                       add_material(track, !colors.empty())));
+    }
+
+    [[nodiscard]] std::size_t key_count() const { return shot_.last_frame + 1; }
+
+    void add_channel(std::size_t node, std::string_view path, std::size_t values) {
+        const auto time_of = [&](int frame) { return static_cast<float>(frame / shot_.fps); };
+        if (!times_)
+            times_ =
+                add_accessor(add_series(key_count(), time_of), float_type, "SCALAR", key_count(),
+                             R"(,"min":[0],"max":)" + numbers({time_of(shot_.last_frame)}));
+        channels_.add(fmt::format(
+            R"({{"sampler":{},"target":{{"node":{},"path":"{}"}}}})",
+            samplers_.add(fmt::format(R"({{"input":{},"output":{}}})", *times_, values)), node,
+            path));
+    }
+
+    /// At frame k, target k - 1 has all the weight. Only those ones are stored.
+    std::size_t weights() {
+        if (weights_) return *weights_;
+        const std::size_t count = shot_.last_frame;
+        const std::size_t places = add_series(
+            count, [&](int k) { return static_cast<std::uint32_t>((k + 1) * count + k); });
+        const std::size_t ones = add_series(count, [](int) { return 1.0F; });
+        return weights_.emplace(accessors_.add(fmt::format(
+            R"({{"componentType":{},"type":"SCALAR","count":{},"sparse":{{"count":{},"indices":{{"bufferView":{},"componentType":{}}},"values":{{"bufferView":{}}}}}}})",
+            float_type, key_count() * count, count, places, index_type, ones)));
+    }
+
+    void add_poses(const Track& track, std::size_t node) {
+        const auto position = [&](int frame) {
+            return vector_cast<float>(track.pose_at(frame).position);
+        };
+        add_channel(
+            node, "translation",
+            add_accessor(add_series(key_count(), position), float_type, "VEC3", key_count()));
+        Quat last = track.pose_at(0).orientation;
+        const auto orientation = [&](int frame) {
+            last = nearer_sign(track.pose_at(frame).orientation, last);
+            return std::array{static_cast<float>(last.x), static_cast<float>(last.y),
+                              static_cast<float>(last.z), static_cast<float>(last.w)};
+        };
+        add_channel(
+            node, "rotation",
+            add_accessor(add_series(key_count(), orientation), float_type, "VEC4", key_count()));
+    }
+
+    std::size_t add_track(const Track& track) {
+        auto& [paint, mesh] = meshes_of_[track.mesh.get()];
+        if (std::exchange(paint, track.paint) != track.paint) mesh = add_mesh(track);
+        std::string text = fmt::format(R"({{"name":{},"mesh":{})", in_quotes(track.name), mesh);
+        if (track.pose_at) {
+            const auto [position, turn] = track.pose_at(0);
+            text += fmt::format(R"(,"translation":{},"rotation":{})", numbers(position),
+                                numbers({turn.x, turn.y, turn.z, turn.w}));
+        }
+        const std::size_t node = nodes_.add(text + '}');
+        if (track.moves && track.pose_at) add_poses(track, node);
+        if (track.moves && track.points_at) add_channel(node, "weights", weights());
+        return node;
+    }
+
+    void write_document(TemporaryFile& json, std::span<const std::size_t> roots) {
+        const auto add = [&](std::string_view start, List& list, std::string_view end = "]") {
+            if (list.empty()) return;
+            json.write(start);
+            list.text().copy_to(json);
+            json.write(end);
+        };
+        json.write(R"({"asset":{"version":"2.0","generator":"Rumple"},"scene":0,"scenes":[{)");
+        json.write(roots.empty() ? "}]"
+                                 : fmt::format(R"("nodes":[{}]}}],"buffers":[{{"byteLength":{}}}])",
+                                               joined(roots), binary_.size()));
+        add(R"(,"nodes":[)", nodes_);
+        add(R"(,"meshes":[)", meshes_);
+        add(R"(,"materials":[)", materials_);
+        add(R"(,"accessors":[)", accessors_);
+        add(R"(,"bufferViews":[)", views_);
+        add(R"(,"animations":[{"name":"shot","channels":[)", channels_);
+        add(R"(,"samplers":[)", samplers_, "]}]");
+        json.write("}");
+        json.write(std::string((4 - json.size() % 4) % 4, ' '));
+    }
+
+    void write_chunks(TemporaryFile& json) {
+        const auto words = [&](std::uint64_t first, std::string_view tag) {
+            std::string bytes;
+            append_little_endian(bytes, static_cast<std::uint32_t>(first));
+            file_.write(bytes.append(tag));
+        };
+        const std::uint64_t size = 20 + json.size() + (binary_.size() > 0 ? 8 + binary_.size() : 0);
+        if (static_cast<double>(size) > most_bytes) refuse_size(file_.target());
+        file_.write("glTF");
+        words(2, {});
+        words(size, {});
+        words(json.size(), "JSON");
+        json.copy_to(file_);
+        if (binary_.size() > 0) words(binary_.size(), {"BIN", 4});
+        binary_.copy_to(file_);
+    }
+
+    OutputFile& file_;
+    const Shot& shot_;
+    TemporaryFile binary_;
+    List nodes_, meshes_, materials_, accessors_, views_, channels_, samplers_;
+    std::map<const Mesh*, std::pair<std::optional<Paint>, std::size_t>>
+        meshes_of_;  ///< The last of each, in one body.
+    std::map<std::string, std::size_t> materials_of_;
+    std::optional<std::size_t> times_, weights_;
+};
+
+}  // namespace
+
+void check_glb_size(const std::filesystem::path& path, double deforming_points, int last_frame) {
+    if (2 * sizeof(Vec3f) * deforming_points * (last_frame + 1) > most_bytes ||
+        (deforming_points > 0 && last_frame > most_morphed_frames))
+        refuse_size(path);
+}
+
+void write_glb(OutputFile& file, const Shot& shot) {
+    static_assert(std::endian::native == std::endian::little);
+    Writer(file, shot).write();
+}
+
+}  // namespace rumple

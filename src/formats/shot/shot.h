@@ -1,0 +1,54 @@
+// A whole shot, and the files that hold one. The formats: docs/exports.md.
+#pragma once
+
+#include <functional>
+
+#include "formats/output_file.h"
+#include "geometry/instance.h"
+
+namespace rumple {
+
+struct Paint {
+    Vec3 color;  ///< sRGB.
+    double opacity = 1, roughness = 0.5;
+    bool operator==(const Paint&) const = default;
+};
+
+struct ShotPart {
+    enum class Nature : std::uint8_t { prop, rigid, deformable };
+    Nature nature = Nature::prop;
+    Paint paint;
+    /// Its faces are always the same. While its points are too, so is the pointer to its mesh.
+    std::function<Instance(int frame)> at;
+};
+
+struct ShotBody {
+    std::string name;
+    std::vector<ShotPart> parts;
+};
+
+struct Shot {
+    double fps = 60;
+    int last_frame = 0;
+    bool z_up = false;
+    double unit = 1;  ///< m.
+    std::vector<ShotBody> bodies;
+    std::function<void()> keep_alive = [] {};  ///< Called often. It may throw.
+};
+
+// These leave it to the caller to commit the file.
+
+/// glTF has Y up, so a shot with Z up is turned.
+void write_glb(OutputFile& file, const Shot& shot);
+void write_usda(OutputFile& file, const Shot& shot);
+
+/// Fails if so many points cannot deform for so long in a .glb.
+void check_glb_size(const std::filesystem::path& path, double deforming_points, int last_frame);
+
+/// From sRGB, as glTF and USD want colours.
+Vec3 linear_color(const Vec3& color);
+
+/// The attributes red, green and blue, made linear. Empty if it lacks one.
+std::vector<Vec3> point_colors(const Mesh& mesh);
+
+}  // namespace rumple

@@ -1,0 +1,204 @@
+// OpenUSD's text format. A time code is a frame.
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/rotation.h"
+#include "formats/shot/tracks.h"
+
+namespace rumple {
+namespace {
+
+std::string in_quotes(std::string_view name) {
+    std::string text = "\"";
+    for (const char letter : name) {
+        const auto code = static_cast<unsigned char>(letter);
+        if (letter == '"' || letter == '\\') text += '\\';
+        text += code < ' ' || code == 0x7F ? fmt::format("\\{:03o}", code) : std::string(1, letter);
+    }
+    return text + '"';
+}
+
+/// The names of one prim's children, which older readers allow only as identifiers of ASCII.
+class Siblings {
+public:
+    /// With the true name as metadata, and `more` of that.
+    std::string declare(std::string_view name, std::string_view more = {}) {
+        std::string plain;
+        for (const char letter : name) {
+            const bool is_kept = (letter >= '0' && letter <= '9') ||
+                                 (letter >= 'a' && letter <= 'z') ||
+                                 (letter >= 'A' && letter <= 'Z');
+            if ((letter & 0xC0) != 0x80) plain += is_kept ? letter : '_';
+        }
+        if (plain.empty() || plain[0] <= '9') plain.insert(0, "_");
+        std::string unique = plain;
+        while (!taken_.insert(unique).second) unique = fmt::format("{}_{}", plain, ++repeats_);
+        return fmt::format("\"{}\" (\n    displayName = {}\n{})", unique, in_quotes(name), more);
+    }
+
+private:
+    std::set<std::string> taken_;
+    int repeats_ = 1;
+};
+
+std::string tuple_of(const Vec3f& v) {
+    return fmt::format("({}, {}, {})", v.x, v.y, v.z);
+}
+
+std::string array_of(std::span<const Vec3> vectors) {
+    std::string text = "[";
+    for (const Vec3& v : vectors)
+        text.append(text.size() > 1 ? ", " : "").append(tuple_of(vector_cast<float>(v)));
+    return text + ']';
+}
+
+std::string extent_of(std::span<const Vec3> points) {
+    Bounds bounds;
+    for (const Vec3& point : points) bounds.grow(point);
+    return array_of(std::array{bounds.low, bounds.high});
+}
+
+class Writer {
+public:
+    Writer(OutputFile& file, const Shot& shot) : file_(file), shot_(shot) {}
+
+    void write() {
+        say("#usda 1.0\n(\n    defaultPrim = \"shot\"\n    upAxis = \"{}\"\n    metersPerUnit = "
+            "{}\n",
+            shot_.z_up ? 'Z' : 'Y', shot_.unit);
+        say("    timeCodesPerSecond = {0}\n    framesPerSecond = {0}\n    startTimeCode = 0\n    "
+            "endTimeCode = {1}\n)\n",
+            shot_.fps, shot_.last_frame);
+        say("\ndef Xform \"shot\"\n{{\n");
+        Siblings bodies;
+        for (const ShotBody& body : shot_.bodies) {
+            const std::vector<Track> tracks = tracks_of(body, shot_);
+            if (tracks.size() == 1) write_track(tracks[0], bodies, {});
+            if (tracks.size() > 1) write_group(bodies.declare(body.name), tracks);
+        }
+        say("}}\n");
+    }
+
+private:
+    template <class... Args>
+    void say(fmt::format_string<Args...> format, Args&&... args) {
+        file_.write(fmt::format(format, std::forward<Args>(args)...));
+    }
+
+    /// A mesh that several have is written once, as a class that they refer to.
+    void write_group(const std::string& declaration, std::span<const Track> tracks) {
+        std::map<const Mesh*, std::size_t> users;
+        for (const Track& track : tracks) ++users[track.mesh.get()];
+        const std::string path = "/shot/" + declaration.substr(1, declaration.find('"', 1) - 1);
+        say("\ndef Xform {}\n{{\n", declaration);
+        Siblings siblings;
+        std::map<const Mesh*, std::string> references;
+        for (const Track& track : tracks) {
+            std::string& reference = references[track.mesh.get()];
+            if (reference.empty() && users[track.mesh.get()] > 1) {
+                const std::string name = fmt::format("shape{}", references.size());
+                say("\nclass Mesh {}\n{{\n", siblings.declare(name));
+                write_mesh(*track.mesh, false);
+                say("}}\n");
+                reference = fmt::format("    references = <{}/{}>\n", path, name);
+            }
+            write_track(track, siblings, reference);
+        }
+        say("}}\n");
+    }
+
+    void write_mesh(const Mesh& mesh, bool moves) {
+        const Faces& faces = *mesh.faces;
+        if (!moves)
+            say("    float3[] extent = {}\n    point3f[] points = {}\n", extent_of(mesh.points),
+                array_of(mesh.points));
+        std::vector<std::size_t> counts(faces.size());
+        for (std::size_t face = 0; face < counts.size(); ++face) counts[face] = faces[face].size();
+        say("    int[] faceVertexCounts = [{}]\n    int[] faceVertexIndices = [{}]\n",
+            fmt::join(counts, ", "), fmt::join(faces.corners, ", "));
+        say("    uniform token subdivisionScheme = \"none\"\n    uniform bool doubleSided = 1\n");
+        if (faces.corner_uvs.empty()) return;
+        std::vector<std::string> uvs;
+        for (const Vec2& uv : faces.uvs)
+            uvs.push_back(
+                fmt::format("({}, {})", static_cast<float>(uv.x), static_cast<float>(uv.y)));
+        std::vector<std::uint32_t> indices = faces.corner_uvs;
+        if (std::ranges::count(indices, no_index) > 0) uvs.emplace_back("(0, 0)");
+        std::ranges::replace(indices, no_index, static_cast<std::uint32_t>(faces.uvs.size()));
+        say("    texCoord2f[] primvars:st = [{}] (\n        interpolation = \"faceVarying\"\n    "
+            ")\n",
+            fmt::join(uvs, ", "));
+        say("    int[] primvars:st:indices = [{}]\n", fmt::join(indices, ", "));
+    }
+
+    /// value(frame) is called for each frame in turn.
+    void write_samples(std::string_view attribute, bool moves, const auto& value) {
+        if (!moves) return say("    {} = {}\n", attribute, value(0));
+        say("    {}.timeSamples = {{\n", attribute);
+        for (int frame = 0; frame <= shot_.last_frame; ++frame) {
+            shot_.keep_alive();
+            say("        {}: {},\n", frame, value(frame));
+        }
+        say("    }}\n");
+    }
+
+    void write_poses(const Track& track) {
+        write_samples("double3 xformOp:translate", track.moves, [&](int frame) {
+            const Vec3 place = track.pose_at(frame).position;
+            return fmt::format("({}, {}, {})", place.x, place.y, place.z);
+        });
+        Quat last;
+        write_samples("quatd xformOp:orient", track.moves, [&](int frame) {
+            last = nearer_sign(track.pose_at(frame).orientation, last);
+            return fmt::format("({}, {}, {}, {})", last.w, last.x, last.y, last.z);
+        });
+        say("    uniform token[] xformOpOrder = [\"xformOp:translate\", \"xformOp:orient\"]\n");
+    }
+
+    /// Velocities are central differences, and so agree with the points that they blur.
+    void write_points(const Track& track) {
+        write_samples("float3[] extent", true,
+                      [&](int frame) { return extent_of(track.points_at(frame)); });
+        write_samples("point3f[] points", true,
+                      [&](int frame) { return array_of(track.points_at(frame)); });
+        write_samples("vector3f[] velocities", true, [&](int frame) {
+            const int from = std::max(frame - 1, 0), to = std::min(frame + 1, shot_.last_frame);
+            const std::vector<Vec3> before = track.points_at(from);
+            std::vector<Vec3> velocities = track.points_at(to);
+            for (std::size_t k = 0; k < before.size(); ++k)
+                velocities[k] = (velocities[k] - before[k]) * (shot_.fps / (to - from));
+            return array_of(velocities);
+        });
+    }
+
+    void write_track(const Track& track, Siblings& siblings, const std::string& reference) {
+        const bool deforms = track.points_at && track.moves;
+        say("\ndef Mesh {}\n{{\n", siblings.declare(track.name, reference));
+        if (reference.empty()) write_mesh(*track.mesh, deforms);
+        if (const std::vector<Vec3> colors = point_colors(*track.mesh); colors.empty())
+            say("    color3f[] primvars:displayColor = {}\n",
+                array_of(std::array{linear_color(track.paint.color)}));
+        else
+            say("    color3f[] primvars:displayColor = {} (\n        interpolation = \"vertex\"\n  "
+                "  )\n",
+                array_of(colors));
+        if (track.paint.opacity < 1)
+            say("    float[] primvars:displayOpacity = [{}]\n", track.paint.opacity);
+        if (track.pose_at) write_poses(track);
+        if (deforms) write_points(track);
+        say("}}\n");
+    }
+
+    OutputFile& file_;
+    const Shot& shot_;
+};
+
+}  // namespace
+
+void write_usda(OutputFile& file, const Shot& shot) {
+    Writer(file, shot).write();
+}
+
+}  // namespace rumple

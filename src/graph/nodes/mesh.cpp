@@ -1,0 +1,66 @@
+#include "graph/cook.h"
+#include "graph/parts.h"
+
+namespace rumple::graph {
+namespace {
+
+void add_faces(const Rows& rows, std::size_t point_count, Faces& faces) {
+    std::vector<std::uint32_t> corners;
+    for (const std::vector<double>& row : rows) {
+        if (row.size() < 3)
+            fail("face {} has {} points, and needs at least 3", faces.size(), row.size());
+        corners.clear();
+        for (const double point : row) {
+            if (point < 0 || point >= static_cast<double>(point_count) ||
+                point != std::floor(point))
+                fail("face {} names point {}, but there are {}, counted from 0", faces.size(),
+                     point, point_count);
+            corners.push_back(static_cast<std::uint32_t>(point));
+        }
+        faces.add(corners);
+    }
+}
+
+Stream cook_mesh(Cook& cook) {
+    const Arguments& arguments = cook.arguments;
+    const auto& points = *arguments.find<std::vector<Vec3>>("points");
+    check_point_count(static_cast<double>(points.size()));
+    if (points.empty()) fail("{}: a mesh needs at least one point", arguments.place("points"));
+    Faces faces;
+    if (const auto* rows = arguments.find<Rows>("faces"))
+        arguments.about("faces", [&] { add_faces(*rows, points.size(), faces); });
+    if (const auto* uvs = arguments.find<Rows>("uvs")) {
+        check_vector_count(arguments, "uvs", uvs->size(), points.size());
+        for (const std::vector<double>& uv : *uvs) {
+            if (uv.size() != 2)
+                fail("{}: that of point {} is not [u, v]", arguments.place("uvs"),
+                     faces.uvs.size());
+            faces.uvs.push_back({uv[0], uv[1]});
+        }
+        faces.corner_uvs = faces.corners;
+    }
+    return stream_of(make_mesh(points, std::move(faces)));
+}
+
+}  // namespace
+
+NodeType mesh_node() {
+    return {
+        .name = "mesh",
+        .family = Family::geometry,
+        .help = "A mesh that is written out in the scene, as Python gives one from arrays.",
+        .inputs = Inputs::none,
+        .parameters =
+            {{.name = "points",
+              .kind = Kind::vectors,
+              .unit = "m",
+              .required = true,
+              .help = "Where each is."},
+             {.name = "faces",
+              .kind = Kind::rows,
+              .help = "The points of each, counted from 0, counter-clockwise seen from its front."},
+             {.name = "uvs", .kind = Kind::rows, .help = "[u, v] for each point."}},
+        .cook = cook_mesh};
+}
+
+}  // namespace rumple::graph

@@ -1,0 +1,92 @@
+#include "graph/simulation/steering.h"
+
+#include <rumple/forces.h>
+
+#include "core/error.h"
+#include "graph/names.h"
+#include "graph/parts.h"
+#include "graph/simulation/simulation.h"
+#include "world/marks.h"
+
+namespace rumple::graph {
+namespace {
+
+struct Found {
+    World& world;
+    PinHost id;
+    std::size_t point_count = 0;  ///< Of the user's mesh. The engine's may have more after them.
+
+    /// The engine keeps soft bodies in one list with cloth.
+    [[nodiscard]] ClothId deformable(std::string_view name) const {
+        if (const auto* soft = std::get_if<SoftId>(&id)) return {soft->index, soft->generation};
+        if (const auto* cloth = std::get_if<ClothId>(&id)) return *cloth;
+        fail(
+            "{}: this is for cloth, soft bodies and springs; the report has the motion of other "
+            "bodies",
+            printable(name));
+    }
+};
+
+Found find(const Graph& graph, std::string_view name) {
+    std::vector<std::string> known;
+    for (Simulation* simulation : graph.simulations()) {
+        for (const Player& player : simulation->players()) {
+            if (!player.actor || !player.input.role->moves()) continue;
+            for (auto& [its_name, id] : player.actor->bodies(player.input)) {
+                if (its_name == name)
+                    return {simulation->world(), id, count_points(player.input.parts)};
+                known.push_back(std::move(its_name));
+            }
+        }
+    }
+    fail_unknown("moving body", name, std::vector<std::string_view>(known.begin(), known.end()));
+}
+
+}  // namespace
+
+std::vector<Vec3> velocities_of(const Graph& graph, std::string_view body) {
+    const Found found = find(graph, body);
+    const ClothId id = found.deformable(body);
+    std::vector<Vec3> velocities(point_count(found.world, id));
+    read_velocities(found.world, id, velocities).value();
+    velocities.resize(found.point_count);
+    return velocities;
+}
+
+PinnedPoints pins_of(const Graph& graph, std::string_view body) {
+    const Found found = find(graph, body);
+    const ClothId id = found.deformable(body);
+    std::vector<Vec3> all(point_count(found.world, id));
+    read_positions(found.world, id, all).value();
+    PinnedPoints pins{pinned_points(found.world, id)};
+    for (const std::uint32_t point : pins.points) pins.places.push_back(all[point]);
+    return pins;
+}
+
+void move_pins(Graph& graph, std::string_view body, std::span<const Vec3> targets) {
+    const Found found = find(graph, body);
+    move_pins(found.world, found.deformable(body), targets).value();
+}
+
+void set_forces(Graph& graph, std::string_view body, std::span<const Vec3> forces,
+                const Vec3& torque) {
+    const Found found = find(graph, body);
+    if (const auto* rigid = std::get_if<RigidId>(&found.id)) {
+        if (forces.size() != 1)
+            fail("{}: a rigid body takes one force, at its centre of mass", printable(body));
+        return set_force(found.world, *rigid, forces[0], torque).value();
+    }
+    const ClothId id = found.deformable(body);
+    if (torque != Vec3{})
+        fail("{}: only a rigid body takes a torque; give a force for each point", printable(body));
+    if (forces.size() != 1 && forces.size() != found.point_count)
+        fail("{}: there are {} forces for its {} points; give one for each, or one for all",
+             printable(body), forces.size(), found.point_count);
+    std::vector<Vec3> all(forces.begin(), forces.end());
+    if (forces.size() == 1)
+        all.assign(found.point_count, forces[0] / static_cast<double>(found.point_count));
+    all.resize(forces.size() == 1 && forces[0] == Vec3{} ? 0 : point_count(found.world, id));
+    set_forces(found.world, id, all).value();
+}
+
+}  // namespace rumple::graph

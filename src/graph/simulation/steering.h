@@ -1,0 +1,27 @@
+// Reads and drives the bodies of a graph's simulations by their names, between frames.
+#pragma once
+
+#include "graph/graph.h"
+
+namespace rumple::graph {
+
+// Each fails, with the nearest name, unless there is a body of a kind that it suits.
+
+/// m/s, at each of the points of cloth, a soft body or springs.
+std::vector<Vec3> velocities_of(const Graph& graph, std::string_view body);
+
+struct PinnedPoints {
+    std::vector<std::uint32_t> points;  ///< Those past the body's own are inside a soft body.
+    std::vector<Vec3> places;           ///< m.
+};
+PinnedPoints pins_of(const Graph& graph, std::string_view body);
+
+/// They go there in the next step, unless the body's input moves them.
+void move_pins(Graph& graph, std::string_view body, std::span<const Vec3> targets);
+
+/// N: one for each point; or one for the whole body, which its points share equally. Only a rigid
+/// body takes a torque (N*m). They act until they are set again.
+void set_forces(Graph& graph, std::string_view body, std::span<const Vec3> forces,
+                const Vec3& torque);
+
+}  // namespace rumple::graph

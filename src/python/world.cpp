@@ -1,0 +1,211 @@
+// A scene that is being stepped, its frames, and their pictures.
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string_view.h>
+
+#include <mutex>
+
+#include "cli/output.h"
+#include "cli/staging.h"
+#include "graph/parts.h"
+#include "graph/simulation/simulation.h"
+#include "graph/simulation/steering.h"
+#include "python/bindings.h"
+#include "render/renderer.h"
+
+namespace rumple::python {
+namespace {
+
+using Vectors = nb::ndarray<const double, nb::shape<-1, 3>, nb::c_contig, nb::device::cpu>;
+
+/// s: a frame that is nearly done at Ctrl-C is let finish, so that the world can go on.
+constexpr double grace = 0.3;
+
+std::vector<Vec3> vectors_of(const Vectors& array) {
+    std::vector<Vec3> vectors(array.shape(0));
+    for (std::size_t k = 0; k < vectors.size(); ++k)
+        vectors[k] = {array(k, 0), array(k, 1), array(k, 2)};
+    return vectors;
+}
+
+/// A row for each item, which the array then owns. Plain numbers give one dimension.
+template <class Number, class Item>
+nb::object array_of(std::vector<Item> items) {
+    auto* kept = new std::vector<Item>(std::move(items));
+    const nb::capsule owner(
+        kept, [](void* own) noexcept { delete static_cast<std::vector<Item>*>(own); });
+    constexpr std::size_t item_size = sizeof(Item);
+    const std::array shape{kept->size(), item_size / sizeof(Number)};
+    kept->reserve(1);  // Even an empty array has an address.
+    return nb::ndarray<nb::numpy, Number>(kept->data(), shape[1] == 1 ? 1 : 2, shape.data(), owner)
+        .cast();
+}
+
+nb::dict topology_of(const graph::Object& surface) {
+    const Mesh mesh = graph::joined_mesh(surface.parts);
+    const Faces& faces = *mesh.faces;
+    nb::dict arrays, attributes;
+    arrays["triangles"] = array_of<std::uint32_t>(faces.triangles);
+    arrays["starts"] = array_of<std::uint32_t>(faces.starts);
+    arrays["corners"] = array_of<std::uint32_t>(faces.corners);
+    std::vector<Vec2> uvs;
+    uvs.reserve(faces.corner_uvs.size());
+    for (const std::uint32_t uv : faces.corner_uvs)
+        uvs.push_back(uv == no_index ? Vec2{NAN, NAN} : faces.uvs[uv]);
+    arrays["uvs"] = array_of<double>(std::move(uvs));
+    for (const auto& [name, values] : mesh.attributes)
+        attributes[text_of(name)] = array_of<double>(*values);
+    arrays["attributes"] = attributes;
+    return arrays;
+}
+
+class Stepper {
+public:
+    Stepper(const graph::Scene& scene, int threads, graph::Device device, const std::string& cache)
+        : graph_(scene, threads, device) {
+        graph_.use_cache(cache);
+    }
+
+    graph::Frame cook(int number) {
+        graph::Frame frame;
+        use([&] { frame = graph_.cook(number); });
+        if (number == 0) first_ = frame;
+        return frame;
+    }
+
+    /// The solver's come gathered over all frames since they were last asked for.
+    nb::list take_warnings(bool with_incidents) {
+        const auto held = hold();
+        nb::list all;
+        for (const std::string& warning : graph_.take_warnings()) all.append(text_of(warning));
+        for (graph::Simulation* simulation : graph_.simulations()) {
+            if (!with_incidents) break;
+            for (const std::string& warning : simulation->take_warnings())
+                all.append(text_of(warning));
+        }
+        return all;
+    }
+
+    nb::str report(const graph::Frame& frame) {
+        std::string text;
+        use([&] {
+            cli::report_frame(graph_, frame, [&](std::string_view more) { text += more; });
+        });
+        return text_of(text);
+    }
+
+    /// With the worlds at the present frame, which a cache may have spared them.
+    template <class Work>
+    void reach_in(bool changes, const Work& work) {
+        use([&] {
+            graph_.leave_cache();
+            work(graph_);
+            is_steered_ |= changes;
+        });
+    }
+
+    /// The camera that a scene lacks takes in frame 0 too.
+    nb::object draw(const graph::Frame& frame, int width, int height) {
+        const auto held = hold();
+        const render::ImageSize size{width, height};
+        const auto upright = [&](const graph::Frame& given) {
+            return graph_.scene().z_up ? cli::stood_on_z(given) : given;
+        };
+        render::Image image;
+        {
+            const nb::gil_scoped_release unlocked;
+            render::check_image_size(size);
+            cli::ShotBounds shot;
+            shot.grow(upright(first_));
+            shot.grow(upright(frame));
+            if (!renderer_) renderer_.emplace(size);
+            image = renderer_->render(cli::stage_frame(upright(frame), shot, size.aspect()), size);
+        }
+        return array_of<std::uint8_t>(std::move(image.pixels));
+    }
+
+private:
+    std::unique_lock<std::mutex> hold() {
+        std::unique_lock held(lock_, std::try_to_lock);
+        if (!held) fail("another thread is using this world; give each thread its own");
+        return held;
+    }
+
+    void use(FunctionRef<void()> work) {
+        const auto held = hold();
+        if (is_steered_ && !graph_.reached())
+            fail(ErrorKind::simulation,
+                 "this world was stopped within a frame, and what was done to it by hand is lost; "
+                 "start it again");
+        graph_.cancelled() = false;
+        run_interruptibly(work, [&] { graph_.cancelled() = true; }, grace);
+    }
+
+    std::mutex lock_;
+    graph::Graph graph_;
+    graph::Frame first_;
+    std::optional<render::Renderer> renderer_;
+    bool is_steered_ = false;
+};
+
+void bind_frame(nb::module_& module) {
+    using graph::Frame;
+    nb::class_<Frame>(module, "Frame")
+        .def_ro("number", &Frame::number)
+        .def_ro("time", &Frame::time)
+        .def("names",
+             [](const Frame& frame) {
+                 nb::list names;
+                 for (const graph::Object& surface : frame.surfaces)
+                     names.append(text_of(surface.name));
+                 return names;
+             })
+        .def("points",
+             [](const Frame& frame, std::size_t index) {
+                 return array_of<double>(graph::joined_points(frame.surfaces.at(index).parts));
+             })
+        .def("topology", [](const Frame& frame, std::size_t index) {
+            return topology_of(frame.surfaces.at(index));
+        });
+}
+
+}  // namespace
+
+void bind_world(nb::module_& module) {
+    bind_frame(module);
+    using graph::Graph;
+    nb::class_<Stepper>(module, "World")
+        .def(nb::init<const graph::Scene&, int, graph::Device, const std::string&>())
+        .def("cook", &Stepper::cook)
+        .def("take_warnings", &Stepper::take_warnings)
+        .def("report", &Stepper::report)
+        .def("draw", &Stepper::draw)
+        .def("velocities",
+             [](Stepper& world, std::string_view body) {
+                 std::vector<Vec3> found;
+                 world.reach_in(
+                     false, [&](const Graph& graph) { found = graph::velocities_of(graph, body); });
+                 return array_of<double>(std::move(found));
+             })
+        .def("pins",
+             [](Stepper& world, std::string_view body) {
+                 graph::PinnedPoints found;
+                 world.reach_in(false,
+                                [&](const Graph& graph) { found = graph::pins_of(graph, body); });
+                 return nb::make_tuple(array_of<std::uint32_t>(std::move(found.points)),
+                                       array_of<double>(std::move(found.places)));
+             })
+        .def("move_pins",
+             [](Stepper& world, std::string_view body, const Vectors& targets) {
+                 world.reach_in(true, [&](Graph& graph) {
+                     graph::move_pins(graph, body, vectors_of(targets));
+                 });
+             })
+        .def("set_forces", [](Stepper& world, std::string_view body, const Vectors& forces,
+                              const Vectors& torque) {
+            world.reach_in(true, [&](Graph& graph) {
+                graph::set_forces(graph, body, vectors_of(forces), vectors_of(torque).at(0));
+            });
+        });
+}
+
+}  // namespace rumple::python

@@ -1,0 +1,127 @@
+"""Exports, read back by programs that we did not write."""
+
+import json
+import os
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+import numpy as np
+import rumple
+from numpy.testing import assert_allclose
+from support import ROOT, InFolder
+
+HERE = Path(__file__).parent
+USD_PYTHON = ROOT / ".env/usd/bin/python"
+CLOTH = 'my "cloth" \\ é'
+needs_blender = unittest.skipUnless(shutil.which("blender"), "needs blender")
+
+
+def found_by(*command):
+    # Blender takes its Python from PATH, and must not find the environment's.
+    own = {"PATH": os.defpath, "LANG": "C.UTF-8"}
+    said = subprocess.run(command, capture_output=True, text=True, env=own, check=False)
+    if "No module named 'numpy'" in said.stdout + said.stderr:
+        raise unittest.SkipTest("Debian's blender needs python3-numpy")
+    assert "FOUND" in said.stdout, said.stdout + said.stderr
+    return json.loads(said.stdout.partition("FOUND")[2].splitlines()[0])
+
+
+def in_blender(scene, *files):
+    script = ["--background", "--python", HERE / "read_in_blender.py"]
+    return found_by(shutil.which("blender"), *script, "--", "24", str(scene.frames), *files)
+
+
+def in_usd(file):
+    return found_by(USD_PYTHON, HERE / "read_in_usd.py", file)
+
+
+class Exports(InFolder):
+    def setUp(self):
+        super().setUp()
+        scene = self.scene = rumple.Scene(fps=24, frames=6)
+        sheet = scene.add("file", path=self.write_sheet(), scale=0.01, up="z")
+        dyed = scene.add("material", sheet, color=[0.5, 1, 0])
+        cube = scene.add("box", size=[0.1, 0.2, 0.3])
+        spots = scene.add("grid", points=2, center=[3, 0.3, 0])
+        copies = scene.add(
+            "transform", scene.add("copy_to_points", [cube, spots]), rotate=[9, 0, 0]
+        )
+        shards = np.array([[0, 0, 0], [0, 0, 1], [1, 0, 0], [0, 1, 0]]) * 0.2 + [-2, 1, 0]
+        faces = np.array([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])
+        pair = scene.add_mesh([*shards, *(shards - 0.5)], [*faces, *(faces + 4)])
+        swelling = scene.add("sphere", radius={"keys": [[0.1, 0.1], [1, 1]]}, center=[0, 0, 4])
+        bodies = [
+            scene.add("cloth", dyed, name=CLOTH, pin={"points": [0]}),
+            scene.add("rigid", copies, name="1 crate", spin=[30, 40, 0]),
+            scene.add("rigid", pair, name="1_crate", spin=[0, 9, 3]),
+            scene.add("collider", swelling, name="ball"),
+            scene.add("collider", scene.add("box", center=[0, 0, -4]), name="still"),
+            scene.add("water", scene.add("grid", points=4, center=[9, 1, 0]), rain=50),
+        ]
+        scene.add("simulate", [*bodies, scene.add("ground")])
+        self.frames = list(scene.run())
+
+    def points_of(self, name):
+        return np.array([frame[name].points for frame in self.frames])
+
+    def assert_same_shot(self, found):
+        for name, count in (("1 crate", 4), ("1_crate", 2)):
+            pieces = [found[f"{name}.{k}"] for k in range(count)]
+            self.assertFalse(any(piece["deforms"] for piece in pieces))
+            self.assert_same_points(np.hstack([piece["frames"] for piece in pieces]), name)
+        for name in (CLOTH, "ball", "still", "water"):
+            self.assert_same_points(np.array(found[name]["frames"]), name)
+            self.assertEqual(found[name]["deforms"], name != "still")
+        assert_allclose(found[CLOTH]["color"], [0.214, 1, 0], atol=1e-3)
+        uvs = {tuple(uv) for uv in found[CLOTH]["uvs"]}
+        self.assertEqual(uvs, {(0, 0), (0.5, 0), (0.5, 0.25), (0, 0.25)})
+
+    def assert_same_points(self, read, name):
+        """Each follows one of ours in every frame, and each of ours in a face is there."""
+        own = self.points_of(name)
+        apart = np.abs(read[:, :, None] - own[:, None]).max(axis=(0, 3))
+        self.assertLess(apart.min(axis=1).max(), 1e-5, name)
+        self.assertLess(apart.min(axis=0)[self.frames[0][name].triangles].max(), 1e-5, name)
+
+    @needs_blender
+    def test_blender_plays_the_glb(self):
+        self.scene.export(self.folder / "shot.glb")
+        self.assert_same_shot(in_blender(self.scene, self.folder / "shot.glb"))
+
+    @needs_blender
+    def test_blender_plays_point_caches_on_the_original_mesh(self):
+        with self.assertWarnsRegex(rumple.SceneWarning, "no face uses 1 of its 10 points"):
+            self.scene.export(self.folder / "all.pc2")
+        self.write_sheet(strays=[])
+        for cache in (self.folder / "shot.pc2", self.folder / "shot.MDD"):
+            self.scene.export(cache, only=CLOTH, source_space=True)
+            (found,) = in_blender(self.scene, self.folder / "sheet.obj", cache).values()
+            x, y, z = np.moveaxis(np.array(found["frames"]) / 100, -1, 0)
+            assert_allclose(np.stack([x, z, -y], -1), self.points_of(CLOTH)[:, :9], atol=1e-5)
+
+    @unittest.skipUnless(USD_PYTHON.exists(), "needs OpenUSD, which ./check installs")
+    def test_openusd_plays_the_usda(self):
+        self.scene.export(self.folder / "shot.usda")
+        found = in_usd(self.folder / "shot.usda")
+        self.assert_same_shot(found)
+        points = self.points_of(CLOTH)
+        assert_allclose(found[CLOTH]["frames"], points, atol=1e-5)
+        assert_allclose(found[CLOTH]["velocities"], (points[2] - points[0]) * 12, atol=1e-5)
+        self.assertEqual(found[CLOTH]["stage"], ["Y", 1, 24])
+
+        self.scene.export(self.folder / "own.usda", only=CLOTH, source_space=True, frames=0)
+        (found,) = in_usd(self.folder / "own.usda").values()
+        self.assertEqual(found["stage"], ["Z", 0.01, 24])
+        assert_allclose(found["frames"][0][8], [100, 100, 100])
+
+    def test_what_cannot_be_written_is_refused_before_the_shot(self):
+        for words, options in {
+            'unknown body "bal"; did you mean "ball"': {"only": "bal"},
+            "comes from a `file` node": {"only": "ball", "source_space": True},
+            "at most 4 GB": {"frames": 1_000_000},
+        }.items():
+            with self.subTest(words), self.assertRaisesRegex(rumple.InputError, words):
+                self.scene.export(self.folder / "a.glb", **options)
+        self.assertEqual([path.name for path in self.folder.iterdir()], ["sheet.obj"])

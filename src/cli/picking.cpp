@@ -42,6 +42,7 @@ SourceSpace source_space_of(const graph::Frame& frame, const graph::Scene& scene
     std::map<std::string_view, const graph::SceneNode*> unseen;
     for (const graph::SceneNode& node : scene.nodes) unseen[node.name] = &node;
     std::vector<std::string_view> due;
+    due.reserve(frame.surfaces.size());
     for (const graph::Object& surface : frame.surfaces)
         due.push_back(unseen.contains(surface.name) ? surface.name : unnumbered(surface.name));
     std::optional<SourceSpace> space;

@@ -268,10 +268,6 @@ inline void store(const Wide3& xyz, Wide w, Record* records) {
     write_records<false>(to_rows(xyz, w), records, Consecutive());
 }
 
-inline void add_to(const Wide3& xyz, Record* records) {
-    write_records<true>(to_rows(xyz, 0.0F), records, Consecutive());
-}
-
 /// Writes one record for each four lanes: their sum.
 inline void store_quad_sums(const Wide3& xyz, Record* records) {
     const Rows rows = to_rows(xyz, 0.0F);

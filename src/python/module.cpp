@@ -22,7 +22,7 @@ void run_interruptibly(FunctionRef<void()> work, FunctionRef<void()> stop, doubl
 }
 
 nb::str text_of(std::string_view bytes) {
-    return nb::steal<nb::str>(PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "replace"));
+    return nb::str(nb::bytes(bytes.data(), bytes.size()).attr("decode")("utf-8", "replace"));
 }
 
 namespace {

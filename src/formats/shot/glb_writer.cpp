@@ -350,7 +350,7 @@ private:
         words(size, {});
         words(json.size(), "JSON");
         json.copy_to(file_);
-        if (binary_.size() > 0) words(binary_.size(), {"BIN", 4});
+        if (binary_.size() > 0) words(binary_.size(), std::string("BIN") + '\0');
         binary_.copy_to(file_);
     }
 

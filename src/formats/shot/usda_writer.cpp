@@ -121,6 +121,7 @@ private:
         say("    uniform token subdivisionScheme = \"none\"\n    uniform bool doubleSided = 1\n");
         if (faces.corner_uvs.empty()) return;
         std::vector<std::string> uvs;
+        uvs.reserve(faces.uvs.size() + 1);
         for (const Vec2& uv : faces.uvs)
             uvs.push_back(
                 fmt::format("({}, {})", static_cast<float>(uv.x), static_cast<float>(uv.y)));

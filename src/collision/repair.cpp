@@ -76,7 +76,7 @@ void Repair::certify(const NearPair& pair, const ContactSearch::Scene& scene, fl
 }
 
 void Repair::certify(const ShapePair& pair, const ContactSearch::Scene& scene, float rounding,
-                     Found& found) {
+                     int round, Found& found) {
     const Skin& skin = scene.surfaces.skins[pair.points[0]];
     const float gap = max(impact_offset * (skin.radius - skin.thinning), least_gap);
     if (pair.clearance(scene.particles, scene.particles.shift) - 2 * rounding > gap) return;
@@ -84,13 +84,19 @@ void Repair::certify(const ShapePair& pair, const ContactSearch::Scene& scene, f
         scene.shapes[pair.shape].impact(pair, scene.surfaces, scene.particles, gap);
     const auto pinched = [&](std::uint32_t point) { return scene.surfaces.skins[point].pinched; };
     if (!touch || std::ranges::any_of(pair.used(), pinched)) return;
-    const float room = touch->distance > -gap ? touch->distance - 2 * gap : 0;
+    float room = touch->distance > -gap ? touch->distance - 2 * gap : 0;
+    // A push is linear, and a shape may turn. So one can be met already while its pair still fails,
+    // and it then asks for more in each round.
+    const float parting =
+        dot(touch->contact.normal, touch->contact.link.motion(scene.particles.shift.data(), 1));
+    if (room + parting > -least_gap) room = min(room, -parting - gap * static_cast<float>(round));
     found.pushes.push_back({touch->contact.link, touch->contact.normal, room,
                             if_rigid(scene.surfaces, touch->other_body)});
 }
 
 std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scene& scene,
-                                bool zoned) {
+                                int round) {
+    const bool zoned = round >= rounds_before_zones;
     const auto any_moved = [&](std::span<const std::uint32_t> points) {
         return std::ranges::any_of(points, [&](std::uint32_t point) { return moved_[point] != 0; });
     };
@@ -109,7 +115,7 @@ std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scen
         }
         if (zoned) return;
         for (const ShapePair& pair : search.buckets()[index].shape_pairs) {
-            if (any_moved(pair.used())) certify(pair, scene, search.rounding(), found);
+            if (any_moved(pair.used())) certify(pair, scene, search.rounding(), round, found);
         }
     });
     std::ranges::fill(moved_, 0);
@@ -249,7 +255,7 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
             zone_sums_.resize(particles.size());
         }
         const bool zoned = outcome.rounds >= rounds_before_zones;
-        const std::size_t first_new = find_pushes(search, scene, zoned);
+        const std::size_t first_new = find_pushes(search, scene, outcome.rounds);
         if (first_new == pushes_.size()) break;
         if (outcome.rounds == 0) {
             solved_ = particles.shift;

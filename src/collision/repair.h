@@ -50,11 +50,11 @@ private:
         bool touching = false;
     };
 
-    std::size_t find_pushes(ContactSearch& search, const ContactSearch::Scene& scene, bool zoned);
+    std::size_t find_pushes(ContactSearch& search, const ContactSearch::Scene& scene, int round);
     static void certify(const NearPair& pair, const ContactSearch::Scene& scene, float rounding,
                         Found& found);
     static void certify(const ShapePair& pair, const ContactSearch::Scene& scene, float rounding,
-                        Found& found);
+                        int round, Found& found);
     bool apply(const Push& push, Particles& particles);
     void keep_contacts(std::span<Touch* const> touches, const Surfaces& surfaces,
                        const Particles& particles);

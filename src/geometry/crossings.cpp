@@ -34,7 +34,13 @@ std::optional<Vec3> piercing(const Vec3& p, const Vec3& q, const Vec3& a, const 
         right = right || turn < 0;
     }
     if (left && right) return std::nullopt;
-    return lerp(p, q, p_height / (p_height - q_height));
+    // In the triangle's own plane every turn is uncertain, however far to one side the segment is.
+    const Vec3 place = lerp(p, q, p_height / (p_height - q_height)), normal = cross(b - a, c - a);
+    const auto is_beyond = [&](const Vec3& from, const Vec3& to) {
+        return dot(cross(to - from, place - from), normal) < -1e-3 * length_squared(normal);
+    };
+    if (is_beyond(a, b) || is_beyond(b, c) || is_beyond(c, a)) return std::nullopt;
+    return place;
 }
 
 /// For each point, the first with exactly its coordinates.

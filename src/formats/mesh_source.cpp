@@ -46,6 +46,11 @@ void MeshDraft::warn(std::string_view message) {
 
 MeshSource MeshDraft::finish() && {
     if (points.empty()) fail("{}: has no points. Check that it is a mesh, and is complete", name);
+    for (std::size_t face = 0; face < faces.size(); ++face) {
+        if (faces[face].size() > most_face_corners)
+            fail("{}: face {} has {} corners, and the limit is {}. Triangulate it", name, face,
+                 faces[face].size(), most_face_corners);
+    }
     if (faces.uvs.empty()) faces.corner_uvs.clear();
     if (!faces.corner_uvs.empty()) set_last_uvs({});
 

@@ -21,6 +21,9 @@ MeshSource read_sequence(const std::filesystem::path& pattern, double fps);
 std::vector<std::filesystem::path> gltf_files(const std::filesystem::path& path);
 std::vector<std::filesystem::path> tetgen_files(const std::filesystem::path& path);
 
+/// Cutting a concave face into triangles takes time that grows as the square of its corners.
+inline constexpr std::size_t most_face_corners = 10'000;
+
 /// The attributes that a point's colour becomes, each from 0 to 1.
 inline constexpr std::array<const char*, 4> color_names{"red", "green", "blue", "alpha"};
 

@@ -125,4 +125,13 @@ void TextReader::refuse_number(std::string_view word) const {
     refuse("{} is not a finite number. Correct it, or export the file again", excerpt(word));
 }
 
+std::string_view comma_advice(std::string_view text) {
+    const auto is_digit = [](char letter) { return letter >= '0' && letter <= '9'; };
+    for (std::size_t k = 1; k + 1 < text.size(); ++k) {
+        if (text[k] == ',' && is_digit(text[k - 1]) && is_digit(text[k + 1]))
+            return "; if that is a decimal comma, write a point";
+    }
+    return {};
+}
+
 }  // namespace rumple

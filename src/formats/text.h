@@ -23,6 +23,10 @@ std::string excerpt(std::string_view text);
 std::optional<double> parse_number(std::string_view word);
 std::optional<std::int64_t> parse_integer(std::string_view word);
 
+/// For the end of a message: advice if the text has a comma between two digits, and otherwise
+/// nothing.
+std::string_view comma_advice(std::string_view text);
+
 /// Goes through decoded text, line by line and word by word, and knows the place for messages.
 class TextReader {
 public:

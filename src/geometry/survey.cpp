@@ -191,21 +191,9 @@ void add_hints(Survey& survey) {
     const auto hint = [&]<class... Args>(fmt::format_string<Args...> format, Args&&... args) {
         survey.hints.push_back(fmt::format(format, std::forward<Args>(args)...));
     };
-    // Most things that are simulated are between 0.2 and 4 m long.
-    const Vec3 size = survey.bounds.size();
-    const double longest = std::max({size.x, size.y, size.z});
-    if (longest >= 20) {
-        const bool centimetres = longest < 400;
-        hint("The mesh is {:.4g} units long, which looks like {}. If so, set \"scale\": {}.",
-             longest, centimetres ? "centimetres" : "millimetres", centimetres ? 0.01 : 0.001);
-    }
+    if (const auto size = size_hint(survey.bounds)) hint("{}", *size);
     if (survey.triangles == 0) hint("The mesh has no faces, so it cannot be cloth or a collider.");
-    if (survey.inward_faces > 0) {
-        hint(
-            "{} of the {} triangles face inward, or against their neighbours. Recalculate the "
-            "normals in your modelling program.",
-            survey.inward_faces, survey.triangles);
-    }
+    if (survey.inward_faces > 0) hint("{}", inward_hint(survey));
     if (!survey.orientable) {
         hint("The surface is one-sided, like a Moebius strip, so it has no front for pressure.");
     }
@@ -220,13 +208,33 @@ void add_hints(Survey& survey) {
 
 }  // namespace
 
-Survey survey_mesh(const Mesh& mesh) {
+// Most things that are simulated are between 0.2 and 4 m long.
+std::optional<std::string> size_hint(const Bounds& bounds) {
+    const Vec3 size = bounds.size();
+    const double longest = std::max({size.x, size.y, size.z});
+    if (!(longest >= 20)) return {};
+    const bool centimetres = longest < 400;
+    return fmt::format(
+        "The mesh is {:.4g} units long, which looks like {}. If so, set \"scale\": {}; and if not, "
+        "1.",
+        longest, centimetres ? "centimetres" : "millimetres", centimetres ? 0.01 : 0.001);
+}
+
+std::string inward_hint(const Survey& survey) {
+    return fmt::format(
+        "{} of the {} triangles face inward, or against their neighbours. Recalculate the normals "
+        "in your modelling program.",
+        survey.inward_faces, survey.triangles);
+}
+
+Survey survey_mesh(const Mesh& mesh, Crossings crossings) {
     const Faces& faces = *mesh.faces;
     Survey survey{.points = mesh.points.size(),
                   .faces = faces.size(),
                   .triangles = faces.triangles.size(),
-                  .uvs = faces.uvs.size(),
-                  .crossings = find_crossings(mesh.points, faces.triangles)};
+                  .uvs = faces.uvs.size()};
+    if (crossings == Crossings::sought)
+        survey.crossings = find_crossings(mesh.points, faces.triangles);
     const std::vector<std::uint32_t> welded = weld_points(mesh.points, faces.triangles);
     survey_points(mesh, welded, survey);
     const std::vector<Triangle> triangles = survey_triangles(mesh, welded, survey);

@@ -41,6 +41,12 @@ struct Survey {
     std::vector<std::string> hints;  ///< Whole sentences: what looks wrong, and what to do.
 };
 
-Survey survey_mesh(const Mesh& mesh);
+enum class Crossings : std::uint8_t { sought, ignored };
+
+Survey survey_mesh(const Mesh& mesh, Crossings crossings = Crossings::sought);
+
+// Two of its hints.
+std::optional<std::string> size_hint(const Bounds& bounds);
+std::string inward_hint(const Survey& survey);
 
 }  // namespace rumple

@@ -9,6 +9,7 @@
 
 #include "graph/cache/shot_cache.h"
 #include "graph/cook.h"
+#include "graph/hints.h"
 #include "graph/simulation/simulation.h"
 #include "graph/wiring.h"
 
@@ -250,6 +251,7 @@ private:
         }
         // Whether a file moves is known only once it is read, and the count of steps turns on it.
         cook_nodes(before, {scene.fps});
+        add_hints();
         if (const int steps = steps_per_frame(); steps != std::exchange(steps_, steps)) restart();
         cook_nodes(after, {scene.fps, 0, steps_, steps_});
         solved_ = 0;
@@ -259,6 +261,17 @@ private:
             return device_name(simulation_at(index).world()).starts_with("gpu");
         });
         shot_.emplace(cache_settings, scene, wiring, on_gpu, warnings);
+    }
+
+    void add_hints() {
+        std::vector<const Stream*> outputs(caches.size());
+        for (std::size_t k = 0; k < caches.size(); ++k) {
+            if (caches[k].output && !wiring.nodes[k].after_simulation)
+                outputs[k] = &*caches[k].output;
+        }
+        for (const std::string& hint : hints_about_files(wiring, outputs)) {
+            if (hinted_.insert(hint).second) warnings.push_back(hint);
+        }
     }
 
     /// Enough to follow moving input, and a divisor of each `substeps` that the scene gives.
@@ -363,6 +376,7 @@ private:
         return frame;
     }
 
+    std::set<std::string> hinted_;
     UnitMeshes unit_meshes_;
     std::shared_ptr<gpu::Compute> compute_;
     std::optional<int> frame_;  ///< The last that was cooked. Unset if the graph must start over.

@@ -6,6 +6,7 @@
 
 namespace rumple::graph {
 
+class Arguments;
 class Cook;
 
 enum class Inputs : std::uint8_t {
@@ -24,6 +25,11 @@ enum class Timing : std::uint8_t {
 /// How editors sort and colour it.
 enum class Family : std::uint8_t { geometry, modifier, body, influence, simulation, look };
 
+/// A lower bound on what a node gives.
+struct Amount {
+    double points = 0, faces = 0, meshes = 0;
+};
+
 struct NodeType {
     std::string_view name;
     Family family = Family::modifier;
@@ -34,6 +40,9 @@ struct NodeType {
     std::vector<Parameter> parameters;
     /// Its objects, their parts and their faces are the same at every time; only values change.
     Stream (*cook)(Cook&) = nullptr;
+    /// From its inputs', so that a scene that is too large is refused before any of it is made.
+    /// Without this, geometry and simulations promise nothing, and other nodes all of their input.
+    Amount (*least)(const Arguments&, std::span<const Amount> inputs, const Amount& sum) = nullptr;
 };
 
 /// In order of name.

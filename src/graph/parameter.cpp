@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "core/error.h"
+#include "formats/text.h"
 #include "graph/names.h"
 
 namespace rumple::graph {
@@ -30,7 +31,8 @@ std::optional<Vec3> read_hex_color(std::string_view text) {
 
 Vec3 read_numbers(const Parameter& parameter, const Value& value) {
     const auto refuse = [&] {
-        fail("expected {}, not {}", describe_numbers(parameter), abridged(value));
+        fail("expected {}, not {}{}", describe_numbers(parameter), abridged(value),
+             comma_advice(abridged(value)));
     };
     const auto read_one = [&](const Value& item) {
         const auto* number = item.as<double>();

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "core/error.h"
+#include "formats/text.h"
 
 namespace rumple::graph {
 namespace {
@@ -101,8 +102,13 @@ public:
         return true;
     }
 
-    bool parse_error(std::size_t, const std::string&, const Json::exception& error) override {
-        refuse(fmt::format("not valid JSON: {}", cause_of(error.what())));
+    bool parse_error(std::size_t end, const std::string& token,
+                     const Json::exception& error) override {
+        // After a decimal comma, the digits are where a key should be.
+        const std::string_view read = stream_.view().substr(0, end);
+        const std::string_view near =
+            read.substr(read.size() - std::min(read.size(), token.size() + 3));
+        refuse(fmt::format("not valid JSON: {}{}", cause_of(error.what()), comma_advice(near)));
     }
 
 private:

@@ -110,6 +110,29 @@ std::vector<std::size_t> find_outputs(const Scene& scene, std::span<const WiredN
     return outputs;
 }
 
+void check_amounts(std::span<const WiredNode> nodes) {
+    std::vector<Amount> amounts;
+    for (const WiredNode& node : nodes) {
+        std::vector<Amount> inputs;
+        Amount sum;
+        for (const std::size_t source :
+             std::span(node.sources).first(node.sources.size() - node.references.size())) {
+            const Amount& input = inputs.emplace_back(amounts[source]);
+            sum = {sum.points + input.points, sum.faces + input.faces, sum.meshes + input.meshes};
+        }
+        const NodeType& type = node.arguments->type();
+        const bool passes_on = type.family != Family::geometry && type.family != Family::simulation;
+        Amount& amount = amounts.emplace_back(passes_on ? sum : Amount{});
+        if (type.least) amount = type.least(*node.arguments, inputs, sum);
+        if (inputs.empty() && amount.points > max_points)
+            return;  // Its own check names the parameter.
+        node.arguments->about({}, [&] {
+            check_point_count(amount.points);
+            check_part_count(amount.meshes);
+        });
+    }
+}
+
 }  // namespace
 
 Wiring wire(const Scene& scene) {
@@ -150,6 +173,7 @@ Wiring wire(const Scene& scene) {
     }
     renumber(wiring.outputs);
     renumber(wiring.unwired);
+    check_amounts(wiring.nodes);
     return wiring;
 }
 

@@ -1,6 +1,7 @@
 // glTF 2.0 as one mesh: the primitives of the scene's nodes, depth first.
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "formats/gltf/scene.h"
@@ -9,8 +10,9 @@
 namespace rumple::gltf {
 namespace {
 
-/// Instances multiply a file's data, so its size is no limit.
-constexpr std::size_t most_corners = 200'000'000;
+// Instances multiply a file's data, so its size is no limit.
+constexpr double most_points = 2e7, most_corners = 2e8;
+constexpr double most_values = 2e8;  ///< Points, times their attributes and morph targets.
 
 enum class Mode : std::uint8_t { triangles = 4, strip = 5, fan = 6 };
 
@@ -18,6 +20,33 @@ class MeshReader {
 public:
     MeshReader(Document& document, Rig& rig, MeshDraft& draft)
         : document_(document), rig_(rig), draft_(draft) {}
+
+    /// For every node, before any is added.
+    void check_size(const Field& node) {
+        const auto count_of = [&](const Field& index) {
+            return static_cast<double>(index.pick_from(document_["accessors"])["count"].whole());
+        };
+        std::set<std::string> known;
+        for (const Field& primitive :
+             node["mesh"].pick_from(document_["meshes"])["primitives"].items()) {
+            const Field attributes = primitive["attributes"];
+            if (!attributes["POSITION"]) continue;
+            const double points = count_of(attributes["POSITION"]);
+            claimed_corners_ += primitive["indices"] ? count_of(primitive["indices"]) : points;
+            if (known.insert(points_key(primitive)).second) {
+                claimed_points_ += points;
+                claimed_values_ +=
+                    points * static_cast<double>(attributes.keys().size() +
+                                                 primitive["targets"].items().size());
+            }
+            if (claimed_points_ > most_points || claimed_corners_ > most_corners ||
+                claimed_values_ > most_values)
+                primitive.refuse(fmt::format(
+                    "takes the scene past the limits of {:.0f} points, {:.0f} corners, or {:.0f} "
+                    "values in all attributes and morph targets. Export less of it",
+                    most_points, most_corners, most_values));
+        }
+    }
 
     void add_node(const Field& node, std::uint32_t index, bool mirrored) {
         const Field mesh = node["mesh"].pick_from(document_["meshes"]);
@@ -72,7 +101,7 @@ private:
         const Field attributes = primitive["attributes"];
         Part part{index, read_vectors(attributes["POSITION"], std::nullopt)};
         Points points{point_count_, static_cast<std::uint32_t>(part.points.size())};
-        check_size(primitive, 4 * (point_count_ + part.points.size()));
+
         point_count_ += points.count;
         for (const Field& target : primitive["targets"].items()) {
             part.morphs.push_back(target["POSITION"]
@@ -182,7 +211,7 @@ private:
             primitive.refuse(
                 fmt::format("has {} corners, which is not three for each triangle", list.size()));
         }
-        check_size(primitive, draft_.faces.corners.size() + list.size());
+
         for (std::size_t k = 0; k + 2 < list.size(); k += mode == Mode::triangles ? 3 : 1) {
             Triangle own{list[k], list[k + 1], list[k + 2]};
             if (mode == Mode::fan) own = {list[k + 1], list[k + 2], list[0]};
@@ -196,15 +225,11 @@ private:
         }
     }
 
-    static void check_size(const Field& primitive, std::size_t corners) {
-        if (corners > most_corners)
-            primitive.refuse("makes the scene too large. Export less of it");
-    }
-
     Document& document_;
     Rig& rig_;
     MeshDraft& draft_;
     std::uint32_t point_count_ = 0;
+    double claimed_points_ = 0, claimed_values_ = 0, claimed_corners_ = 0;
 };
 
 }  // namespace
@@ -220,6 +245,9 @@ MeshSource read_gltf(const std::filesystem::path& path) {
 
     const std::vector<Affine> to_scene = rig->to_scene(rig->given_states());
     gltf::MeshReader meshes(document, *rig, draft);
+    for (const gltf::Field& node : order.shown) {
+        if (node["mesh"]) meshes.check_size(node);
+    }
     for (std::uint32_t node = 0; node < order.shown.size(); ++node) {
         if (!order.shown[node]["mesh"]) continue;
         meshes.add_node(order.shown[node], node, to_scene[node].determinant() < 0);

@@ -30,7 +30,8 @@ public:
         const std::string_view text = next(what);
         const std::optional<double> value = parse_number(text);
         if (!value || !std::isfinite(*value))
-            refuse("expected a finite number for {}, not {}", what, excerpt(text));
+            refuse("expected a finite number for {}, not {}{}", what, excerpt(text),
+                   comma_advice(text));
         if (!range.holds(*value))
             refuse("{} is {}, which is out of range; give {}", what, *value, describe_range(range));
         return *value;

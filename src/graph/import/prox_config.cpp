@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 
 /// Far more than any scene needs, and few enough that files which import each other twice over end.
 constexpr std::size_t most_imports = 2000;
+constexpr std::size_t deepest_import = 64;
 
 /// From the current folder, as PROX has it, or else from the folder of the file that names it.
 fs::path locate(const fs::path& name, const fs::path& naming_file) {
@@ -41,7 +42,10 @@ void ProxConfig::read(const fs::path& path, std::vector<fs::path>& importers) {
         if (!words.next_line()) continue;
         const std::string key(words.word());
         const bool has_sign = words.word() == "=";
-        Entry entry{std::string(words.word()), file, static_cast<int>(lines.line_number())};
+        // Only a path may have spaces. PROX passes over further words, and here they are told of.
+        const bool is_path = key == "import" || key == "obj_path";
+        Entry entry{std::string(is_path ? words.rest_of_line() : words.word()), file,
+                    static_cast<int>(lines.line_number())};
         if (!has_sign || entry.value.empty()) {
             throw PlacedFailure(
                 {ErrorKind::input,
@@ -52,6 +56,15 @@ void ProxConfig::read(const fs::path& path, std::vector<fs::path>& importers) {
         if (key == "import") {
             within([&] { return place_of(entry) + ": import"; }, [&] { import(entry, importers); });
         } else {
+            if (const std::string_view more = words.rest_of_line();
+                !more.empty() && parse_number(entry.value))
+                warnings_.push_back(fmt::format("{}: {}: the value is {}, and {} is passed over",
+                                                place_of(entry), printable(key), entry.value,
+                                                excerpt(more)));
+            if (has(key) && entries_[key].file == file && entries_[key].value != entry.value)
+                warnings_.push_back(
+                    fmt::format("{}: {} is repeated from line {}, and this value wins",
+                                place_of(entry), printable(key), entries_[key].line));
             entries_[key] = std::move(entry);
         }
     }
@@ -73,6 +86,8 @@ void ProxConfig::import(const Entry& entry, std::vector<fs::path>& importers) {
     }
     if (files_.size() > most_imports)
         fail("there are more than {} imports; use fewer", most_imports);
+    if (importers.size() > deepest_import)
+        fail("imports nest more than {} deep; use fewer", deepest_import);
     read(path, importers);
 }
 
@@ -90,7 +105,8 @@ double ProxConfig::number(const std::string& key, double absent, Range range) co
                   [&] {
                       const std::string& text = entries_.at(key).value;
                       const std::optional<double> value = parse_number(text);
-                      if (!value) fail("expected a number, not {}", excerpt(text));
+                      if (!value)
+                          fail("expected a number, not {}{}", excerpt(text), comma_advice(text));
                       check_range({.range = range}, *value);
                       return *value;
                   });
@@ -104,7 +120,14 @@ int ProxConfig::count(const std::string& key, int absent, Range range) const {
 
 bool ProxConfig::flag(const std::string& key, bool absent) const {
     constexpr std::array<std::string_view, 5> truths{"true", "TRUE", "1", "yes", "Yes"};
-    return has(key) ? std::ranges::count(truths, entries_.at(key).value) > 0 : absent;
+    constexpr std::array<std::string_view, 4> denials{"false", "0", "no", "off"};
+    if (!has(key)) return absent;
+    const std::string& value = entries_.at(key).value;
+    if (std::ranges::count(truths, value) > 0) return true;
+    if (std::ranges::count(denials, lower_case(value)) == 0)
+        warnings_.push_back(fmt::format("{}: {} is false, as in PROX; write true or false",
+                                        place(key), excerpt(value)));
+    return false;
 }
 
 Vec3 ProxConfig::vector(const std::string& key, const Vec3& absent) const {

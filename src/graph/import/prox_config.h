@@ -36,6 +36,9 @@ public:
     /// The first file, and all that it imports.
     [[nodiscard]] const std::vector<std::filesystem::path>& files() const { return files_; }
 
+    /// About what has been read in a way that its writer may not have meant.
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
 private:
     struct Entry {
         std::string value;
@@ -49,6 +52,7 @@ private:
 
     std::map<std::string, Entry> entries_;
     std::vector<std::filesystem::path> files_;
+    mutable std::vector<std::string> warnings_;
 };
 
 }  // namespace rumple::graph

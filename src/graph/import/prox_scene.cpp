@@ -88,6 +88,7 @@ Scene import_prox(const std::filesystem::path& path) {
     check_contact_keys(config);
     add_simulation(config, scene, add_prox_bodies(config, scene));
     add_camera(config, scene);
+    scene.warnings.insert(scene.warnings.end(), config.warnings().begin(), config.warnings().end());
     return scene;
 }
 

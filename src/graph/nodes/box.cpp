@@ -40,6 +40,8 @@ NodeType box_node() {
                  .help = "How many points it has along each edge."},
             },
         .cook = cook_box,
+        .least = [](const Arguments&, std::span<const Amount>,
+                    const Amount&) { return Amount{8, 6, 1}; },
     };
 }
 

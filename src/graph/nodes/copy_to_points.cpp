@@ -74,6 +74,12 @@ NodeType copy_to_points_node() {
             "it; and `orient_x`, `orient_y`, `orient_z` and `orient_w`, a quaternion, turn it. "
             "Copies are never welded, so each is a rigid body of its own.",
         .cook = cook_copy_to_points,
+        .least =
+            [](const Arguments&, std::span<const Amount> inputs, const Amount&) {
+                const double copies = inputs.size() == 2 ? inputs[1].points : 0;
+                return Amount{inputs[0].points * copies, inputs[0].faces * copies,
+                              inputs[0].meshes * copies};
+            },
     };
 }
 

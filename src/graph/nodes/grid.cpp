@@ -44,6 +44,11 @@ NodeType grid_node() {
                                "to (i + 1, k + 1)."),
             },
         .cook = cook_grid,
+        .least =
+            [](const Arguments& arguments, std::span<const Amount>, const Amount&) {
+                const Vec3 n = arguments.vector("points");
+                return Amount{n.x * n.y, (n.x - 1) * (n.y - 1), 1};
+            },
     };
 }
 

@@ -1,3 +1,4 @@
+#include "formats/readers.h"
 #include "graph/cook.h"
 #include "graph/parts.h"
 
@@ -7,8 +8,9 @@ namespace {
 void add_faces(const Rows& rows, std::size_t point_count, Faces& faces) {
     std::vector<std::uint32_t> corners;
     for (const std::vector<double>& row : rows) {
-        if (row.size() < 3)
-            fail("face {} has {} points, and needs at least 3", faces.size(), row.size());
+        if (row.size() < 3 || row.size() > most_face_corners)
+            fail("face {} has {} points; give 3 to {}", faces.size(), row.size(),
+                 most_face_corners);
         corners.clear();
         for (const double point : row) {
             if (point < 0 || point >= static_cast<double>(point_count) ||

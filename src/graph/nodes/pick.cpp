@@ -21,13 +21,15 @@ Stream cook_pick(Cook& cook) {
 }  // namespace
 
 NodeType pick_node() {
-    return {.name = "pick",
-            .help = "Keeps one body of its input, such as the cloth of a simulation.",
-            .parameters = {{.name = "body",
-                            .kind = Kind::text,
-                            .required = true,
-                            .help = "The name of its node."}},
-            .cook = cook_pick};
+    return {
+        .name = "pick",
+        .help = "Keeps one body of its input, such as the cloth of a simulation.",
+        .parameters = {{.name = "body",
+                        .kind = Kind::text,
+                        .required = true,
+                        .help = "The name of its node."}},
+        .cook = cook_pick,
+        .least = [](const Arguments&, std::span<const Amount>, const Amount&) { return Amount{}; }};
 }
 
 }  // namespace rumple::graph

@@ -110,6 +110,7 @@ NodeType scatter_node() {
                 seed_parameter(),
             },
         .cook = cook_scatter,
+        .least = [](const Arguments&, std::span<const Amount>, const Amount&) { return Amount{}; },
     };
 }
 

@@ -56,6 +56,11 @@ NodeType subdivide_node() {
                                "Clark's otherwise. If false, the faces are only cut."),
             },
         .cook = cook_subdivide,
+        .least =
+            [](const Arguments& arguments, std::span<const Amount>, const Amount& sum) {
+                const double faces = sum.faces * std::pow(4, arguments.integer("levels"));
+                return Amount{max(sum.points, faces / 2), faces, sum.meshes};
+            },
     };
 }
 

@@ -12,6 +12,7 @@ from bench.cases import Case, all_cases, chosen_cases, read_settings
 from bench.engines import ROOT, ProgramError, output_of
 from bench.quality import judge
 from bench.results import Result, Results, figures_table, render, targets, verdicts_table
+from bench.scaling import report_scaling
 from bench.scenes import UnavailableError
 
 
@@ -24,6 +25,7 @@ def read_arguments() -> tuple[argparse.Namespace, list[Case]]:
     option("scenes", nargs="*", metavar="SCENE", help=f"{', '.join(scenes)}; by default, all")
     option("--repeats", type=int, default=3, metavar="N", help="runs of each case (3)")
     option("--skip", action="append", default=[], choices=peers, help="leave out a peer")
+    option("--scaling", action="store_true", help="instead, time ten times the work")
     option("--markdown", action="store_true", help="print the tables as Markdown")
     option("--keep", type=Path, metavar="DIR", help="keep scene files and frames in a new folder")
     option(
@@ -104,6 +106,8 @@ def kind_of(case: Case) -> str:
 
 def main() -> int:
     arguments, cases = read_arguments()
+    if arguments.scaling:
+        return int(not report_scaling(arguments.repeats, arguments.markdown))
     results = measure_all(cases, arguments)
 
     setting = [describe_machine()]

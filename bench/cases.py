@@ -65,16 +65,18 @@ def rigid_cases(settings: Settings) -> list[Case]:
         paired = ours(
             "Rumple, 2 threads", engine=partial(tuned, threads=2), speedups=((1.6, alone),)
         )
-        return [jolt, alone, paired, ours("Rumple, defaults", engine=untuned, limits={})]
+        other = Case(name, "Bullet", scene, bullet, peer="bullet", baseline=jolt)
+        return [jolt, other, alone, paired, ours("Rumple, defaults", engine=untuned, limits={})]
 
     untuned = partial(engines.rumple_heap, settings={}, threads=1)
-    jolt = partial(engines.jolt_heap, steps=1)
+    jolt = partial(engines.peer_heap, peer="jolt", steps=1)
+    bullet = partial(engines.peer_heap, peer="bullet", steps=1, iterations=10, slop=1e-3)
     return [
         *race(
             "R1",
             solids.pyramid,
             partial(jolt, iterations=6, slop=2e-4),
-            2,
+            3,
             {"drift": 25, "sink": 10},
         ),
         *race(
@@ -90,6 +92,13 @@ def rigid_cases(settings: Settings) -> list[Case]:
             solids.heavy_stack,
             partial(jolt, steps=64, iterations=10, slop=1e-3),
             peer="jolt",
+        ),
+        Case(
+            "R3",
+            "Bullet",
+            solids.heavy_stack,
+            partial(bullet, steps=16, iterations=100),
+            peer="bullet",
         ),
         Case(
             "R3", "Rumple, defaults", solids.heavy_stack, untuned, limits={"drift": 10, "sink": 10}
@@ -173,10 +182,19 @@ def all_cases(settings: Settings) -> list[Case]:
 
     c1 = partial(Case, "C1", scene=scenes.hang)
     swings = {"mean_stretch": 1, "motion_error": 0.1}
-    jolt = c1("Jolt", engine=partial(engines.jolt, substeps=90, compliance=1e-3), peer="jolt")
+    jolt = c1(
+        "Jolt",
+        engine=partial(engines.peer_sheet, peer="jolt", substeps=90, setting=1e-3),
+        peer="jolt",
+    )
     c1 = partial(c1, baseline=jolt)
+    bullet = c1(
+        "Bullet",
+        engine=partial(engines.peer_sheet, peer="bullet", substeps=44, setting=4),
+        peer="bullet",
+    )
     alone = c1(
-        "Rumple", engine=tuned("C1"), speedups=((5, jolt),), limits=swings | {"megabytes": 40}
+        "Rumple", engine=tuned("C1"), speedups=((10, jolt),), limits=swings | {"megabytes": 40}
     )
     paired = c1(
         "Rumple, 2 threads",
@@ -191,8 +209,8 @@ def all_cases(settings: Settings) -> list[Case]:
     blender = c2("Blender", engine=engines.blender, peer="blender")
     c2 = partial(c2, baseline=blender, limits=drapes)
     return [
-        *(jolt, alone, paired, final, blender),
-        c2("Rumple", engine=tuned("C2"), speedups=((30, blender),)),
+        *(jolt, bullet, alone, paired, final, blender),
+        c2("Rumple", engine=tuned("C2"), speedups=((50, blender),)),
         c2("Rumple, defaults", engine=untuned("C2"), speedups=((10, blender),)),
         Case(
             "C2-128",

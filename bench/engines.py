@@ -1,4 +1,4 @@
-"""Runs a scene through Rumple, Jolt or Blender, each as a process of its own."""
+"""Runs a scene through Rumple, Jolt, Bullet or Blender, each as a process of its own."""
 
 import json
 import shutil
@@ -56,7 +56,7 @@ def run_for_memory(folder: Path, *command: str | Path) -> tuple[str, float]:
     """The command's output, and its peak resident size in MB."""
     # A child's peak starts at its parent's size, so the parent must be smaller than Python.
     peak = folder / "peak.txt"
-    output = output_of(ROOT / ".env/jolt/bin/time", "--format=%M", "--output", peak, *command)
+    output = output_of(ROOT / ".env/peers/bin/time", "--format=%M", "--output", peak, *command)
     return output, int(peak.read_text()) * 1024 / 1e6
 
 
@@ -170,17 +170,20 @@ def rumple_heap(heap: Heap, folder: Path, *, settings: dict[str, Parameters], th
     return Run(ms, megabytes, poses)
 
 
-def jolt_heap(heap: Heap, folder: Path, *, steps: int, iterations: int, slop: float) -> Run:
+def peer_heap(
+    heap: Heap, folder: Path, *, peer: str, steps: int, iterations: int, slop: float
+) -> Run:
     solids, poses = folder / "heap.txt", folder / "poses.txt"
     with solids.open("w") as file:
         print(heap.frames, FPS, steps, iterations, slop, FRICTION, len(heap.solids), file=file)
         shapes = [(*solid.half, solid.radius, solid.density) for solid in heap.solids]
         np.savetxt(file, np.hstack([shapes, heap.start()]))
-    ms, megabytes = run_for_memory(folder, ROOT / "build/jolt/jolt_rigid", solids, poses)
+    ms, megabytes = run_for_memory(folder, ROOT / f"build/peers/{peer}_rigid", solids, poses)
     return Run(float(ms), megabytes, np.loadtxt(poses))
 
 
-def jolt(scene: Scene, folder: Path, *, substeps: int, compliance: float) -> Run:
+def peer_sheet(scene: Scene, folder: Path, *, peer: str, substeps: int, setting: float) -> Run:
+    """The setting is Jolt's compliance (m/N), or Bullet's iterations."""
     points, triangles = scene.cloth.points, scene.cloth.triangles
     a, b, c = points[triangles.T]
     mass = DENSITY * np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2
@@ -188,11 +191,11 @@ def jolt(scene: Scene, folder: Path, *, substeps: int, compliance: float) -> Run
     inverse_masses[list(scene.pins)] = 0
     sheet, frames = folder / "sheet.txt", folder / "frames.bin"
     with sheet.open("w") as file:
-        print(FRAMES, FPS, substeps, compliance, len(points), file=file)
+        print(FRAMES, FPS, substeps, setting, len(points), file=file)
         np.savetxt(file, np.column_stack([points, inverse_masses]))
         print(len(triangles), file=file)
         np.savetxt(file, triangles, "%d")
-    ms, megabytes = run_for_memory(folder, ROOT / "build/jolt/jolt_cloth", sheet, frames)
+    ms, megabytes = run_for_memory(folder, ROOT / f"build/peers/{peer}_cloth", sheet, frames)
     return Run(float(ms), megabytes, read_float_frames(frames))
 
 

@@ -89,7 +89,7 @@ def jolt_block(scene: Block, folder: Path, *, substeps: int) -> Run:
         print(FRAMES, FPS, substeps, FRICTION, inverse_mass, *compliances, file=file)
         for rows in (scene.points, edges, scene.tetrahedra):
             np.savetxt(file, rows, "%.10g", header=str(len(rows)), comments="")
-    ms, megabytes = run_for_memory(folder, ROOT / "build/jolt/jolt_soft", body, frames)
+    ms, megabytes = run_for_memory(folder, ROOT / "build/peers/jolt_soft", body, frames)
     return Run(float(ms), megabytes, read_float_frames(frames))
 
 

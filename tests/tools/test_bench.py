@@ -101,7 +101,7 @@ class Engines(InFolder):
 
     def test_jolt(self):
         self.expect_a_hanging_sheet(
-            engines.jolt(self.scene, self.folder, substeps=20, compliance=1e-4)
+            engines.peer_sheet(self.scene, self.folder, peer="jolt", substeps=20, setting=1e-4)
         )
 
     def test_a_refusal_is_passed_on(self):
@@ -132,7 +132,10 @@ class Heaps(InFolder):
         heap = solids.Heap([capsule, solids.FLOOR], frames=90)
         for run in (
             engines.rumple_heap(heap, self.folder, settings={}, threads=1),
-            engines.jolt_heap(heap, self.folder, steps=1, iterations=10, slop=1e-3),
+            *(
+                engines.peer_heap(heap, self.folder, peer=peer, steps=1, iterations=10, slop=1e-3)
+                for peer in ("jolt", "bullet")
+            ),
         ):
             self.assertAlmostEqual(run.frames[0, 1], 0.1, delta=0.002)
             self.assertAlmostEqual(solids.axes_of(run.frames[:, 3:])[0, 1, 1], 0, delta=0.01)

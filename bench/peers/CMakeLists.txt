@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(jolt_drivers LANGUAGES CXX)
+project(peer_drivers LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -9,9 +9,17 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_BUILD_TYPE Distribution)
 set(CMAKE_CXX_FLAGS_DISTRIBUTION -O2)
 
+add_compile_options(-Wall -Wextra -Wshadow -Werror)
+
 find_package(Jolt REQUIRED)
 foreach(kind cloth rigid soft)
-    add_executable(jolt_${kind} ${kind}.cpp)
-    target_compile_options(jolt_${kind} PRIVATE -Wall -Wextra -Wshadow -Werror)
+    add_executable(jolt_${kind} jolt_${kind}.cpp)
     target_link_libraries(jolt_${kind} PRIVATE Jolt::Jolt)
+endforeach()
+
+find_package(Bullet MODULE REQUIRED)
+foreach(kind cloth rigid)
+    add_executable(bullet_${kind} bullet_${kind}.cpp)
+    target_include_directories(bullet_${kind} SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+    target_link_libraries(bullet_${kind} PRIVATE ${BULLET_LIBRARIES})
 endforeach()

@@ -1,7 +1,7 @@
 // What the drivers of Jolt's soft bodies share.
 #pragma once
 
-#include "driver.h"
+#include "jolt_driver.h"
 // clang-format off
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
 #include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>

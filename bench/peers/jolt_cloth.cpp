@@ -6,7 +6,7 @@
 // points, and each one's x, y, z and inverse mass; the number of triangles, and their points.
 // FRAMES_FILE gets every frame's points as floats.
 
-#include "soft_driver.h"
+#include "jolt_soft_driver.h"
 
 namespace {
 
@@ -58,5 +58,5 @@ double simulate(std::istream& in, std::ostream& frames) {
 }  // namespace
 
 int main(int count, char** arguments) {
-    return run_driver(count, arguments, simulate);
+    return run_jolt(count, arguments, simulate);
 }

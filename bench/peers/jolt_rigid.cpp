@@ -6,7 +6,7 @@
 // friction and the number of solids; then for each the half extents, radius, density, centre and
 // quaternion of bench/solids.py. POSES_FILE gets their last poses as text.
 
-#include "driver.h"
+#include "jolt_driver.h"
 // clang-format off
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
@@ -81,5 +81,5 @@ double simulate(std::istream& in, std::ostream& poses) {
 }  // namespace
 
 int main(int count, char** arguments) {
-    return run_driver(count, arguments, simulate);
+    return run_jolt(count, arguments, simulate);
 }

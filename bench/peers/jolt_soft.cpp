@@ -6,7 +6,7 @@
 // and the compliances of an edge and of six times a volume; then the points, the edges and the
 // tetrahedra, each after their count. FRAMES_FILE gets every frame's points as floats.
 
-#include "soft_driver.h"
+#include "jolt_soft_driver.h"
 // clang-format off
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
@@ -64,5 +64,5 @@ double simulate(std::istream& in, std::ostream& out) {
 }  // namespace
 
 int main(int count, char** arguments) {
-    return run_driver(count, arguments, simulate);
+    return run_jolt(count, arguments, simulate);
 }

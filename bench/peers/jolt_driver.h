@@ -13,11 +13,9 @@
 #include <Jolt/Physics/PhysicsSystem.h>
 #include <Jolt/RegisterTypes.h>
 
-#include <chrono>
-#include <fstream>
-#include <iostream>
 #include <optional>
-#include <stdexcept>
+
+#include "driver.h"
 
 /// A world on one thread.
 class Driver {
@@ -45,29 +43,17 @@ public:
 
     /// Gives the time that it took, in ms.
     double step(float seconds, int collision_steps) {
-        const auto start = std::chrono::steady_clock::now();
-        const JPH::EPhysicsUpdateError error =
-            system.Update(seconds, collision_steps, &scratch_, &jobs_);
-        const std::chrono::duration<double, std::milli> spent =
-            std::chrono::steady_clock::now() - start;
+        JPH::EPhysicsUpdateError error{};
+        const double ms =
+            ms_of([&] { error = system.Update(seconds, collision_steps, &scratch_, &jobs_); });
         if (error != JPH::EPhysicsUpdateError::None) throw std::runtime_error("a buffer is full");
-        return spent.count();
+        return ms;
     }
 };
 
-/// The arguments are a file to read and one to write. What `simulate` gives, the mean ms of a
-/// frame, goes to standard output.
-inline int run_driver(int count, char** arguments,
-                      double (*simulate)(std::istream&, std::ostream&)) try {
-    if (count != 3) throw std::runtime_error("expected a file to read and one to write");
+inline int run_jolt(int count, char** arguments, double (*simulate)(std::istream&, std::ostream&)) {
     JPH::RegisterDefaultAllocator();
     JPH::Factory::sInstance = new JPH::Factory;
     JPH::RegisterTypes();
-    std::ifstream in(arguments[1]);
-    std::ofstream out(arguments[2], std::ios::binary);
-    std::cout << simulate(in, out) << '\n';
-    return 0;
-} catch (const std::exception& error) {
-    std::cerr << arguments[0] << ": " << error.what() << '\n';
-    return 1;
+    return run_driver(count, arguments, simulate);
 }

@@ -6,6 +6,7 @@ option(RUMPLE_GPU "Build the WebGPU device and the renderer" ON)
 option(RUMPLE_STUDIO "Build the studio, which needs both of those" ON)
 option(RUMPLE_PYTHON "Build the Python package, which needs them too" OFF)
 option(RUMPLE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(RUMPLE_FUZZ "With the tests, build a fuzzer, which needs Clang" OFF)
 option(RUMPLE_WARNINGS_AS_ERRORS "Stop the build at a compiler warning" OFF)
 
 set(CMAKE_CXX_STANDARD 20)

@@ -32,3 +32,7 @@ if(TARGET test_cli)
     target_compile_definitions(test_cli PRIVATE RUMPLE_PROGRAM="$<TARGET_FILE:rumple>"
                                                 RUMPLE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 endif()
+
+if(TARGET rumple_graph)
+    add_subdirectory(fuzz)
+endif()

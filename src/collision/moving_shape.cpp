@@ -248,8 +248,16 @@ double MovingShape::final_distance(const ShapePair& pair, const Particles& parti
 
 std::optional<Touch> MovingShape::impact(const ShapePair& pair, const Surfaces& surfaces,
                                          const Particles& particles, double gap) const {
-    const Path path = path_of(pair, particles, particles.shift);
-
+    const Path taken = path_of(pair, particles, particles.shift);
+    // Against the size that it ends with, a shape's growth is the points' motion toward it.
+    Path path = taken;
+    for (std::size_t k = 0; k < path.count && start_.shape != end_.shape; ++k) {
+        const ShapeDistance first = distance_to(start_.shape, path.from[k]);
+        const Vec3 growth =
+            first.normal * (first.distance - distance_to(end_.shape, path.from[k]).distance);
+        path.from[k] += growth;
+        path.by[k] -= growth;
+    }
     const std::optional<ShapeDistance> start = nearest_at(path, 0);
     std::optional<Approach> hit;
     if (start && start->distance <= 1e-9) {
@@ -263,7 +271,7 @@ std::optional<Touch> MovingShape::impact(const ShapePair& pair, const Surfaces& 
         hit = approach(path, gap, 4096);
         if (!hit && pair.count == 3) hit = corner_approach(path, gap);
     }
-    return hit ? make_touch(pair, path, *hit, surfaces, particles) : std::nullopt;
+    return hit ? make_touch(pair, taken, *hit, surfaces, particles) : std::nullopt;
 }
 
 }  // namespace rumple

@@ -9,6 +9,10 @@ namespace {
 
 constexpr int rounds_before_zones = 16;
 constexpr int rounds_before_lifts = 2;
+/// After these, points count as equally heavy. A light one that is caught would pass a push on too
+/// slowly.
+constexpr int rounds_with_masses = 10;
+constexpr int rounds_after_zones = 8;
 constexpr int sweeps = 16;
 
 /// m. A pair this close may come no closer: frames written with seven decimals must not cross.
@@ -24,10 +28,25 @@ std::uint32_t if_rigid(const Surfaces& surfaces, std::uint32_t body) {
     return surfaces.is_rigid(body) ? body : no_index;
 }
 
+void part_evenly(const Link& link, const Vec3f& by, Record* shifts) {
+    const auto weight = [&](std::uint32_t k) {
+        return shifts[link.points[k]].w > 0 ? link.weights[k] : 0;
+    };
+    float sum = 0;
+    for (std::uint32_t k = 0; k < link.count; ++k) sum += square(weight(k));
+    for (std::uint32_t k = 0; k < link.count; ++k)
+        shifts[link.points[k]] += to_record(by * (weight(k) / sum));
+}
+
 }  // namespace
 
+void Repair::Push::insist(const Particles& particles, float more) {
+    const float parting = dot(normal, link.motion(particles.shift.data(), 1));
+    if (room + parting > -least_gap) room = min(room, -parting - more);
+}
+
 void Repair::certify(const NearPair& pair, const ContactSearch::Scene& scene, float rounding,
-                     Found& found) {
+                     int round, Found& found) {
     const Particles& particles = scene.particles;
     const auto& points = pair.points;
     const float radii =
@@ -64,12 +83,14 @@ void Repair::certify(const NearPair& pair, const ContactSearch::Scene& scene, fl
     if (!impact) return;
 
     Push push{.normal = vector_cast<float>(impact->normal)};
-    double room = -2 * max(impact_offset * offset, least_gap);
+    const float gap = max(impact_offset * offset, least_gap);
+    double room = -2 * gap;
     for (std::size_t k = 0; k < 4; ++k) {
         push.link.add(points[k], static_cast<float>(impact->weights[k]));
         room += impact->weights[k] * dot(impact->normal, start[k] - start[0]);
     }
     push.room = static_cast<float>(room);
+    push.insist(particles, gap * static_cast<float>(round));
     push.rigid_body =
         if_rigid(scene.surfaces, scene.surfaces.skins[std::max(points[0], points[3])].body);
     found.pushes.push_back(push);
@@ -84,14 +105,11 @@ void Repair::certify(const ShapePair& pair, const ContactSearch::Scene& scene, f
         scene.shapes[pair.shape].impact(pair, scene.surfaces, scene.particles, gap);
     const auto pinched = [&](std::uint32_t point) { return scene.surfaces.skins[point].pinched; };
     if (!touch || std::ranges::any_of(pair.used(), pinched)) return;
-    float room = touch->distance > -gap ? touch->distance - 2 * gap : 0;
-    // A push is linear, and a shape may turn. So one can be met already while its pair still fails,
-    // and it then asks for more in each round.
-    const float parting =
-        dot(touch->contact.normal, touch->contact.link.motion(scene.particles.shift.data(), 1));
-    if (room + parting > -least_gap) room = min(room, -parting - gap * static_cast<float>(round));
-    found.pushes.push_back({touch->contact.link, touch->contact.normal, room,
-                            if_rigid(scene.surfaces, touch->other_body)});
+    Push push{touch->contact.link, touch->contact.normal,
+              touch->distance > -gap ? touch->distance - 2 * gap : 0,
+              if_rigid(scene.surfaces, touch->other_body)};
+    push.insist(scene.particles, gap * static_cast<float>(round));
+    found.pushes.push_back(push);
 }
 
 std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scene& scene,
@@ -111,7 +129,7 @@ std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scen
             if (zoned && zone_of_[pair.points[0]] != no_index &&
                 std::ranges::all_of(pair.points, with_first))
                 continue;
-            certify(pair, scene, search.rounding(), found);
+            certify(pair, scene, search.rounding(), round, found);
         }
         if (zoned) return;
         for (const ShapePair& pair : search.buckets()[index].shape_pairs) {
@@ -134,7 +152,10 @@ bool Repair::apply(const Push& push, Particles& particles) {
     if (depth <= 0.1F * least_gap) return false;
     if (!can_yield(link, particles)) return false;
     const Vec3f moment = push.normal * (depth / link.mobility(shifts));
-    link.apply(moment, shifts);
+    if (heeds_masses_ || push.rigid_body != no_index || link.lever != nullptr)
+        link.apply(moment, shifts);
+    else
+        part_evenly(link, push.normal * depth, shifts);
     for (std::uint32_t k = 0; push.rigid_body != no_index && k < link.count; ++k) {
         if (particles.inverse_mass(link.points[k]) > 0)
             shoves_.push_back({push.rigid_body, link.points[k], moment * link.weights[k]});
@@ -254,6 +275,7 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
             zone_of_.assign(particles.size(), no_index);
             zone_sums_.resize(particles.size());
         }
+        heeds_masses_ = outcome.rounds < rounds_with_masses;
         const bool zoned = outcome.rounds >= rounds_before_zones;
         const std::size_t first_new = find_pushes(search, scene, outcome.rounds);
         if (first_new == pushes_.size()) break;
@@ -274,6 +296,16 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
                 std::ranges::fill(moved_, 1);
             }
         }
+    }
+    // Zones take little heed of shapes, and may not be moved again. Rigid bodies still can be.
+    for (int round = 0; lift && !zoned_.empty() && round < rounds_after_zones; ++round) {
+        pushes_.clear();
+        std::ranges::fill(moved_, 1);
+        find_pushes(search, scene, round);
+        std::erase_if(pushes_, [](const Push& push) { return push.rigid_body == no_index; });
+        if (!lift_rigid_bodies(particles, *lift)) break;
+        search.renew_shapes(scene);
+        search.follow(scene);
     }
     for (std::size_t point = 0; outcome.rounds > 0 && point < particles.cloth_count; ++point) {
         if (particles.inverse_mass(point) == 0) continue;

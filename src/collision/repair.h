@@ -44,6 +44,10 @@ private:
         Vec3f normal;
         float room = 0;
         std::uint32_t rigid_body = no_index;
+
+        /// A push is linear, and surfaces turn. So one can be met already while its pair still
+        /// fails, and it then asks for this much more (m).
+        void insist(const Particles& particles, float more);
     };
     struct Found {
         std::vector<Push> pushes;
@@ -52,7 +56,7 @@ private:
 
     std::size_t find_pushes(ContactSearch& search, const ContactSearch::Scene& scene, int round);
     static void certify(const NearPair& pair, const ContactSearch::Scene& scene, float rounding,
-                        Found& found);
+                        int round, Found& found);
     static void certify(const ShapePair& pair, const ContactSearch::Scene& scene, float rounding,
                         int round, Found& found);
     bool apply(const Push& push, Particles& particles);
@@ -74,6 +78,7 @@ private:
     std::vector<std::uint32_t> zoned_;    ///< The points that are in one.
     std::vector<Record> zone_sums_;
     bool met_touching_ = false;
+    bool heeds_masses_ = true;
 };
 
 /// m: closer than this, two surfaces cannot be told to be on either side of each other.

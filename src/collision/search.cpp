@@ -27,7 +27,18 @@ bool ContactSearch::plan(const Surfaces& surfaces) {
     return self_colliding_ > before;
 }
 
+void ContactSearch::refit_cloth(const Scene& scene, const Forecast& forecast) const {
+    SurfaceTrees& cloth = scene.surfaces.cloth;
+    refit(cloth.points, forecast, scene.workers);
+    if (has_pairs() || !std::ranges::all_of(scene.shapes, &MovingShape::is_ground)) {
+        refit(cloth.edges, forecast, scene.workers);
+        refit(cloth.triangles, forecast, scene.workers);
+    }
+}
+
 void ContactSearch::renew_shapes(const Scene& scene) {
+    // A search that followed strays has left only those marked.
+    if (followed_) refit_cloth(scene, forecast(scene.particles));
     scene.workers.for_each_uneven(bucket_count, [&](std::size_t bucket) {
         buckets_[bucket].shape_pairs.clear();
         search_shapes(scene, forecast(scene.particles), bucket);
@@ -113,11 +124,7 @@ void ContactSearch::follow(const Scene& scene) {
 void ContactSearch::search(const Scene& scene, const Forecast& forecast, bool refit_colliders) {
     SurfaceTrees& cloth = scene.surfaces.cloth;
     SurfaceTrees& colliders = scene.surfaces.colliders;
-    refit(cloth.points, forecast, scene.workers);
-    if (has_pairs() || !std::ranges::all_of(scene.shapes, &MovingShape::is_ground)) {
-        refit(cloth.edges, forecast, scene.workers);
-        refit(cloth.triangles, forecast, scene.workers);
-    }
+    refit_cloth(scene, forecast);
     if (refit_colliders) {
         for (MotionTree* tree : {&colliders.points, &colliders.edges, &colliders.triangles}) {
             refit(*tree, forecast, scene.workers);

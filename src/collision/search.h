@@ -61,6 +61,7 @@ private:
         Range chunks;  ///< Its part of `chunk_pairs_`.
     };
 
+    void refit_cloth(const Scene& scene, const Forecast& forecast) const;
     void search(const Scene& scene, const Forecast& forecast, bool refit_colliders);
     void search_pairs(const Scene& scene, const Forecast& forecast, std::size_t bucket);
     void search_shapes(const Scene& scene, const Forecast& forecast, std::size_t bucket);

@@ -56,6 +56,9 @@ public:
     void judge(const Workers& workers, std::span<const Record> forces,
                FunctionRef<bool(const Progress&)> far);
     void reopen(std::uint32_t point) { pieces_[piece_of(point)].open = true; }
+    [[nodiscard]] double unit_error_at(std::uint32_t point) const {
+        return pieces_[piece_of(point)].unit_error;
+    }
     [[nodiscard]] bool is_open() const { return std::ranges::any_of(pieces_, &Piece::open); }
 
     [[nodiscard]] std::uint32_t piece_of(std::uint32_t point) const {

@@ -13,6 +13,7 @@ constexpr double quiet_residual = 0.001;  ///< It always stops here...
 constexpr double most_reduction = 0.01;   ///< ...or when it has come down this much.
 constexpr int most_linear_iterations = 200;
 
+constexpr int most_attempts = 3;  ///< At one Newton step, each without the contacts that pulled.
 constexpr int default_newton_steps = 3;
 constexpr int most_newton_steps = 10;     ///< For a substep that would count as unconverged.
 constexpr double newton_residual = 10;    ///< Another Newton step is taken above this...
@@ -116,10 +117,14 @@ void Newton::solve_substep(const SheetView& surface, const Pass& pass, PassResul
     double residual = 0;
     const int steps = pass.iterations > 0 ? pass.iterations : most_newton_steps;
     for (int step = 0; step < steps; ++step) {
-        find_forces(surface, &solver_.fresh_edges(surface.workers));
-        solver_.assemble(surface, inertia_);
-        springs_.linearise(pass, particles, solver_, forces_);
-        result.iterations += solver_.solve(surface, forces_, change_, done, change_);
+        for (int attempt = 1;; ++attempt) {
+            find_forces(surface, &solver_.fresh_edges(surface.workers));
+            solver_.assemble(surface, inertia_);
+            springs_.linearise(pass, particles, solver_, forces_);
+            result.iterations += solver_.solve(surface, forces_, change_, done, change_);
+            if (attempt == most_attempts || !springs_.release_pulling(pass, solver_, change_))
+                break;
+        }
 
         surface.workers.for_ranges(change_.size(), patch_size, [&](Range points) {
             for (std::size_t point = points.begin; point < points.end; ++point) {
@@ -140,6 +145,7 @@ void Newton::solve_substep(const SheetView& surface, const Pass& pass, PassResul
                    progress.error > square(newton_reduction) * progress.first_error;
         });
         if (usual) springs_.reopen(pass, particles, solver_);
+
         if (!solver_.is_open()) break;
     }
     result.residual = max(result.residual, static_cast<float>(residual));

@@ -18,6 +18,9 @@ constexpr float rigid_tie_ratio = 50;
 constexpr float bearing_depth = 0.05F;
 constexpr float bearing_ratio = 1e4F;
 
+/// Times the weight of its piece.
+constexpr double most_pull = 10;
+
 /// How far a contact is closed, in m.
 struct Closure {
     float start_depth, depth;  ///< At the substep's start, and at the present guess.
@@ -79,6 +82,7 @@ void ContactSprings::begin_substep(const Pass& pass, const Particles& particles,
                         sandwich_ratio / (sandwich.mobility * square(pass.substep)));
         }
     }
+    released_.assign(pass.contacts.size(), 0);
     carried_.assign(particles.cloth_count, 0);
     for (const Contact& contact : pass.contacts) {
         if (contact.link.count == 1 && contact.memory.push > 0)
@@ -102,7 +106,8 @@ void ContactSprings::linearise(const Pass& pass, const Particles& particles, Lin
         const float waived = waived_overlap(overlap, contact.offset);
         const Closure closure{overlap - waived, -contact.gap_after(motion) - waived,
                               motion - contact_starts_[k]};
-        if (max(closure.start_depth, closure.depth) <= 0 && contact.preload == 0) {
+        if (released_[k] != 0 ||
+            (max(closure.start_depth, closure.depth) <= 0 && contact.preload == 0)) {
             contact.memory = {};
             continue;
         }
@@ -138,6 +143,7 @@ void ContactSprings::add_forces(std::span<Record> forces) const {
 }
 
 void ContactSprings::update(std::span<const Record> change, std::span<Record> forces) {
+    std::ranges::fill(released_, 0);
     for (Spring& spring : springs_) {
         spring.force -= spring.stiffness * spring.link->combine(change.data()).xyz();
         if (spring.contact != nullptr) {
@@ -159,6 +165,22 @@ void ContactSprings::reopen(const Pass& pass, const Particles& particles,
         if (!missed && !crushed) continue;
         for (const std::uint32_t point : contact.link.used()) solver.reopen(point);
     }
+}
+
+bool ContactSprings::release_pulling(const Pass& pass, const LinearSolver& solver,
+                                     std::span<const Record> change) {
+    bool any = false;
+    for (const Spring& spring : springs_) {
+        if (spring.contact == nullptr) continue;
+        const Vec3f force =
+            spring.force - spring.stiffness * spring.link->combine(change.data()).xyz();
+        const double weight =
+            solver.unit_error_at(spring.link->points[0]) / (earth_gravity * square(pass.substep));
+        if (-dot(spring.contact->normal, force) <= most_pull * weight) continue;
+        released_[spring.contact - pass.contacts.data()] = 1;
+        any = true;
+    }
+    return any;
 }
 
 void ContactSprings::end_substep(const Pass& pass, const Particles& particles,

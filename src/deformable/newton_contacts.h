@@ -25,6 +25,11 @@ public:
     /// Asks for another step wherever a contact that was left open has been run into deeply.
     void reopen(const Pass& pass, const Particles& particles, LinearSolver& solver) const;
 
+    /// A linear spring can pull, and a contact cannot. Any that would pull hard after this change
+    /// is left out until `update`. Returns whether there was one.
+    bool release_pulling(const Pass& pass, const LinearSolver& solver,
+                         std::span<const Record> change);
+
     /// Stores what the contacts must remember, and tells `touched` of each point that they push.
     void end_substep(const Pass& pass, const Particles& particles,
                      FunctionRef<void(std::uint32_t)> touched);
@@ -42,8 +47,9 @@ private:
     std::vector<Vec3f> contact_starts_, tie_starts_;  ///< m: motions at the substep's start.
     std::vector<Spring> springs_;
     std::vector<std::uint8_t>
-        carried_;         ///< For each point: whether a contact of its own was pushing it.
-    float fraction_ = 0;  ///< Of the pass, at the substep's end.
+        carried_;  ///< For each point: whether a contact of its own was pushing it.
+    std::vector<std::uint8_t> released_;    ///< For each contact.
+    float fraction_ = 0;                    ///< Of the pass, at the substep's end.
     std::vector<float> least_stiffnesses_;  ///< N/m, for each contact.
 };
 

@@ -177,5 +177,9 @@ TEST_P(Seeded, AFallStaysFiniteAndUntangledAndGainsNoEnergy) {
 INSTANTIATE_TEST_SUITE_P(Property, Seeded,
                          ::testing::Range(1, rumple::testing::full_size() ? 201 : 17));
 
+// In turn: a corner on a corner; a zone on a rigid body; a lift after a second search; a push that
+// is met while its pair still fails; and a contact that pulls.
+INSTANTIATE_TEST_SUITE_P(Hard, Seeded, ::testing::Values(31, 91, 180, 480, 602));
+
 }  // namespace
 }  // namespace rumple::graph

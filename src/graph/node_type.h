@@ -28,6 +28,7 @@ enum class Family : std::uint8_t { geometry, modifier, body, influence, simulati
 /// A lower bound on what a node gives.
 struct Amount {
     double points = 0, faces = 0, meshes = 0;
+    std::string_view cause;  ///< The parameter to blame if it is too much.
 };
 
 struct NodeType {

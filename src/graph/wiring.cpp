@@ -124,9 +124,7 @@ void check_amounts(std::span<const WiredNode> nodes) {
         const bool passes_on = type.family != Family::geometry && type.family != Family::simulation;
         Amount& amount = amounts.emplace_back(passes_on ? sum : Amount{});
         if (type.least) amount = type.least(*node.arguments, inputs, sum);
-        if (inputs.empty() && amount.points > max_points)
-            return;  // Its own check names the parameter.
-        node.arguments->about({}, [&] {
+        node.arguments->about(amount.cause, [&] {
             check_point_count(amount.points);
             check_part_count(amount.meshes);
         });

@@ -21,7 +21,7 @@ TEST(Limits, NodesThatMultiplyAreRefusedBeforeAnyIsCooked) {
         finer += with(R"(, "n$": {"type": "subdivide", "in": "n$"})", k, k - 1);
         doubled += with(R"(, "n$": {"type": "transform", "in": ["n$", "n$"]})", k, k - 1, k - 1);
     }
-    EXPECT_TRUE(refused_uncooked(finer, "n8: this would make 31490048 points"));
+    EXPECT_TRUE(refused_uncooked(finer, "n8.levels: this would make 31490048 points"));
     EXPECT_TRUE(refused_uncooked(doubled, "n20: this would join more than 1000000 meshes"));
     EXPECT_TRUE(
         refused_uncooked(R"("spots": {"type": "grid", "points": 2000}, "box": {"type": "box"},

@@ -8,8 +8,8 @@ import subprocess
 import rumple
 from support import ROOT, RUMPLE
 
-KEYWORDS = """bool class const default double enum explicit false if int namespace nodiscard noexcept
-nullptr operator private public return struct template this throw true using void"""
+KEYWORDS = """bool class const default double enum explicit false if int namespace nodiscard
+noexcept nullptr operator private public return struct template this throw true using void"""
 
 
 def help_of(*command):

@@ -41,10 +41,13 @@ public:
             }
             if (claimed_points_ > most_points || claimed_corners_ > most_corners ||
                 claimed_values_ > most_values)
-                primitive.refuse(fmt::format(
-                    "takes the scene past the limits of {:.0f} points, {:.0f} corners, or {:.0f} "
-                    "values in all attributes and morph targets. Export less of it",
-                    most_points, most_corners, most_values));
+                attributes["POSITION"]
+                    .pick_from(document_["accessors"])
+                    .refuse(
+                        fmt::format("claims {:.0f} points, and its mesh takes the scene past the "
+                                    "limits of {:.0f} points, {:.0f} corners, or {:.0f} "
+                                    "values in all attributes and morph targets. Export less of it",
+                                    points, most_points, most_corners, most_values));
         }
     }
 

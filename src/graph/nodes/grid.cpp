@@ -47,7 +47,7 @@ NodeType grid_node() {
         .least =
             [](const Arguments& arguments, std::span<const Amount>, const Amount&) {
                 const Vec3 n = arguments.vector("points");
-                return Amount{n.x * n.y, (n.x - 1) * (n.y - 1), 1};
+                return Amount{n.x * n.y, (n.x - 1) * (n.y - 1), 1, "points"};
             },
     };
 }

@@ -59,7 +59,7 @@ NodeType subdivide_node() {
         .least =
             [](const Arguments& arguments, std::span<const Amount>, const Amount& sum) {
                 const double faces = sum.faces * std::pow(4, arguments.integer("levels"));
-                return Amount{max(sum.points, faces / 2), faces, sum.meshes};
+                return Amount{max(sum.points, faces / 2), faces, sum.meshes, "levels"};
             },
     };
 }

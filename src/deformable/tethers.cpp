@@ -134,7 +134,7 @@ Tethers build_tethers(const Sheets& sheets, const Particles& particles) {
 }
 
 void set_tether_gains(Tethers& tethers, const Sheets& sheets, const Particles& particles,
-                      float substep) {
+                      float substep, std::span<const double> restored) {
     if (tethers.blocks.empty()) return;
     // J: each point's share of the stiffness in the softest direction, which may be the bias.
     std::vector<double> stiffness(sheets.point_count);
@@ -147,7 +147,8 @@ void set_tether_gains(Tethers& tethers, const Sheets& sheets, const Particles& p
             area[point] += material.area / 3;
         }
     }
-    for (const Range piece : sheets.pieces) {
+    for (std::size_t index = 0; index < sheets.pieces.size(); ++index) {
+        const Range piece = sheets.pieces[index];
         double longest = 0;
         double speed_squared = HUGE_VAL;  // Of waves in the sheet: Y / density.
         double cell = 0;                  // m^2.
@@ -161,7 +162,7 @@ void set_tether_gains(Tethers& tethers, const Sheets& sheets, const Particles& p
         double gain = 0;
         if (longest > 0) {
             const double travel_squared = speed_squared * square(substep);
-            const double lost = travel_squared / (travel_squared + cell);
+            const double lost = (1 - restored[index]) * travel_squared / (travel_squared + cell);
             const double ratio = lost * travel_squared / square(longest);
             gain = ratio / (1 + 2 * ratio);
         }

@@ -2,8 +2,8 @@
 // range attachments of Kim, Chentanez and Mueller, 2012).
 //
 // One XPBD sweep makes a sheet of stiffness Y act like 1 / (1/Y + h^2 / (density * dx^2)). These
-// tethers are springs that give back just the stiffness that was lost, so they vanish as the sweep
-// converges, and never make rubber act like cotton.
+// tethers are springs that give back just what the braces leave of that loss, so they vanish as the
+// sweep converges, and never make rubber act like cotton.
 #pragma once
 
 #include "deformable/sheets.h"
@@ -24,7 +24,8 @@ struct Tethers {
 
 Tethers build_tethers(const Sheets& sheets, const Particles& particles);
 
+/// `restored` is, for each piece, the part of the loss that its braces have made good.
 void set_tether_gains(Tethers& tethers, const Sheets& sheets, const Particles& particles,
-                      float substep);
+                      float substep, std::span<const double> restored);
 
 }  // namespace rumple

@@ -42,7 +42,7 @@ Xpbd::Xpbd(const SheetView& surface) {
     }
     data_.inverse.resize(surface.sheets.triangles.size());
     data_.mobility.resize(data_.inverse.size());
-
+    data_.braces = build_braces(surface.sheets, surface.particles);
     data_.strain = surface.state.last_strain;
     partial_sums_.resize(blocks_for(data_.inverse.size(), blocks_in_task));
 }
@@ -109,7 +109,9 @@ void Xpbd::prepare(const SheetView& surface, const Pass& pass) {
     }
     substep_ = pass.substep;
     unit_error_ = unit_error(surface, substep_, {0, surface.sheets.first_body_point});
-    set_tether_gains(data_.tethers, surface.sheets, surface.particles, substep_);
+    const std::vector<double> restored = set_brace_gains(
+        data_.braces, surface.sheets, surface.particles, substep_, std::max(pass.iterations, 1));
+    set_tether_gains(data_.tethers, surface.sheets, surface.particles, substep_, restored);
     prepare_membrane(surface);
     prepare_bending(surface, pass);
 }
@@ -144,6 +146,33 @@ void Xpbd::renew_forces(const SheetView& surface, const Pass& pass) {
         }
     });
     started_ = true;
+}
+
+void Xpbd::predict_and_sweep(const SheetView& surface, SweepKind first, int sweeps) {
+    Particles& particles = surface.particles;
+    const Braces& braces = data_.braces;
+    if (braces.pull) {
+        surface.workers.for_ranges(particles.cloth_count, patch_size, [&](Range points) {
+            predict_points(particles, data_, substep_, points);
+            brace_sweep_.gather(braces, particles, points);
+        });
+        brace_sweep_.solve(braces, surface.workers);
+    }
+    // A patch is moved and projected in one go, while it is in the cache.
+    surface.workers.for_ranges(particles.cloth_count, patch_size, [&](Range points) {
+        if (braces.pull)
+            brace_sweep_.apply(braces, particles, points);
+        else
+            predict_points(particles, data_, substep_, points);
+        project_triangles(surface, data_, first,
+                          surface.sheets.phases[0][points.begin / patch_size]);
+    });
+    for (int sweep = 0; sweep < sweeps; ++sweep) {
+        const SweepKind kind = sweep == 0 ? first : SweepKind::repeat;
+        surface.sheets.for_triangles(
+            surface.workers, [&](Range blocks) { project_triangles(surface, data_, kind, blocks); },
+            sweep == 0 ? 1 : 0);
+    }
 }
 
 void Xpbd::finish(const SheetView& surface, const Pass& pass) {
@@ -181,6 +210,7 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
         }
     });
     projections_.begin_pass(particles, pass);
+    if (data_.braces.pull) brace_sweep_.begin_pass(data_.braces, particles, surface.workers);
 
     const int sweeps = std::max(pass.iterations, 1);
     const bool only_gravity = !sheets.bends && !sheets.pressed && pass.air.density == 0 &&
@@ -196,22 +226,11 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
             data_.tether_ends[k] =
                 particles.anchor[pin] + (particles.shift[pin] + particles.velocity[pin] * substep_);
         }
-        // A patch is predicted and projected in one go, while it is in the cache.
         const SweepKind first =
             sheets.damps || sheets.buckles || sweeps > 1 || (pass.last && done == pass.substeps)
                 ? SweepKind::damped
                 : SweepKind::plain;
-        surface.workers.for_ranges(particles.cloth_count, patch_size, [&](Range points) {
-            predict_points(particles, data_, substep_, points);
-            project_triangles(surface, data_, first, sheets.phases[0][points.begin / patch_size]);
-        });
-        for (int sweep = 0; sweep < sweeps; ++sweep) {
-            const SweepKind kind = sweep == 0 ? first : SweepKind::repeat;
-            sheets.for_triangles(
-                surface.workers,
-                [&](Range blocks) { project_triangles(surface, data_, kind, blocks); },
-                sweep == 0 ? 1 : 0);
-        }
+        predict_and_sweep(surface, first, sweeps);
         project_volumes(surface, substep_);
         projections_.project(particles, pass, done);
     }
@@ -220,9 +239,10 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
 }
 
 void Xpbd::transfer(Archive& archive, const SheetView& /*surface*/) {
-    archive(data_.applied, data_.inverse, data_.mobility, data_.strain, data_.tethers.pins,
-            data_.tethers.blocks, data_.tether_ends, elastic_, substep_, unit_error_, hold_,
-            until_renewal_, tethers_stale_, started_);
+    archive(data_.applied, data_.inverse, data_.mobility, data_.strain, data_.braces.braces,
+            data_.braces.mobilities, data_.braces.pull, data_.tethers.pins, data_.tethers.blocks,
+            data_.tether_ends, elastic_, substep_, unit_error_, hold_, until_renewal_,
+            tethers_stale_, started_);
 }
 
 }  // namespace rumple

@@ -3,6 +3,7 @@
 // pressure and air are far softer, so they are explicit forces that are renewed every few substeps.
 #pragma once
 
+#include "deformable/brace_sweep.h"
 #include "deformable/pass.h"
 #include "deformable/projections.h"
 #include "deformable/xpbd_sweep.h"
@@ -32,13 +33,14 @@ private:
     void prepare_membrane(const SheetView& surface);
     void prepare_bending(const SheetView& surface, const Pass& pass);
     void renew_forces(const SheetView& surface, const Pass& pass);
-
+    void predict_and_sweep(const SheetView& surface, SweepKind first, int sweeps);
     void finish(const SheetView& surface, const Pass& pass);
     float residual(const SheetView& surface);
 
     SweepData data_;
     std::vector<Record> forces_, air_;  ///< N.
     std::vector<Record> elastic_;       ///< m/s^2: from bending and pressure, as last renewed.
+    BraceSweep brace_sweep_;
     Projections projections_;
     std::vector<float> partial_sums_;
     float substep_ = 0;  ///< s: what the constants were worked out for.

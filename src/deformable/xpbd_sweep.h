@@ -1,6 +1,7 @@
 // The inner loops of XPBD.
 #pragma once
 
+#include "deformable/braces.h"
 #include "deformable/surface_forces.h"
 #include "deformable/tethers.h"
 
@@ -25,6 +26,7 @@ struct SweepData {
     std::vector<Block<StrainMobility>> mobility;
 
     std::vector<Block<Vector3>> strain;  ///< As each triangle's last projection left it.
+    Braces braces;
     Tethers tethers;
     std::vector<Record> tether_ends;  ///< m: where the tethers' pins are after this substep.
 };

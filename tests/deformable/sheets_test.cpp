@@ -1,7 +1,8 @@
-// Whole sheets: the SIMD kernels against double precision, the linear solver, and tethers.
+// Whole sheets: the SIMD kernels against double precision, the linear solver, tethers and braces.
 #include <algorithm>
 #include <functional>
 
+#include "deformable/braces.h"
 #include "deformable/linear_solver.h"
 #include "deformable/tethers.h"
 #include "geometry/primitives.h"
@@ -302,4 +303,34 @@ TEST(Tethers, ReachAsFarAsTheWayAcrossTheSheet) {
 }
 
 }  // namespace
+TEST(Braces, OfAPleatedSheetReachAsFarAsIfItWereFlat) {
+    const Mesh flat = make_grid({1, 1}, {33, 33});
+    Mesh pleated = flat;
+    for (std::size_t point = 0; point < flat.points.size(); ++point) {
+        Vec3& p = pleated.points[point];
+        p = {0.6 * p.x, 0.8 / 32 * static_cast<double>(point % 33 % 2), p.z};
+    }
+    const Specimen specimen(pleated, {}, true);
+    const Braces braces = build_braces(specimen.sheets, specimen.particles);
+    const std::vector<std::uint32_t> cluster_of = braces.cluster_of_points();
+    std::vector<Vec3> centres(braces.clusters.size());
+    for (std::size_t point = 0; point < flat.points.size(); ++point) {
+        const std::uint32_t particle = specimen.particle_of[point];
+        centres[cluster_of[particle]] += flat.points[point] * double{braces.weights[particle]};
+    }
+    EXPECT_GT(braces.braces.size(), braces.clusters.size());
+    for (const Brace& brace : braces.braces) {
+        const double expected = length(centres[brace.clusters[0]] - centres[brace.clusters[1]]);
+        EXPECT_GE(brace.reach, expected);
+        EXPECT_LT(brace.reach, expected * 1.0001);
+    }
+}
+
+TEST(Braces, AreNotMadeOnATubeThatCannotBeLaidFlat) {
+    const Specimen specimen(make_torus(1, 0.05, {160, 8}), {});
+    const Braces braces = build_braces(specimen.sheets, specimen.particles);
+    EXPECT_EQ(braces.clusters.size(), 20);
+    EXPECT_TRUE(braces.braces.empty());
+}
+
 }  // namespace rumple::testing

@@ -53,6 +53,14 @@ TEST_P(OnGpu, ShortShotsAgreeWithTheCpu) {
     EXPECT_LT(disagreement(example("ripples", {"surface.points=60"}), "pond", 30), 0.002);
 }
 
+TEST_P(OnGpu, ASheetFineEnoughForBracesAgreesWithTheCpu) {
+    const graph::Scene scene = scene_with(R"(
+        "sheet": {"type": "grid", "size": 0.3, "points": 33},
+        "cloth": {"type": "cloth", "in": "sheet", "self_collision": false, "pin": {"where": "z < -0.149"}},
+        "sim": {"type": "simulate", "in": "cloth", "gravity": [0, 0, 200]})");
+    EXPECT_LT(disagreement(scene, "cloth", 3), GetParam() == "draft" ? 1e-4 : 0.002);
+}
+
 graph::Scene small_drape() {
     return scene_with(R"(
         "sheet": {"type": "grid", "size": [2, 2], "points": 20, "center": [0, 1.05, 0]},

@@ -216,4 +216,28 @@ TEST_P(InAir, AFlagIsStableInAnyWind) {
 }
 
 }  // namespace
+TEST(Draft, BracesGiveAFineSheetMostOfItsStiffnessAndNoMore) {
+    const Mesh strip = make_grid({1, 0.5}, {65, 33});
+    for (const double stretch : {50.0, 2000.0}) {
+        Shot shot({.gravity = {}, .drag = 40, .method = Method::xpbd});
+        const auto& cloth =
+            shot.add_cloth(strip, {.material = plain_cloth(stretch), .self_collision = false});
+        std::vector<Vec3> forces(strip.points.size());
+        const double load = 0.002 * stretch;  // N/m.
+        for (std::size_t row = 0; row < 33; ++row) {
+            const double force = load / (row % 32 == 0 ? 128 : 64);
+            forces[65 * row].x = -force;
+            forces[65 * row + 64].x = force;
+        }
+        set_forces(shot.world, cloth.cloth, forces).value();
+        shot.run(0.4);
+        const double strain =
+            2 * (cloth.mesh.points[65 * 16 + 48].x - cloth.mesh.points[65 * 16 + 16].x) - 1;
+        // The sweep alone would give 1.2 and 8 times the true strain.
+        EXPECT_GT(strain, 0.9 * 0.002);
+        EXPECT_LT(strain, (stretch < 100 ? 1.1 : 2) * 0.002);
+        EXPECT_LT(length(shot.measure(cloth).center), 1e-5);
+    }
+}
+
 }  // namespace rumple::testing

@@ -42,7 +42,9 @@ DeviceXpbd::DeviceXpbd(Elements& elements, const Xpbd& host)
       starts_(points_.gpu, points_.count),
       predicted_(points_.gpu, points_.count),
       applied_(points_.gpu, points_.count),
-      elastic_(points_.gpu, points_.cloth_count) {}
+      elastic_(points_.gpu, points_.cloth_count) {
+    if (host.constants().braces.pull) braces_.emplace(points_, host.constants().braces);
+}
 
 void DeviceXpbd::renew_forces(const Pass& pass) {
     const bool bends = elements_.sheets.bends || elements_.sheets.pressed,
@@ -185,6 +187,7 @@ void DeviceXpbd::advance(const Pass& pass, const Contacts* contacts) {
             until_renewal_ = (only_gravity ? pass.substeps : hold_) - 1;
         }
         predict(pass.substep, done);
+        if (braces_) braces_->pull();
         for (int sweep = 0; sweep < std::max(pass.iterations, 1); ++sweep)
             project_triangles(sweep == 0);
         project_volumes(pass.substep);

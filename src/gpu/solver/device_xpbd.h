@@ -4,6 +4,7 @@
 
 #include "deformable/xpbd.h"
 #include "gpu/solver/contacts.h"
+#include "gpu/solver/device_braces.h"
 #include "gpu/solver/elements.h"
 
 namespace rumple::gpu {
@@ -33,6 +34,7 @@ private:
     Array<Words<2>> tether_pins_;
     Array<Real3> tethers_;  ///< m: the two reaches; and the gain.
     Array<Quad> starts_, predicted_, applied_, elastic_;
+    std::optional<DeviceBraces> braces_;
 };
 
 }  // namespace rumple::gpu

@@ -2,11 +2,12 @@
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <cstdint>
 #include <optional>
+
+#include "core/crew.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
 #include <xmmintrin.h>
@@ -52,29 +53,31 @@ private:
     std::uint64_t saved_;
 };
 
-template <class Partitioner>
-void run_tasks(int threads, std::size_t count, FunctionRef<void(std::size_t)> task) {
-    if (threads == 1 || count <= 1) {
-        for (std::size_t index = 0; index < count; ++index) task(index);
-        return;
-    }
-    const auto run_range = [&](const tbb::blocked_range<std::size_t>& range) {
-        const FlushDenormals flush;
-        for (std::size_t index = range.begin(); index < range.end(); ++index) task(index);
-    };
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), run_range, Partitioner());
+template <class Action>
+struct OnExit {
+    Action action;
+    ~OnExit() { action(); }
+};
+
+void run_flushed(FunctionRef<void()> body) {
+    const FlushDenormals flush;
+    body();
 }
 
 }  // namespace
 
 struct Workers::Arena {
+    explicit Arena(int threads) : crew(threads, run_flushed) {}
+
     std::optional<tbb::global_control> more_threads_than_cores;
     tbb::task_arena arena;
+    Crew crew;
+    bool is_running = false, is_in_loop = false;
 };
 
 Workers::Workers(int threads) : count_(threads > 0 ? threads : tbb::info::default_concurrency()) {
     if (count_ == 1) return;
-    arena_ = std::make_unique<Arena>();
+    arena_ = std::make_unique<Arena>(count_);
     if (count_ > tbb::info::default_concurrency()) {
         arena_->more_threads_than_cores.emplace(tbb::global_control::max_allowed_parallelism,
                                                 count_);
@@ -85,23 +88,35 @@ Workers::Workers(int threads) : count_(threads > 0 ? threads : tbb::info::defaul
 Workers::~Workers() = default;
 
 void Workers::run(FunctionRef<void()> body) const {
-    const auto flushed = [&] {
-        const FlushDenormals flush;
-        body();
-    };
-    if (arena_) {
-        arena_->arena.execute(flushed);
-    } else {
-        flushed();
-    }
+    if (!arena_ || arena_->is_running) return run_flushed(body);
+    arena_->arena.execute([&] {
+        arena_->is_running = true;
+        const OnExit end{[&] {
+            arena_->crew.dismiss();
+            arena_->is_running = false;
+        }};
+        run_flushed(body);
+    });
 }
 
 void Workers::for_each(std::size_t count, FunctionRef<void(std::size_t)> task) const {
-    run_tasks<tbb::static_partitioner>(count_, count, task);
+    // Many small tasks are claimed in runs. There are still enough to even out a thread's delay.
+    const std::size_t run_length =
+        std::max<std::size_t>(count / (16 * static_cast<std::size_t>(count_)), 1);
+    for_each_uneven((count + run_length - 1) / run_length, [&](std::size_t run) {
+        for (std::size_t k = run * run_length; k < std::min(count, (run + 1) * run_length); ++k)
+            task(k);
+    });
 }
 
 void Workers::for_each_uneven(std::size_t count, FunctionRef<void(std::size_t)> task) const {
-    run_tasks<tbb::simple_partitioner>(count_, count, task);
+    if (!arena_ || !arena_->is_running || arena_->is_in_loop || count <= 1) {
+        for (std::size_t index = 0; index < count; ++index) task(index);
+        return;
+    }
+    arena_->is_in_loop = true;
+    const OnExit end{[&] { arena_->is_in_loop = false; }};
+    arena_->crew.for_each(count, task);
 }
 
 }  // namespace rumple

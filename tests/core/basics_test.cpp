@@ -94,4 +94,22 @@ TEST(Workers, LeaveTheCallersRoundingAsItWasEvenAfterAFailure) {
 }
 
 }  // namespace
+TEST(Workers, HandOnAnyTasksFailureAndThenWorkAsBefore) {
+    const Workers workers(3);
+    for (std::size_t bad = 0; bad < 300; ++bad) {
+        std::vector<int> visits(2 * (2 + bad % 7));
+        workers.run([&] {
+            EXPECT_TRUE(fails_with("spoilt", [&] {
+                workers.for_each(9, [&](std::size_t k) {
+                    if (k == bad % 9) fail("spoilt");
+                });
+            }));
+            workers.for_each(visits.size() / 2, [&](std::size_t outer) {
+                workers.for_each(2, [&](std::size_t inner) { ++visits[2 * outer + inner]; });
+            });
+        });
+        ASSERT_THAT(visits, Each(1));
+    }
+}
+
 }  // namespace rumple::testing

@@ -1,4 +1,4 @@
-// Replaces operator new with one that counts. Its array and nothrow forms call these.
+// Replaces operator new with one that counts. Its array forms call these.
 #include "world/allocations.h"
 
 #include <atomic>
@@ -27,6 +27,11 @@ void* operator new(std::size_t size) {
 void* operator new(std::size_t size, std::align_val_t alignment) {
     const auto unit = static_cast<std::size_t>(alignment);
     return counted(std::aligned_alloc(unit, (size / unit + 1) * unit));
+}
+// Under AddressSanitizer, this form would not call the one above.
+void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+    count.fetch_add(1, std::memory_order_relaxed);
+    return std::malloc(size + 1);
 }
 void operator delete(void* memory) noexcept {
     std::free(memory);

@@ -25,6 +25,7 @@ std::size_t count_points(std::span<const Part> parts) {
 }
 
 std::vector<Vec3> joined_points(std::span<const Part> parts) {
+    check_point_count(static_cast<double>(count_points(parts)));
     std::vector<Vec3> points;
     points.reserve(count_points(parts));
     for (const Part& part : parts) {
@@ -35,6 +36,7 @@ std::vector<Vec3> joined_points(std::span<const Part> parts) {
 
 Mesh joined_mesh(std::span<const Part> parts) {
     if (parts.size() == 1) return parts[0].placed();
+    check_point_count(static_cast<double>(count_points(parts)));
     std::vector<Mesh> meshes;
     meshes.reserve(parts.size());
     for (const Part& part : parts) meshes.push_back(part.placed());
@@ -42,6 +44,7 @@ Mesh joined_mesh(std::span<const Part> parts) {
 }
 
 JoinedTriangles joined_triangles(std::span<const Part> parts) {
+    check_point_count(static_cast<double>(count_points(parts)));
     JoinedTriangles joined;
     std::uint32_t first = 0;
     for (std::uint32_t group = 0; group < parts.size(); ++group) {
@@ -57,6 +60,7 @@ JoinedTriangles joined_triangles(std::span<const Part> parts) {
 
 std::vector<double> joined_attribute(std::span<const Part> parts, std::string_view what,
                                      std::string_view name, double missing) {
+    check_point_count(static_cast<double>(count_points(parts)));
     std::vector<double> values;
     std::set<std::string_view> known;
     for (const Part& part : parts) {
@@ -87,6 +91,7 @@ bool same_meshes(std::span<const Part> a, std::span<const Part> b) {
 
 void edit_meshes(std::span<Object> objects,
                  const std::function<void(Part&, Mesh&, std::size_t)>& edit) {
+    check_point_count(static_cast<double>(count_points(surface_parts(objects))));
     std::size_t first_point = 0;
     for (Object& object : objects) {
         if (!object.has_surface()) continue;

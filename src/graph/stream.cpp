@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "graph/shared_points.h"
 
 namespace rumple::graph {
 
@@ -52,7 +53,7 @@ struct Stream::Rope {
     }
 
     void check_size() const {
-        check_point_count(static_cast<double>(points));
+        check_shared_point_count(static_cast<double>(points));
         check_part_count(static_cast<double>(parts));
     }
 };

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "graph/names.h"
+#include "graph/shared_points.h"
 
 namespace rumple::graph {
 namespace {
@@ -125,7 +126,7 @@ void check_amounts(std::span<const WiredNode> nodes) {
         Amount& amount = amounts.emplace_back(passes_on ? sum : Amount{});
         if (type.least) amount = type.least(*node.arguments, inputs, sum);
         node.arguments->about(amount.cause, [&] {
-            check_point_count(amount.points);
+            (amount.cause.empty() ? check_shared_point_count : check_point_count)(amount.points);
             check_part_count(amount.meshes);
         });
     }

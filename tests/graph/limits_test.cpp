@@ -26,7 +26,20 @@ TEST(Limits, NodesThatMultiplyAreRefusedBeforeAnyIsCooked) {
     EXPECT_TRUE(
         refused_uncooked(R"("spots": {"type": "grid", "points": 2000}, "box": {"type": "box"},
         "copies": {"type": "copy_to_points", "in": ["box", "spots"]})",
-                         "copies: this would make 32000000 points"));
+                         "copies: this would join more than 1000000 meshes"));
+}
+
+TEST(Limits, CopiesMayHaveMorePointsForAsLongAsTheyShareThem) {
+    const std::string copies =
+        R"("spots": {"type": "grid", "points": 60}, "tile": {"type": "grid", "points": 100},
+        "copies": {"type": "copy_to_points", "in": ["tile", "spots"]})";
+    EXPECT_EQ(count_points(surface_parts(Graph(scene_of(copies)).cook(0).surfaces)), 36'000'000);
+    for (const char* user :
+         {R"("expression", "y": "x")", R"("noise")", R"("split")"}) {
+        EXPECT_TRUE(refuses(copies + with(R"(, "user": {"type": $, "in": "copies"})", user),
+                            "the limit is 20000000"))
+            << user;
+    }
 }
 
 TEST(Limits, SmallFilesThatClaimMuchAreRefused) {

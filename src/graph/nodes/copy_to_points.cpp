@@ -2,6 +2,7 @@
 
 #include "graph/device_chain.h"
 #include "graph/parts.h"
+#include "graph/shared_points.h"
 
 namespace rumple::graph {
 namespace {
@@ -47,7 +48,7 @@ Stream cook_copy_to_points(Cook& cook) {
     }
     const Stream &originals = cook.inputs[0], &targets = cook.inputs[1];
     const auto copies = static_cast<double>(targets.point_count());
-    check_point_count(copies * static_cast<double>(originals.point_count()));
+    check_shared_point_count(copies * static_cast<double>(originals.point_count()));
     check_part_count(copies * static_cast<double>(surface_parts(originals.outline()).size()));
     std::vector<Mapping> mappings = mappings_of(surface_parts(targets.outline()));
     if (auto copied = copy_on_device(cook, originals, targets, mappings)) return *copied;

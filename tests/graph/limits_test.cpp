@@ -34,8 +34,7 @@ TEST(Limits, CopiesMayHaveMorePointsForAsLongAsTheyShareThem) {
         R"("spots": {"type": "grid", "points": 60}, "tile": {"type": "grid", "points": 100},
         "copies": {"type": "copy_to_points", "in": ["tile", "spots"]})";
     EXPECT_EQ(count_points(surface_parts(Graph(scene_of(copies)).cook(0).surfaces)), 36'000'000);
-    for (const char* user :
-         {R"("expression", "y": "x")", R"("noise")", R"("split")"}) {
+    for (const char* user : {R"("expression", "y": "x")", R"("noise")", R"("split")"}) {
         EXPECT_TRUE(refuses(copies + with(R"(, "user": {"type": $, "in": "copies"})", user),
                             "the limit is 20000000"))
             << user;

@@ -42,7 +42,7 @@ void part_evenly(const Link& link, const Vec3f& by, Record* shifts) {
 
 void Repair::Push::insist(const Particles& particles, float more) {
     const float parting = dot(normal, link.motion(particles.shift.data(), 1));
-    if (room + parting > -least_gap) room = min(room, -parting - more);
+    room = min(room, -parting - more);
 }
 
 void Repair::certify(const NearPair& pair, const ContactSearch::Scene& scene, float rounding,
@@ -298,7 +298,7 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
         }
     }
     // Zones take little heed of shapes, and may not be moved again. Rigid bodies still can be.
-    for (int round = 0; lift && !zoned_.empty() && round < rounds_after_zones; ++round) {
+    for (int round = 0; lift && outcome.rounds >= rounds_before_zones && round < rounds_after_zones; ++round) {
         pushes_.clear();
         std::ranges::fill(moved_, 1);
         find_pushes(search, scene, round);

@@ -45,8 +45,8 @@ private:
         float room = 0;
         std::uint32_t rigid_body = no_index;
 
-        /// A push is linear, and surfaces turn. So one can be met already while its pair still
-        /// fails, and it then asks for this much more (m).
+        /// A push is linear, and surfaces turn. So one can be met, or nearly, while its pair still
+        /// fails. It asks for at least this much more (m).
         void insist(const Particles& particles, float more);
     };
     struct Found {

@@ -15,9 +15,12 @@ constexpr int most_linear_iterations = 200;
 
 constexpr int most_attempts = 3;  ///< At one Newton step, each without the contacts that pulled.
 constexpr int default_newton_steps = 3;
-constexpr int most_newton_steps = 10;     ///< For a substep that would count as unconverged.
 constexpr double newton_residual = 10;    ///< Another Newton step is taken above this...
 constexpr double newton_reduction = 0.5;  ///< ...if this much of the first residual is left.
+/// Above this, more are taken however far it has come down. What is left becomes strain, and the
+/// next substep turns that into motion: a stiff sheet that lands on its edge would be thrown off.
+constexpr double jolting_residual = 25;
+constexpr int most_newton_steps = 10;
 /// Above this, a substep counts as unconverged.
 constexpr double unconverged_residual = 1e4;
 
@@ -139,13 +142,12 @@ void Newton::solve_substep(const SheetView& surface, const Pass& pass, PassResul
         solver_.judge(surface.workers, forces_, [&](const LinearSolver::Progress& progress) {
             residual = max(residual, sqrt(progress.error / progress.unit_error));
             if (pass.iterations == 0 &&
-                progress.error > square(unconverged_residual) * progress.unit_error)
+                progress.error > square(jolting_residual) * progress.unit_error)
                 return true;
             return usual && progress.error > square(newton_residual) * progress.unit_error &&
                    progress.error > square(newton_reduction) * progress.first_error;
         });
         if (usual) springs_.reopen(pass, particles, solver_);
-
         if (!solver_.is_open()) break;
     }
     result.residual = max(result.residual, static_cast<float>(residual));

@@ -178,8 +178,9 @@ INSTANTIATE_TEST_SUITE_P(Property, Seeded,
                          ::testing::Range(1, rumple::testing::full_size() ? 201 : 17));
 
 // In turn: a corner on a corner; a zone on a rigid body; a lift after a second search; a push that
-// is met while its pair still fails; and a contact that pulls.
-INSTANTIATE_TEST_SUITE_P(Hard, Seeded, ::testing::Values(31, 91, 180, 480, 602));
+// is met while its pair still fails, and one that nearly is; a contact that pulls; and leather that
+// lands on its edge.
+INSTANTIATE_TEST_SUITE_P(Hard, Seeded, ::testing::Values(31, 91, 180, 480, 575, 602, 699));
 
 }  // namespace
 }  // namespace rumple::graph

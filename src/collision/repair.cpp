@@ -298,7 +298,8 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
         }
     }
     // Zones take little heed of shapes, and may not be moved again. Rigid bodies still can be.
-    for (int round = 0; lift && outcome.rounds >= rounds_before_zones && round < rounds_after_zones; ++round) {
+    for (int round = 0; lift && outcome.rounds >= rounds_before_zones && round < rounds_after_zones;
+         ++round) {
         pushes_.clear();
         std::ranges::fill(moved_, 1);
         find_pushes(search, scene, round);

@@ -55,12 +55,13 @@ public:
     /// stand for, by the finest level of the last preconditioner, and the substep's first.
     void judge(const Workers& workers, std::span<const Record> forces,
                FunctionRef<bool(const Progress&)> far);
-    void reopen(std::uint32_t point) { pieces_[piece_of(point)].open = true; }
+    void reopen(std::uint32_t piece) { pieces_[piece].open = true; }
     [[nodiscard]] double unit_error_at(std::uint32_t point) const {
         return pieces_[piece_of(point)].unit_error;
     }
     [[nodiscard]] bool is_open() const { return std::ranges::any_of(pieces_, &Piece::open); }
 
+    [[nodiscard]] std::size_t piece_count() const { return pieces_.size(); }
     [[nodiscard]] std::uint32_t piece_of(std::uint32_t point) const {
         return piece_of_slice_[point / block_size];
     }

@@ -218,7 +218,7 @@ PassResult Newton::advance(const SheetView& surface, const Pass& pass) {
     PassResult result;
     for (int done = 0; done < pass.substeps; ++done) {
         if (done == 0) solver_.weigh(surface, substep_);
-        springs_.begin_substep(pass, surface.particles, done);
+        springs_.begin_substep(pass, surface.particles, solver_, done);
         predict(surface, pass);
         if (unit_error_ == 0) continue;  // Every point is pinned.
         solve_substep(surface, pass, result);

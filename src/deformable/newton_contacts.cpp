@@ -21,6 +21,10 @@ constexpr float bearing_ratio = 1e4F;
 /// Times the weight of its piece.
 constexpr double most_pull = 10;
 
+/// Friction answers to the last step's normal forces. A piece that lands, so that they grow by
+/// this factor, would slip for want of it.
+constexpr float landing_growth = 4;
+
 /// How far a contact is closed, in m.
 struct Closure {
     float start_depth, depth;  ///< At the substep's start, and at the present guess.
@@ -67,9 +71,21 @@ std::pair<Symmetric<float>, Vec3f> contact_spring(const Contact& contact, const 
     return {outer(contact.normal) * slope + plane * stiffness, grip + contact.normal * push};
 }
 
+/// N: the normal forces on each piece.
+void sum_pushes(const Pass& pass, const LinearSolver& solver, std::vector<float>& sums) {
+    sums.assign(solver.piece_count(), 0);
+    for (const Contact& contact : pass.contacts) {
+        if (contact.memory.push == 0) continue;
+        for (std::uint32_t k = 0; k < contact.link.count; ++k)
+            sums[solver.piece_of(contact.link.points[k])] +=
+                contact.memory.push * abs(contact.link.weights[k]);
+    }
+}
+
 }  // namespace
 
-void ContactSprings::begin_substep(const Pass& pass, const Particles& particles, int done) {
+void ContactSprings::begin_substep(const Pass& pass, const Particles& particles,
+                                   const LinearSolver& solver, int done) {
     const Record* shifts = particles.shift.data();
     fraction_ = pass.fraction(done + 1);
     contact_starts_.clear();
@@ -83,6 +99,7 @@ void ContactSprings::begin_substep(const Pass& pass, const Particles& particles,
         }
     }
     released_.assign(pass.contacts.size(), 0);
+    sum_pushes(pass, solver, loads_);
     carried_.assign(particles.cloth_count, 0);
     for (const Contact& contact : pass.contacts) {
         if (contact.link.count == 1 && contact.memory.push > 0)
@@ -153,8 +170,12 @@ void ContactSprings::update(std::span<const Record> change, std::span<Record> fo
     add_forces(forces);
 }
 
-void ContactSprings::reopen(const Pass& pass, const Particles& particles,
-                            LinearSolver& solver) const {
+void ContactSprings::reopen(const Pass& pass, const Particles& particles, LinearSolver& solver) {
+    last_loads_.swap(loads_);
+    sum_pushes(pass, solver, loads_);
+    for (std::uint32_t piece = 0; piece < loads_.size(); ++piece) {
+        if (loads_[piece] > landing_growth * last_loads_[piece]) solver.reopen(piece);
+    }
     for (std::size_t k = 0; k < pass.contacts.size(); ++k) {
         const Contact& contact = pass.contacts[k];
         const float gap = contact.gap_after(contact.link.motion(particles.shift.data(), fraction_));
@@ -163,7 +184,7 @@ void ContactSprings::reopen(const Pass& pass, const Particles& particles,
             least_stiffnesses_[k] > 0 &&
             gap < min(contact.gap_after(contact_starts_[k]), 0.0F) - toe * contact.offset;
         if (!missed && !crushed) continue;
-        for (const std::uint32_t point : contact.link.used()) solver.reopen(point);
+        for (const std::uint32_t point : contact.link.used()) solver.reopen(solver.piece_of(point));
     }
 }
 

@@ -13,7 +13,8 @@ namespace rumple {
 class ContactSprings {
 public:
     /// Notes where the links are before the points move. `done` substeps have gone by.
-    void begin_substep(const Pass& pass, const Particles& particles, int done);
+    void begin_substep(const Pass& pass, const Particles& particles, const LinearSolver& solver,
+                       int done);
 
     /// Decides which contacts are closed and which stick, and adds their springs and forces.
     void linearise(const Pass& pass, const Particles& particles, LinearSolver& solver,
@@ -22,8 +23,9 @@ public:
     /// After the points have moved by `change`: adds the springs' new forces.
     void update(std::span<const Record> change, std::span<Record> forces);
 
-    /// Asks for another step wherever a contact that was left open has been run into deeply.
-    void reopen(const Pass& pass, const Particles& particles, LinearSolver& solver) const;
+    /// Asks for another step wherever a contact that was left open has been run into deeply, or a
+    /// piece has landed.
+    void reopen(const Pass& pass, const Particles& particles, LinearSolver& solver);
 
     /// A linear spring can pull, and a contact cannot. Any that would pull hard after this change
     /// is left out until `update`. Returns whether there was one.
@@ -48,9 +50,10 @@ private:
     std::vector<Spring> springs_;
     std::vector<std::uint8_t>
         carried_;  ///< For each point: whether a contact of its own was pushing it.
-    std::vector<std::uint8_t> released_;    ///< For each contact.
-    float fraction_ = 0;                    ///< Of the pass, at the substep's end.
-    std::vector<float> least_stiffnesses_;  ///< N/m, for each contact.
+    std::vector<float> loads_, last_loads_;  ///< N: the normal forces on each piece.
+    std::vector<std::uint8_t> released_;     ///< For each contact.
+    float fraction_ = 0;                     ///< Of the pass, at the substep's end.
+    std::vector<float> least_stiffnesses_;   ///< N/m, for each contact.
 };
 
 }  // namespace rumple

@@ -122,8 +122,11 @@ class Scenes(InFolder):
         self.assertIn("data:image/gif;base64,R0lGODlh", gif._repr_html_())
 
     def test_other_threads_run_meanwhile_and_ctrl_c_ends_a_frame(self):
+        # A shell starts a background job with SIGINT ignored, and Python then leaves it so.
+        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+        self.addCleanup(signal.signal, signal.SIGINT, inherited)
         scene = hanging(40)
-        scene.set("fps", 0.01)  # One frame is then minutes of work.
+        scene.set("fps", 0.01)  # One frame is then many seconds of work.
         world = scene.start()
         scene.set("fps", 60)
         for call in (world.step, lambda: scene.export(self.folder / "a.glb", frames=30_000)):

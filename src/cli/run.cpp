@@ -119,7 +119,7 @@ private:
         const int last_frame = graph_.scene().frames;
         progress_.begin("Simulating", last_frame);
         for (int number = 0; number <= last_frame; ++number) {
-            const graph::Frame frame = with_only(graph_.cook(number), options_.only);
+            graph::Frame frame = with_only(graph_.cook(number), options_.only);
             bool on_cpu = false, is_cached = false;
             warn(graph_.take_warnings());
             if (number == 0) open_outputs(frame);
@@ -134,8 +134,8 @@ private:
             cpu_frames_ += on_cpu ? 1 : 0;
             cached_frames_ += is_cached ? 1 : 0;
             for (const auto& output : outputs_) output->add(frame);
-            const graph::Frame in_files = space_ ? in_space(frame, *space_) : frame;
-            for (const auto& output : geometry_) output->add(in_files);
+            if (space_) frame = in_space(std::move(frame), *space_);
+            for (const auto& output : geometry_) output->add(frame);
             progress_.reach(number);
         }
     }

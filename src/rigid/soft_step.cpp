@@ -192,10 +192,12 @@ void SoftStep::colour(std::span<const ContactLink> links) {
         colours_.push_back({blocks, blocks_for(lane)});
         blocks = colours_.back().end;
     }
-    if (blocks_.size() < blocks) {
+    // Unwritten room takes no memory, but each outgrown table leaves a hole in the heap.
+    if (blocks_.capacity() < blocks) {
         blocks_ = std::vector<ContactBlock>();
-        blocks_.resize(blocks + blocks / 8);
+        blocks_.reserve(2 * blocks);
     }
+    if (blocks_.size() < blocks) blocks_.resize(blocks);
     lanes_.assign(blocks * block_size, nullptr);
     auto bucket = buckets_.begin();
     for (const ContactLink& link : links) {

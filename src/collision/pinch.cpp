@@ -1,5 +1,7 @@
 #include "collision/pinch.h"
 
+#include <algorithm>
+
 namespace rumple {
 namespace {
 
@@ -18,14 +20,22 @@ constexpr int most_layers = 6;
 
 }  // namespace
 
+bool PinchRelief::Demand::is_back_to_back(const Demand& other) const {
+    if (shape != no_index) return shape == other.shape;
+    return ridge[0] != no_index && std::ranges::find_first_of(ridge, other.ridge) != ridge.end();
+}
+
 PinchRelief::Demand PinchRelief::demand_of(const Touch& touch, const Forecast& forecast) {
     const Contact& contact = touch.contact;
     const float side = std::copysign(1.0F, contact.link.weights[0]);
     const Record drive = touch.collider.count > 0
                              ? touch.collider.combine(forecast.motion.data()) * -1
                              : contact.link.drive;
-    return {contact.normal * side, drive.xyz() * side, contact.offset - touch.distance,
-            touch.with_ground, touch.with_shape() ? touch.other_body : no_index};
+    Demand demand{contact.normal * side, drive.xyz() * side, contact.offset - touch.distance,
+                  touch.with_ground, touch.with_shape() ? touch.other_body : no_index};
+    if (const auto points = touch.collider.used(); points.size() == 1 || points.size() == 2)
+        demand.ridge = {points.front(), points.back()};
+    return demand;
 }
 
 void PinchRelief::note(std::uint32_t point, const Demand& demand) {
@@ -63,7 +73,7 @@ float PinchRelief::share_of_excess(const Touch& touch, const Surfaces& surfaces,
     for (std::uint32_t k = 0; k < link.count; ++k) {
         if (abs(link.weights[k]) < main_weight) continue;
         for (const Demand& other : demands_[link.points[k]]) {
-            if (own.shape != no_index && other.shape == own.shape) continue;
+            if (own.is_back_to_back(other)) continue;
             if (dot(other.normal, own.normal) >
                 (surfaces.skins[link.points[k]].pinched ? opposite_in_pinch : opposite))
                 continue;

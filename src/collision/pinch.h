@@ -22,8 +22,12 @@ private:
         float overlap = -HUGE_VALF;  ///< m, at the start, with that of any layers in between.
         bool from_ground = false;
         std::uint32_t shape = no_index;  ///< Its body, if it is convex, and so cannot pinch alone.
+        /// The ends of a mesh's edge, or its point twice. A face has none.
+        std::array<std::uint32_t, 2> ridge{no_index, no_index};
 
         [[nodiscard]] float depth() const { return overlap + dot(normal, motion); }
+        /// Cloth that folds around one shape or one corner is pushed both ways, but has room.
+        [[nodiscard]] bool is_back_to_back(const Demand& other) const;
     };
     /// The greatest demand on a point, from each of two sides.
     using Demands = std::array<Demand, 2>;

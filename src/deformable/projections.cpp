@@ -1,5 +1,6 @@
 #include "deformable/projections.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace rumple {
@@ -28,6 +29,23 @@ void Projections::list_near(const Particles& particles, const Pass& pass, int do
         if (contact.firmness > 0 &&
             contact.gap_after(contact.link.motion(particles.shift.data(), pass.fraction(done))) <
                 0.1F * contact.offset)
+            near_.push_back(k);
+    }
+}
+
+void Projections::list_wedged(const Particles& particles, const Pass& pass) {
+    near_.clear();
+    sunken_.clear();
+    for (const Contact& contact : pass.contacts) {
+        if (contact.within_cloth || contact.bears || contact.offset == 0 ||
+            contact.gap > -tolerated_overlap * contact.offset)
+            continue;
+        sunken_.resize(particles.shift.size());
+        for (const std::uint32_t point : contact.link.used()) sunken_[point] = 1;
+    }
+    for (std::uint32_t k = 0; !sunken_.empty() && k < pass.contacts.size(); ++k) {
+        if (std::ranges::any_of(pass.contacts[k].link.used(),
+                                [&](std::uint32_t point) { return sunken_[point] != 0; }))
             near_.push_back(k);
     }
 }

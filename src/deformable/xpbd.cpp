@@ -9,6 +9,8 @@
 namespace rumple {
 namespace {
 
+constexpr int wedged_sweeps = 4;  ///< More, for contacts that undo each other.
+
 /// An explicit force renewed every H seconds is stable while (omega H)^2 (1 + 2 rate) < 4.
 constexpr double stability_limit = 3.5;
 /// Less damping than this would leave the mesh's finest bends ringing.
@@ -210,6 +212,7 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
         }
     });
     projections_.begin_pass(particles, pass);
+    projections_.list_wedged(particles, pass);
     if (data_.braces.pull) brace_sweep_.begin_pass(data_.braces, particles, surface.workers);
 
     const int sweeps = std::max(pass.iterations, 1);
@@ -232,6 +235,8 @@ PassResult Xpbd::advance(const SheetView& surface, const Pass& pass) {
                 : SweepKind::plain;
         predict_and_sweep(surface, first, sweeps);
         project_volumes(surface, substep_);
+        for (int sweep = 0; sweep < wedged_sweeps; ++sweep)
+            projections_.press(particles, pass, done);
         projections_.project(particles, pass, done);
     }
     finish(surface, pass);

@@ -53,12 +53,10 @@ protected:
         }
     }
 
-    /// The cloth lies on the prop, half its thickness away. A loaded contact gives a little, and
-    /// most on a blade, where a few edges carry everything.
+    /// The cloth lies on the prop, half its thickness away. A loaded contact gives a little.
     void expect_touching() const {
         const double gap = clearance(*cloth, *prop);
-        const bool blade = props()[std::get<1>(GetParam())].name == "blade";
-        EXPECT_GT(gap, (blade ? 0.6 : 0.75) * thickness / 2);
+        EXPECT_GT(gap, 0.75 * thickness / 2);
         EXPECT_LT(gap, 0.02);
     }
 

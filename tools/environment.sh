@@ -5,8 +5,12 @@
 
 root=$(CDPATH='' cd -P -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 
-micromamba_version=2.3.2
+micromamba_version=2.9.0
 micromamba_releases=https://github.com/mamba-org/micromamba-releases/releases/download
+# The SHA-256 of each program. Its makers publish bin/micromamba of conda-forge's package as it is,
+# so these were taken from the packages, after checking those against conda-forge's index.
+micromamba_sha256_linux_64=366cd9cd8be14df1ab8ed50352a82111082a36686b2d389fdb79a92c3fafb3e3
+micromamba_sha256_linux_aarch64=9f93b974adcb4d166996af969b6cd371287d1a3e52733704727884d9b74cb7a7
 
 say() { printf 'rumple: %s\n' "$*" >&2; }
 
@@ -42,27 +46,33 @@ environment_stamp() {
     sed -e 's/[[:space:]]*#.*//' -e '/^[[:space:]]*$/d' "$root/$2"
 }
 
-fetch_micromamba() {
-    local program=$1 platform
+# Whether FILE has the checksum SHA256.
+has_sha256() { [[ -f $1 && $(sha256sum <"$1") == "$2 "* ]]; }
+
+# Sees to it that PROGRAM is the pinned micromamba. Nothing is run before it has been checked.
+ensure_micromamba() {
+    local program=$1 platform sha256
     local advice="install micromamba, mamba or conda (https://mamba.readthedocs.io), then try again"
     case $(uname -sm) in
-        'Linux x86_64') platform=linux-64 ;;
-        'Linux aarch64') platform=linux-aarch64 ;;
-        'Darwin x86_64') platform=osx-64 ;;
-        'Darwin arm64') platform=osx-arm64 ;;
+        'Linux x86_64') platform=linux-64 sha256=$micromamba_sha256_linux_64 ;;
+        'Linux aarch64') platform=linux-aarch64 sha256=$micromamba_sha256_linux_aarch64 ;;
         *) die "$advice" ;;
     esac
+    command -v sha256sum >/dev/null || die "$advice"
+    [[ -x $program ]] && has_sha256 "$program" "$sha256" && return
     command -v curl >/dev/null || die "$advice"
     local address=$micromamba_releases/$micromamba_version-0/micromamba-$platform
     local partial=$program.$$
-    if curl --fail --silent --location --connect-timeout 20 --output "$partial" "$address" &&
-        chmod +x "$partial" && [[ $("$partial" --version 2>/dev/null) == "$micromamba_version" ]]; then
-        mv -- "$partial" "$program"
-        say "fetched micromamba $micromamba_version from $address"
-    else
+    if ! curl --fail --silent --location --connect-timeout 20 --output "$partial" "$address"; then
         rm -f -- "$partial"
         die "could not fetch micromamba; $advice"
     fi
+    if ! has_sha256 "$partial" "$sha256"; then
+        rm -f -- "$partial"
+        die "the file at $address does not have the checksum $sha256, so it was not run; $advice"
+    fi
+    chmod +x "$partial" && mv -- "$partial" "$program" || exit
+    say "fetched micromamba $micromamba_version from $address"
 }
 
 # Sets the array `installer` to a command that creates an environment from a file.
@@ -76,7 +86,7 @@ find_installer() {
         installer=(conda env create)
     else
         local program=$folder/micromamba-$micromamba_version
-        [[ -x $program ]] || fetch_micromamba "$program"
+        ensure_micromamba "$program"
         installer=("$program" create --root-prefix "$folder/packages")
     fi
 }

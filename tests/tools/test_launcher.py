@@ -1,6 +1,8 @@
 """./rumple in a scratch checkout, with stand-ins for the installer, CMake, Ninja and curl."""
 
+import hashlib
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -13,11 +15,10 @@ ROOT = Path(__file__).resolve().parents[2]
 # All that the launcher and the stand-ins may use of the real machine.
 SYSTEM_TOOLS = [
     *("bash", "cat", "chmod", "cksum", "cp", "dirname", "find", "flock", "ln"),
-    *("mkdir", "mv", "perl", "readlink", "rm", "sed", "touch", "uname"),
+    *("mkdir", "mv", "perl", "readlink", "rm", "sed", "sha256sum", "touch", "uname"),
 ]
 
 INSTALLER = """
-[[ $1 == --version ]] && echo 2.3.2 && exit
 echo "${0##*/} $1" >>"$HOME/log"
 while [[ $1 != --prefix ]]; do shift; done
 [[ -e $2 || $2 == *" "* ]] && exit 1
@@ -202,15 +203,30 @@ class Launcher(unittest.TestCase):
             self.launch()
             self.assertEqual(self.work_done()[0], f"{name} env")
 
-    def test_fetches_micromamba_once(self):
-        (self.bin / "micromamba").rename(self.mocks / "download")
+    def offer_download(self):
+        """Makes the stand-in for micromamba what curl fetches, and pins its checksum."""
+        download = (self.bin / "micromamba").rename(self.mocks / "download")
         write_script(self.bin / "curl", CURL)
+        script = self.checkout / "tools/environment.sh"
+        checksum = hashlib.sha256(download.read_bytes()).hexdigest()
+        script.write_text(re.sub(r"(?<==)[0-9a-f]{64}\b", checksum, script.read_text()))
+        return download
+
+    def test_fetches_micromamba_once(self):
+        self.offer_download()
         self.launch()
         fetch, install, *_ = self.work_done()
-        self.assertRegex(fetch, r"^curl https://github.com/mamba-org/.*/2\.3\.2-0/micromamba-")
+        self.assertRegex(fetch, r"^curl https://github.com/mamba-org/.*/2\.9\.0-0/micromamba-")
         self.add_package(self.checkout)
         self.launch()
         self.assertEqual(self.work_done()[0], install)
+
+    def test_never_runs_a_micromamba_with_another_checksum(self):
+        write_script(self.offer_download(), 'echo ran >>"$HOME/log"')
+        (self.checkout / ".env").mkdir()
+        shutil.copy(self.mocks / "download", self.checkout / ".env/micromamba-2.9.0")
+        self.assertIn("does not have the checksum", self.launch(status=1))
+        self.assertEqual([line.split()[0] for line in self.work_done()], ["curl"])
 
     def test_says_in_one_line_what_to_install(self):
         (self.bin / "micromamba").unlink()

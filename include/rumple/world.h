@@ -50,8 +50,7 @@ struct WorldDef {
     ProxSettings prox;  ///< For RigidMethod::prox.
     bool sleep = true;  ///< Whether rigid bodies that have come to rest stop costing time.
     int threads = 0;    ///< 0 takes every core. The results do not depend on it.
-    /// If another thread sets this, a step fails at its next collision pass, and so do all later
-    /// ones.
+    /// If another thread sets this, a step fails within moments, and so do all later ones.
     const std::atomic<bool>* cancelled = nullptr;
 };
 

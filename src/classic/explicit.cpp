@@ -1,5 +1,6 @@
 #include "classic/explicit.h"
 #include "core/archive.h"
+#include "core/cancel.h"
 
 namespace rumple {
 
@@ -161,6 +162,7 @@ PassResult Explicit::advance(const SheetView& view, const Pass& pass) {
     }
     projections_.begin_pass(particles, pass);
     for (int done = 1; done <= pass.substeps; ++done) {
+        check_cancelled();
         find_loads(view, pass, loads_);
         integrate(view, pass);
         if (done == pass.substeps || !loads_.empty() || !pass.contacts.empty() ||

@@ -1,5 +1,6 @@
 #include "classic/minimiser.h"
 #include "core/archive.h"
+#include "core/cancel.h"
 
 namespace rumple {
 namespace {
@@ -86,6 +87,7 @@ double Minimiser::minimise(const SheetView& view, const Pass& pass, int done, in
     float weight = 1, reach = 1;
     double error = 0, first_error = 0;
     for (int iteration = 0, steady = 0; iteration < iterations; ++iteration, ++steady) {
+        check_cancelled();
         error = find_moves(view);
         // A growing error shows that the material is stiffer here than the diagonal allows for.
         if (!prefactored_ && steady > 0 && error > 2 * first_error) {

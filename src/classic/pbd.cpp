@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/cancel.h"
 #include "deformable/lump.h"
 
 namespace rumple {
@@ -84,6 +85,7 @@ PassResult Pbd::advance(const SheetView& view, const Pass& pass) {
         for (std::size_t k = 0; k < particles.cloth_count; ++k)
             particles.shift[k] += particles.velocity[k] * pass.substep;
         for (int iteration = 0; iteration < iterations; ++iteration) {
+            check_cancelled();
             if (iteration * hinge_sweeps % iterations < hinge_sweeps)
                 project_dihedrals(hinges_, particles, bend);
             project_springs(stretch_, particles, stretch);

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "core/cancel.h"
 #include "core/crew.h"
 
 #if defined(__x86_64__) || defined(_M_X64)
@@ -111,12 +112,20 @@ void Workers::for_each(std::size_t count, FunctionRef<void(std::size_t)> task) c
 
 void Workers::for_each_uneven(std::size_t count, FunctionRef<void(std::size_t)> task) const {
     if (!arena_ || !arena_->is_running || arena_->is_in_loop || count <= 1) {
-        for (std::size_t index = 0; index < count; ++index) task(index);
+        for (std::size_t index = 0; index < count; ++index) {
+            check_cancelled();
+            task(index);
+        }
         return;
     }
     arena_->is_in_loop = true;
     const OnExit end{[&] { arena_->is_in_loop = false; }};
-    arena_->crew.for_each(count, task);
+    const CancelScope* const leaders = CancelScope::innermost();
+    arena_->crew.for_each(count, [&](std::size_t index) {
+        const CancelScope scope(nullptr, leaders);
+        check_cancelled();
+        task(index);
+    });
 }
 
 }  // namespace rumple

@@ -1,6 +1,8 @@
 // One impulse for each contact, at the mean of its points that are being hit.
 #include "rigid/lab_methods.h"
 
+#include "core/cancel.h"
+
 namespace rumple {
 namespace {
 
@@ -67,6 +69,7 @@ void advance_by_impulses(const RigidPass& pass, std::span<const ContactLink> lin
     bodies.accelerate(pass);
     bodies.begin_joints(pass, true);
     for (int sweep = 0; sweep < lab_sweeps(pass); ++sweep) {
+        check_cancelled();
         bodies.solve_joints(pass);
         for (const ContactLink& link : links) {
             if (!pass.scene.paces[link.a].asleep) strike(pass, *link.contact, before, bodies);

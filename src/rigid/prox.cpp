@@ -1,5 +1,6 @@
 #include "rigid/prox.h"
 
+#include "core/cancel.h"
 #include "rigid/prox_operators.h"
 
 namespace rumple {
@@ -201,6 +202,7 @@ void Prox::iterate(const RigidPass& pass, const Settings& settings, bool with_jo
     double last_of_contacts = HUGE_VAL;
     sweeps.clear();
     while (std::ssize(sweeps) < most && (!points_.empty() || !pass.scene.joints.empty())) {
+        check_cancelled();
         const Joint::Change joints = with_joints ? bodies_.solve_joints(pass) : Joint::Change{};
         kept_impulses_ = impulses_;
         kept_velocities_ = bodies_.velocities;

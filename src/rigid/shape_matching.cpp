@@ -4,6 +4,7 @@
 // The fit needs only the centre c of the particles y, and A = sum(m (y - c) q'), q being their
 // offsets as the pass begins. For those that fly straight both are known from the body's inertia,
 // so only the ones that bounce are listed.
+#include "core/cancel.h"
 #include "core/polar.h"
 #include "rigid/lab_methods.h"
 
@@ -91,6 +92,7 @@ void advance_by_shape_matching(const RigidPass& pass, std::span<const ContactLin
     for (std::size_t k = 0; k < scene.bodies.size(); ++k)
         clouds[k] = fly(scene.bodies[k], bodies.velocities[k], pass.duration);
     for (int sweep = 0; sweep < lab_sweeps(pass); ++sweep) {
+        check_cancelled();
         for (const ContactLink& link : links) {
             if (!scene.paces[link.a].asleep) bounce(pass, *link.contact, before, clouds);
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/cancel.h"
 #include "geometry/mesh.h"
 
 namespace rumple {
@@ -356,6 +357,7 @@ void SoftStep::advance(const RigidPass& pass, std::span<const ContactLink> links
 
     const Softness joint_softness = Softness::of_spring(2 * frequency, joint_damping, substep);
     for (int done = 1; done <= substeps; ++done) {
+        check_cancelled();
         substep_.elapsed = static_cast<float>(done * substep);
         run_substep(pass, joint_softness);
     }

@@ -1,6 +1,7 @@
 // The step loop.
 #include <algorithm>
 
+#include "core/cancel.h"
 #include "world/validation.h"
 #include "world/world_data.h"
 
@@ -251,8 +252,7 @@ StepReport run_step(World::Data& world, double seconds) {
         origin_moved = true;  // So that the trees are fitted afresh.
     }
     for (int index = 0; index < plan.passes; ++index) {
-        if (world.def.cancelled && *world.def.cancelled)
-            fail(ErrorKind::simulation, "the step was cancelled");
+        check_cancelled();
         const auto [first, interval, pass] = plan_pass(world, plan, seconds, index);
         advance_rigid_bodies(world, first * substep, interval.duration,
                              world.def.substeps > 0 ? pass.substeps : 0, report.rigid);
@@ -294,7 +294,11 @@ Result<StepReport> step(World& world, double seconds) {
         check_range("step", "seconds", seconds, 1e-7, 1e3);
         check_start(data);
         StepReport report;
-        data.workers.run([&] { report = run_step(data, seconds); });
+        data.workers.run([&] {
+            const CancelScope scope(data.def.cancelled);
+            check_cancelled();
+            report = run_step(data, seconds);
+        });
         finish_driving(data);
         ensure_engine(
             data);  // Now, so that what follows is the same whether or not it is measured.

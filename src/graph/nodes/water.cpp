@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/archive.h"
+#include "core/cancel.h"
 #include "core/hash.h"
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
@@ -41,6 +42,7 @@ public:
         time_ = stage.time;
         const auto seed = static_cast<std::uint32_t>(arguments_->integer("seed"));
         for (; fallen_ + 0.5 < rain_due_; ++fallen_) {
+            check_cancelled();
             const auto random = [&](std::uint32_t k) {
                 return random_fraction(seed, 3 * fallen_ + k);
             };

@@ -33,6 +33,7 @@ struct MeshColliderDef {
     double restitution = 0;
     std::optional<Grain> grain;
     std::string_view material_name;
+    bool may_grow = false;  ///< Whether it is no fault that it has no area yet.
 };
 
 /// These fail, naming the fault and leaving the world unchanged, on a bad definition.
@@ -40,6 +41,8 @@ Result<ColliderId> add_collider(World& world, const ShapeColliderDef& def);
 Result<ColliderId> add_collider(World& world, const MeshColliderDef& def);
 
 /// Where the collider will be at the end of the next step. A shape may change size, but not kind.
+/// What has no size meets nothing. A mesh's faces join in once they have an area, and points that
+/// were welded may part.
 Result<void> move_collider(World& world, ColliderId id, const Shape& shape, const Pose& pose);
 Result<void> move_collider(World& world, ColliderId id, std::span<const Vec3> positions);
 

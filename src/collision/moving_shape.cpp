@@ -3,6 +3,7 @@
 #include "core/rotation.h"
 
 namespace rumple {
+
 MovingShape::Frame::Frame(const State& state)
     : shape(state.shape),
       position(state.pose.position),
@@ -35,6 +36,7 @@ Bounds MovingShape::Frame::bounds() const {
 MovingShape::MovingShape(const State& start, const State& end, float friction, std::uint32_t body)
     : start_(start),
       end_(end),
+      growth_(start.shape == end.shape ? Vec3{1, 1, 1} : growth_between(start.shape, end.shape)),
       still_(start.shape == end.shape && start.pose == end.pose),
       friction_(friction),
       body_(body) {
@@ -50,12 +52,15 @@ MovingShape::MovingShape(const State& start, const State& end, float friction, s
 
 /// Friction carries cloth along the chord of a surface point's path. But the chord of a spinning
 /// ball dips inside it, so the push along the normal comes from the point's velocity instead.
-Vec3 MovingShape::surface_motion(const Vec3& surface, const Vec3& normal) const {
+Vec3 MovingShape::surface_motion(const Vec3& surface, const Vec3& normal, double growth) const {
     const Vec3 arm = start_.turn(surface);
     const Vec3 chord = end_.turn(surface) - arm;
-    const double growth = -distance_to(end_.shape, surface).distance;
     return end_.position - start_.position + chord +
            normal * (dot(normal, cross(turn_, arm) - chord) + growth);
+}
+
+inline Vec3 MovingShape::start_as_seen(const Vec3& point) const {
+    return row_product(start_.to_local(point), growth_);
 }
 
 inline MovingShape::Path MovingShape::path_of(const ShapePair& pair, const Particles& particles,
@@ -65,7 +70,7 @@ inline MovingShape::Path MovingShape::path_of(const ShapePair& pair, const Parti
     for (std::size_t k = 0; k < pair.count; ++k) {
         const Vec3 start = particles.start(pair.points[k]);
         const Record& moved = motion[pair.points[k]];
-        const Vec3 from = start_.to_local(start);
+        const Vec3 from = start_as_seen(start);
         path.from[k] = from;
         path.by[k] = end_.to_local(start + vector_cast<double>(moved.xyz())) - from;
         path.reach = max(path.reach, double{moved.w});
@@ -73,7 +78,6 @@ inline MovingShape::Path MovingShape::path_of(const ShapePair& pair, const Parti
     return path;
 }
 
-/// A shape that changes size counts with the size that it ends with.
 std::optional<ShapeDistance> MovingShape::nearest_at(const Path& path, double time) const {
     std::array<Vec3, 3> corners;
     for (std::size_t k = 0; k < path.count; ++k) corners[k] = path.from[k] + path.by[k] * time;
@@ -163,10 +167,14 @@ std::optional<Touch> MovingShape::make_touch(const ShapePair& pair, const Path& 
         surface += (path.from[k] + path.by[k] * approach.time) * nearest.weights[k];
     }
     if (!can_yield(contact.link, particles) && !surfaces.is_rigid(body_)) return std::nullopt;
+    start = {start.x / growth_.x, start.y / growth_.y, start.z / growth_.z};
     const Vec3 normal = start_.turn(nearest.normal);
     if (!still_) {
-        surface -= nearest.normal * distance_to(start_.shape, surface).distance;
-        contact.link.drive = to_record(vector_cast<float>(surface_motion(surface, normal)));
+        // The tangent plane moves out as far as the shape's farthest point along the normal does.
+        const double growth = dot(nearest.normal, support(end_.shape, nearest.normal) -
+                                                      support(start_.shape, nearest.normal));
+        surface -= nearest.normal * growth;
+        contact.link.drive = to_record(vector_cast<float>(surface_motion(surface, normal, growth)));
     }
     contact.normal = vector_cast<float>(normal);
     contact.friction = pair_friction(friction, friction_);
@@ -209,7 +217,7 @@ bool MovingShape::is_screened(const ShapePair& pair, const Path& path, const Vec
     std::optional<ShapeDistance> own;
     for (std::size_t k = 0; k < pair.count; ++k) {
         for (const std::uint32_t other : surfaces.neighbours[pair.points[k]]) {
-            const std::array ends{path.from[k], start_.to_local(particles.start(other))};
+            const std::array ends{path.from[k], start_as_seen(particles.start(other))};
             if (dot(normal, ends[1] - ends[0]) > -0.05 * length(ends[1] - ends[0])) continue;
             if (!own) own = nearest_at(path, 0);
             const std::optional<ShapeDistance> beside = distance_to(end_.shape, ends);
@@ -248,16 +256,7 @@ double MovingShape::final_distance(const ShapePair& pair, const Particles& parti
 
 std::optional<Touch> MovingShape::impact(const ShapePair& pair, const Surfaces& surfaces,
                                          const Particles& particles, double gap) const {
-    const Path taken = path_of(pair, particles, particles.shift);
-    // Against the size that it ends with, a shape's growth is the points' motion toward it.
-    Path path = taken;
-    for (std::size_t k = 0; k < path.count && start_.shape != end_.shape; ++k) {
-        const ShapeDistance first = distance_to(start_.shape, path.from[k]);
-        const Vec3 growth =
-            first.normal * (first.distance - distance_to(end_.shape, path.from[k]).distance);
-        path.from[k] += growth;
-        path.by[k] -= growth;
-    }
+    const Path path = path_of(pair, particles, particles.shift);
     const std::optional<ShapeDistance> start = nearest_at(path, 0);
     std::optional<Approach> hit;
     if (start && start->distance <= 1e-9) {
@@ -271,7 +270,7 @@ std::optional<Touch> MovingShape::impact(const ShapePair& pair, const Surfaces& 
         hit = approach(path, gap, 4096);
         if (!hit && pair.count == 3) hit = corner_approach(path, gap);
     }
-    return hit ? make_touch(pair, taken, *hit, surfaces, particles) : std::nullopt;
+    return hit ? make_touch(pair, path, *hit, surfaces, particles) : std::nullopt;
 }
 
 }  // namespace rumple

@@ -77,7 +77,8 @@ private:
         [[nodiscard]] Bounds bounds() const;
     };
 
-    /// A primitive's motion, as the shape sees it.
+    /// A primitive's motion, as the shape sees it. A shape counts with the size that it ends with.
+    /// If it grows, the start is enlarged as much, so that what starts outside is still outside.
     struct Path {
         std::array<Vec3, 3> from, by;
         std::size_t count = 0;
@@ -89,6 +90,7 @@ private:
         double time = 0;
     };
 
+    [[nodiscard]] Vec3 start_as_seen(const Vec3& point) const;
     [[nodiscard]] Path path_of(const ShapePair& pair, const Particles& particles,
                                std::span<const Record> motion) const;
     [[nodiscard]] std::optional<ShapeDistance> nearest_at(const Path& path, double time) const;
@@ -99,14 +101,15 @@ private:
     [[nodiscard]] std::optional<Approach> approach(const Path& path, double gap,
                                                    int most_jumps) const;
     [[nodiscard]] std::optional<Approach> corner_approach(const Path& path, double gap) const;
-    [[nodiscard]] Vec3 surface_motion(const Vec3& surface, const Vec3& normal) const;
+    [[nodiscard]] Vec3 surface_motion(const Vec3& surface, const Vec3& normal, double growth) const;
     [[nodiscard]] std::optional<Touch> make_touch(const ShapePair& pair, const Path& path,
                                                   const Approach& approach,
                                                   const Surfaces& surfaces,
                                                   const Particles& particles) const;
 
     Frame start_, end_;
-    Vec3 turn_;  ///< The axis of its rotation in the pass, times the angle.
+    Vec3 turn_;    ///< The axis of its rotation in the pass, times the angle.
+    Vec3 growth_;  ///< By what factor, along each of its axes.
     bool still_;
     MovingBox<float> box_;
     MovingPlane ground_plane_;

@@ -128,6 +128,15 @@ std::optional<ShapeDistance> distance_at_rim(const Shape& shape, std::span<const
     return rim;
 }
 
+Vec3 growth_between(const Shape& start, const Shape& end) {
+    constexpr double most = 1000;
+    const auto ratio = [&](const Vec3& axis) {
+        const double first = dot(axis, support(start, axis)), last = dot(axis, support(end, axis));
+        return last > first ? last / max(first, last / most) : 1;
+    };
+    return {ratio({1, 0, 0}), ratio({0, 1, 0}), ratio({0, 0, 1})};
+}
+
 Vec3 support(const Shape& shape, const Vec3& direction) {
     if (shape.kind == Shape::Kind::ground) return {};
     if (is_round(shape)) {

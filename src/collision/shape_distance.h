@@ -10,6 +10,14 @@
 
 namespace rumple {
 
+/// How many times larger it becomes along each axis: 1 where it shrinks, and 1000 from nothing.
+Vec3 growth_between(const Shape& start, const Shape& end);
+
+/// False once it has been scaled to a point.
+inline bool has_size(const Shape& shape) {
+    return shape.kind == Shape::Kind::ground || shape != Shape{shape.kind};
+}
+
 inline bool is_round(const Shape& shape) {
     return shape.kind == Shape::Kind::sphere || shape.kind == Shape::Kind::capsule;
 }

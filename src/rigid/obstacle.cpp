@@ -14,11 +14,18 @@ Obstacle::Obstacle(Finish its_finish, const Shape& shape, const Pose& its_pose)
     reshape(solid, shape);
 }
 
-Obstacle::Obstacle(Finish its_finish, std::vector<Vec3> first_points, std::vector<Vec3> points,
+Obstacle::Obstacle(Finish its_finish, std::vector<Vec3> first_points,
+                   std::vector<Vec3> spread_points, const std::vector<Vec3>& points,
                    std::vector<Triangle> triangles)
-    : first_points_(std::move(first_points)), from_points_(points), to_points_(points) {
+    : has_vanished_(triangles.empty()),
+      first_points_(std::move(first_points)),
+      from_points_(points),
+      to_points_(points) {
     finish = std::move(its_finish);
-    solid = make_surface(std::move(points), std::move(triangles));
+    if (has_vanished_) triangles.push_back({0, 0, 0});  // So that it still has a place.
+    solid = make_surface(std::move(spread_points), std::move(triangles));
+    solid.mesh()->points = points;
+    refit_surface(solid);
 }
 
 void Obstacle::send(const Shape& shape, const Pose& target, double seconds) {
@@ -29,6 +36,7 @@ void Obstacle::send(const Shape& shape, const Pose& target, double seconds) {
     duration_ = seconds;
     placed_ = 0;
     moves_ = from_ != to_ || from_shape_ != to_shape_;
+    has_vanished_ = !has_size(from_shape_) && !has_size(to_shape_);
     velocity = moves_ ? displacement(from_, to_) * (1 / seconds) : Twist{};
     stray_speed_ =
         (abs(shape.radius - from_shape_.radius) + abs(shape.height - from_shape_.height) / 2 +

@@ -86,9 +86,10 @@ struct RigidBody : Occupant {
 class Obstacle : public Occupant {
 public:
     Obstacle(Finish its_finish, const Shape& shape, const Pose& its_pose);
-    /// `first_points` are those that the grain was given on.
-    Obstacle(Finish its_finish, std::vector<Vec3> first_points, std::vector<Vec3> points,
-             std::vector<Triangle> triangles);
+    /// `first_points` are those that the grain was given on. The tree is laid out on
+    /// `spread_points`, as `points` may all be at one place. There may be no triangles.
+    Obstacle(Finish its_finish, std::vector<Vec3> first_points, std::vector<Vec3> spread_points,
+             const std::vector<Vec3>& points, std::vector<Triangle> triangles);
 
     /// Where it is to be in `seconds`. Each step begins with one of these.
     void send(const Shape& shape, const Pose& target, double seconds);
@@ -98,6 +99,8 @@ public:
     void place(double seconds);
 
     [[nodiscard]] bool moves() const { return moves_; }
+    /// Whether it has no size in this step, and so meets nothing.
+    [[nodiscard]] bool has_vanished() const { return has_vanished_; }
     /// m/s: how far the speed of its surface may differ from what its velocity gives.
     [[nodiscard]] double stray_speed() const { return stray_speed_; }
 
@@ -112,7 +115,7 @@ public:
 private:
     [[nodiscard]] Shape shape_at(double seconds) const;
 
-    bool moves_ = false;
+    bool moves_ = false, has_vanished_ = false;
     double stray_speed_ = 0;
     double duration_ = 1;  ///< s: of the step.
     double placed_ = 0;    ///< s into it.

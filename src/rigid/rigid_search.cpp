@@ -154,6 +154,7 @@ void RigidSearch::forecast_obstacle(const RigidPass& pass, std::size_t index) {
 
 void RigidSearch::search_pair(const RigidPass& pass, IndexPair pair,
                               std::span<const RigidContact> old, Patch& patch) const {
+    if (!is_body(pair[1]) && pass.scene.obstacles[pair[1] - obstacle_bit].has_vanished()) return;
     const Outlook& first = outlook(pair[0]);
     const Outlook& second = outlook(pair[1]);
     if (!old.empty() && ((first.dormant && second.dormant) ||
@@ -296,7 +297,7 @@ void RigidSearch::hold_back(const RigidPass& pass) {
                 const Obstacle& obstacle = scene.obstacles[k];
                 const Course& course = outlook(k + obstacle_bit).course;
                 // What a deforming mesh carries along would be taken for a body that sinks in.
-                if (course.allowance > safe / 2 ||
+                if (course.allowance > safe / 2 || obstacle.has_vanished() ||
                     std::ranges::binary_search(joined_, IndexPair{index, k + obstacle_bit}))
                     continue;
                 if (!overlap(swept, bounds_of(obstacle.solid, course.place))) continue;

@@ -21,6 +21,59 @@ ColliderId add(World::Data& world, ColliderBody collider, std::string_view name)
     return {static_cast<std::uint32_t>(world.colliders.size() - 1), world.generation};
 }
 
+/// Of a mesh's extent: welded points have parted once they are this far apart. It is a hundred
+/// times the reach of a weld, so that rounding parts none.
+constexpr double parting = 1e-4;
+
+bool has_area(const Triangle& triangle, std::span<const Vec3> points) {
+    return !is_degenerate(points[triangle[0]], points[triangle[1]], points[triangle[2]]);
+}
+
+/// Whether the welds and the faces that were found in an earlier pose are wrong for its targets.
+bool has_outgrown_surface(const ColliderBody& collider) {
+    const std::vector<Vec3>& points = collider.targets;
+    Bounds bounds;
+    double widest = 0;
+    for (std::size_t point = 0; point < points.size(); ++point) {
+        bounds.grow(points[point]);
+        widest = max(widest, length_squared(points[point] - points[collider.welded[point]]));
+    }
+    return widest > square(parting) * length_squared(bounds.size()) ||
+           std::ranges::any_of(collider.slivers, [&](std::uint32_t sliver) {
+               return has_area(collider.triangles[sliver], points);
+           });
+}
+
+/// Welds only ever part, and faces are only ever added, after the others. So this is seldom done,
+/// and contacts and joints keep their triangles.
+void grow_surface(ColliderBody& collider) {
+    const std::vector<Vec3>& points = collider.grown_at = collider.targets;
+    collider.welded = weld_points(points, collider.triangles, collider.welded);
+    std::erase_if(collider.slivers, [&](std::uint32_t sliver) {
+        return has_area(collider.triangles[sliver], points);
+    });
+
+    std::vector<bool> has_face(collider.triangles.size()), has_point(points.size());
+    CleanTriangles& clean = collider.clean;
+    for (const std::uint32_t source : clean.sources) {
+        has_face[source] = true;
+        for (const std::uint32_t point : collider.triangles[source]) has_point[point] = true;
+    }
+    for (const std::uint32_t source :
+         clean_triangles(points, collider.triangles, collider.welded).sources) {
+        if (!has_face[source]) clean.sources.push_back(source);
+    }
+    clean.triangles.clear();
+    for (const std::uint32_t source : clean.sources) {
+        const auto [a, b, c] = collider.triangles[source];
+        clean.triangles.push_back({collider.welded[a], collider.welded[b], collider.welded[c]});
+    }
+    // A grain needs triangles with an area to be given on.
+    for (std::size_t point = 0; point < points.size(); ++point) {
+        if (!has_point[point]) collider.first_positions[point] = points[point];
+    }
+}
+
 }  // namespace
 
 Result<ColliderId> add_collider(World& world, const ShapeColliderDef& def) {
@@ -43,7 +96,11 @@ Result<ColliderId> add_collider(World& world, const MeshColliderDef& def) {
         collider.welded = def.weld ? weld_points(def.positions, def.triangles, def.weld_groups)
                                    : unwelded(def.positions.size());
         collider.clean = clean_triangles(def.positions, def.triangles, collider.welded);
-        if (collider.clean.triangles.empty()) {
+        collider.triangles.assign(def.triangles.begin(), def.triangles.end());
+        for (std::uint32_t index = 0; index < def.triangles.size(); ++index) {
+            if (!has_area(def.triangles[index], def.positions)) collider.slivers.push_back(index);
+        }
+        if (def.triangles.empty() || (collider.clean.triangles.empty() && !def.may_grow)) {
             fail("{}: it has no face with any area; a collider needs a surface", def.name);
         }
         collider.finish = checked_finish({def.name,
@@ -77,6 +134,10 @@ Result<void> move_collider(World& world, ColliderId id, std::span<const Vec3> po
         check_points(collider.name, "positions", positions);
         collider.targets.assign(positions.begin(), positions.end());
         collider.moves = collider.targets != collider.positions;
+        if (!collider.moves || !has_outgrown_surface(collider)) return;
+        drop_engine(world.data());
+        grow_surface(collider);
+        renew_obstacle(world.data(), id.index);
     });
 }
 

@@ -188,7 +188,8 @@ bool place_shapes(World::Data& world, const Interval& interval) {
     bool moves = false;
     for (std::size_t k = 0; engine.collisions && k < world.collider_count(); ++k) {
         const ColliderBody& collider = world.collider(k);
-        if (!collider.is_shape || (collider.rigid && !world.couplings[*collider.rigid].near))
+        if (!collider.is_shape || collider.has_vanished() ||
+            (collider.rigid && !world.couplings[*collider.rigid].near))
             continue;
         const Interval path = path_of(collider, interval);
         const Vec3& origin = engine.particles.origin;

@@ -124,18 +124,29 @@ Result<RigidMeasures> measure(World& world, RigidId id) {
     });
 }
 
+namespace {
+
+Obstacle obstacle_of(const ColliderBody& collider) {
+    if (collider.is_shape) return {collider.finish, collider.from.shape, collider.from.pose};
+    return {collider.finish, collider.first_positions,
+            collider.grown_at.empty() ? collider.positions : collider.grown_at, collider.positions,
+            collider.clean.triangles};
+}
+
+}  // namespace
+
 void ensure_obstacles(World::Data& world) {
     RigidScene& scene = world.rigids;
     for (std::size_t k = scene.obstacles.size(); k < world.colliders.size(); ++k) {
-        const ColliderBody& collider = world.colliders[k];
-        if (collider.is_shape) {
-            scene.obstacles.emplace_back(collider.finish, collider.from.shape, collider.from.pose);
-        } else {
-            scene.obstacles.emplace_back(collider.finish, collider.first_positions,
-                                         collider.positions, collider.clean.triangles);
-        }
+        scene.obstacles.push_back(obstacle_of(world.colliders[k]));
         scene.edited = true;
     }
+}
+
+void renew_obstacle(World::Data& world, std::size_t collider) {
+    if (collider >= world.rigids.obstacles.size()) return;
+    world.rigids.obstacles[collider] = obstacle_of(world.colliders[collider]);
+    world.rigids.edited = true;
 }
 
 void begin_rigid_step(World::Data& world, double seconds) {

@@ -52,6 +52,13 @@ void transfer_engine(World::Data& world, Archive& archive) {
 
 void transfer_state(World& world, Archive& archive) {
     World::Data& data = world.data();
+    for (std::size_t k = 0; k < data.colliders.size(); ++k) {
+        ColliderBody& body = data.colliders[k];
+        if (!archive.pass(!body.grown_at.empty())) continue;
+        archive(body.grown_at, body.first_positions, body.welded, body.clean.triangles,
+                body.clean.sources, body.slivers);
+        if (archive.is_loading()) renew_obstacle(data, k);
+    }
     if (archive.pass(!data.rigids.obstacles.empty())) ensure_obstacles(data);
     // Closed seams and moved materials change the tables, and building those changes the bodies.
     for (Deformable& body : data.deformables) {

@@ -12,6 +12,7 @@
 #include "classic/pbd.h"
 #include "collision/collisions.h"
 #include "collision/finish.h"
+#include "collision/shape_distance.h"
 #include "deformable/newton.h"
 #include "deformable/xpbd.h"
 #include "geometry/binding.h"
@@ -101,11 +102,20 @@ struct ColliderBody : MeshBody {
     MovingShape::State from, to;  ///< A shape at the start and the end of the next step.
     std::vector<Vec3> targets;    ///< m: a mesh's points at the end of the next step.
     bool moves = false;           ///< Whether those differ from `positions`.
-    bool lags = false;            ///< Whether cloth has pushed any of its points back.
+    /// Of a mesh: the triangles that have had no area so far.
+    std::vector<std::uint32_t> slivers;
+    /// m: its points when its surface last grew. Empty if that is still the first one.
+    std::vector<Vec3> grown_at;
+    bool lags = false;  ///< Whether cloth has pushed any of its points back.
     /// If it stands for a part of a rigid body. It is then sent on for each pass, and not each
     /// step, and `first_positions` are in the body's frame.
     std::optional<std::uint32_t> rigid;
     Placement place;
+
+    /// Whether it is a shape that has no size throughout the next step.
+    [[nodiscard]] bool has_vanished() const {
+        return is_shape && !has_size(from.shape) && !has_size(to.shape);
+    }
 };
 
 /// The solver's tables. Adding a body, or closing a seam, has them built again.
@@ -253,6 +263,8 @@ void finish_driving(World::Data& world);
 // rigid.cpp
 /// Gives the rigid bodies an obstacle for each collider.
 void ensure_obstacles(World::Data& world);
+/// After the surface of a mesh collider has grown.
+void renew_obstacle(World::Data& world, std::size_t collider);
 void begin_rigid_step(World::Data& world, double seconds);
 /// From `time` (s) into the step. `substeps` is 0 to let them choose.
 void advance_rigid_bodies(World::Data& world, double time, double duration, int substeps,

@@ -11,6 +11,8 @@ namespace {
 constexpr double facet_depth =
     0.3;                           ///< Of the thinnest skin: how far facets may lie inside a shape.
 constexpr double most_turn = 0.1;  ///< Radians in a step.
+/// In a step, as a factor. Facets are made for the size that a shape has, and then only scaled.
+constexpr double most_growth = 1.1;
 
 Mesh facets_of(const Shape& shape, double tolerance) {
     if (shape.kind == Shape::Kind::ground) return {{Vec3{}}};
@@ -97,6 +99,9 @@ void Scenery::add_shape(const World::Data& world, std::size_t index, double tole
 bool Scenery::can_follow(const World::Data& world) {
     return std::ranges::all_of(world.colliders, [](const ColliderBody& collider) {
         if (!collider.is_shape) return !collider.lags;
+        const Vec3 growth = growth_between(collider.from.shape, collider.to.shape);
+        if (collider.has_vanished() || std::max({growth.x, growth.y, growth.z}) > most_growth)
+            return false;
         const Quat &from = collider.from.pose.orientation, &to = collider.to.pose.orientation;
         return collider.from.shape.kind == Shape::Kind::ground
                    ? from == to

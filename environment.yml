@@ -22,6 +22,11 @@ dependencies:
   - zlib=1.3  # CMake looks for it along with libpng
   - giflib=6.1
   - zstd=1.5
+  - icu=78
+  - simdutf=8.2
+  - uriparser=0.9
+  - draco=1.5
+  - meshoptimizer=1.0
   # Pictures, with a software Vulkan for machines that have no GPU
   - wgpu-native=27.0
   - webgpu-headers=0.0.0.2024.11.12.bac5208

@@ -26,6 +26,10 @@ if(TARGET test_graph AND TARGET rumple_gpu)
     target_link_libraries(test_render PRIVATE rumple_gpu)
 endif()
 
+if(TARGET test_formats)
+    target_link_libraries(test_formats PRIVATE draco::draco meshoptimizer::meshoptimizer)
+endif()
+
 if(TARGET test_cli)
     target_link_libraries(test_graph PRIVATE rumple_verify)
     add_dependencies(test_cli rumple)

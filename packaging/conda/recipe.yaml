@@ -33,6 +33,11 @@ requirements:
     - zlib 1.3.*
     - giflib 6.1.*
     - zstd 1.5.*
+    - icu 78.*
+    - simdutf 8.2.*
+    - uriparser 0.9.*
+    - draco 1.5.*
+    - meshoptimizer 1.0.*
     - wgpu-native 27.0.*
     - webgpu-headers ==0.0.0.2024.11.12.bac5208
     - glfw 3.5.*

@@ -53,11 +53,11 @@ class Body:
 class Frame(Mapping[str, Body]):
     """The bodies by name. It stays as it is when its world goes on."""
 
-    def __init__(self, frame: _core.Frame, world: _core.World) -> None:
+    def __init__(self, frame: _core.Frame, painter: _core.Painter) -> None:
         self.number = frame.number
         self.time = frame.time
         self._frame = frame
-        self._world = world
+        self._painter = painter
         self._bodies = {name: Body(name, frame, k) for k, name in enumerate(frame.names())}
 
     def __getitem__(self, name: str) -> Body:
@@ -74,7 +74,7 @@ class Frame(Mapping[str, Body]):
     def render(self, size: tuple[int, int] = (720, 480)) -> NDArray[np.uint8]:
         """A picture of this width and height, as sRGB of shape (height, width, 3)."""
         width, height = size
-        return self._world.draw(self._frame, width, height).reshape(height, width, 3)
+        return self._painter.draw(self._frame, width, height).reshape(height, width, 3)
 
     def __repr__(self) -> str:
         return f"<Frame {self.number} of {', '.join(self)}>"

@@ -7,11 +7,12 @@ import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from numpy.typing import ArrayLike
 
 from . import _core
+from ._ending import end_by, on_request_to_end
 from ._values import AnyPath, Device, to_device, to_json
 from .errors import InputError, SceneWarning
 from .frame import Frame
@@ -43,7 +44,7 @@ class Scene:
         return self._scene.text(None)
 
     def save(self, path: AnyPath) -> None:
-        """Atomically, with paths from the new file's folder."""
+        """Atomically, with paths from the new file's folder. It replaces no file that it reads."""
         self._scene.save(os.fspath(path))
 
     def copy(self) -> "Scene":
@@ -51,11 +52,13 @@ class Scene:
 
     __copy__ = copy
 
-    def __getstate__(self) -> tuple[str, str]:
-        return self.to_json(), self.name
+    def __getstate__(self) -> tuple[str, str, list[str], list[str]]:
+        return self.to_json(), self.name, self._scene.files, self._scene.imported
 
-    def __setstate__(self, state: tuple[str, str]) -> None:
-        self._scene = _core.Scene.parse(*state, "")
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        text, name, *sources = state
+        self._scene = _core.Scene.parse(text, name, "")
+        self._scene.files, self._scene.imported = sources or ([], [])
 
     @property
     def name(self) -> str:
@@ -127,7 +130,7 @@ class Scene:
 
     def start(self, *, device: Device = "auto", threads: int = 0, cache: AnyPath = "") -> World:
         """At frame 0. Later edits to the scene do not reach it. 0 threads is one for each core."""
-        return World(_core.World(self._scene, threads, to_device(device), os.fspath(cache)))
+        return World(_core.World(self._scene, threads, to_device(device), _anchored(cache)))
 
     def run(
         self,
@@ -163,7 +166,9 @@ class Scene:
         options.device = to_device(device)
         options.threads = threads
         options.cache = os.fspath(cache)
-        for line in self._until(frames)._scene.run(options).splitlines():
+        with on_request_to_end(_end_tidily):
+            said = self._until(frames)._scene.run(options)
+        for line in said.splitlines():
             if line.startswith("warning: "):
                 warnings.warn(line.removeprefix("warning: "), SceneWarning, stacklevel=2)
 
@@ -191,13 +196,24 @@ class Scene:
         return f"<Scene {self.name!r} of {len(self._scene.names())} nodes>"
 
 
+def _anchored(cache: AnyPath) -> str:
+    return os.fspath(Path(cache).absolute()) if os.fspath(cache) else ""
+
+
+def _end_tidily(number: int) -> NoReturn:
+    _core.discard_leftovers()
+    end_by(number)
+
+
 def _play(world: World, last: int) -> Iterator[Frame]:
     try:
-        yield world.frame
         for number in range(1, last + 1):
-            world._cook(number, with_incidents=False)
             yield world.frame
+            world._cook(number, with_incidents=False)
+        world._world.close_cache()  # A caller may never ask past the last frame.
+        yield world.frame
     finally:
+        world._world.close_cache()
         world._warn(with_incidents=True)
 
 

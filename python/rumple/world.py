@@ -60,7 +60,9 @@ class World:
 
     def _cook(self, number: int, *, with_incidents: bool) -> None:
         self._cooked = self._world.cook(number)
-        self._latest = Frame(self._cooked, self._world)
+        if number == 0:
+            self._painter = _core.Painter(self._world, self._cooked)
+        self._latest = Frame(self._cooked, self._painter)
         self._warn(with_incidents=with_incidents)
 
     def _warn(self, *, with_incidents: bool) -> None:

@@ -28,6 +28,9 @@ struct RunOptions {
 inline constexpr int debug_interval = 20;
 std::string describe_self_contacts(int frame, const SelfContactReport& counts);
 
+/// Fails if an output would be written over the scene, over a file that it names, or over another.
+void guard_outputs(const graph::Scene& scene, const RunOptions& options);
+
 /// Throws Interrupted if the user stops it.
 void run_scene(const RunOptions& options, const Console& console);
 

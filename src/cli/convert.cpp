@@ -4,6 +4,7 @@
 #include "formats/paths.h"
 #include "graph/graph.h"
 #include "graph/names.h"
+#include "graph/output_guard.h"
 #include "graph/scene_files.h"
 
 namespace rumple::cli {
@@ -14,13 +15,9 @@ void convert_scene(const std::string& source, const std::string& target, const C
         fail("-o {}: a scene is a JSON file; end the name in .json", name);
     graph::Scene scene = graph::load_scene(source);
     const graph::Graph checked(scene);
-    std::vector<std::string> read = graph::files_read_by(scene);
-    read.push_back(source);
-    for (const std::string& path : read) {
-        std::error_code ignored;
-        if (std::filesystem::equivalent(path, target, ignored))
-            fail("{}: the scene is read from that file; choose another name", name);
-    }
+    graph::OutputGuard guard;
+    guard.protect(scene);
+    guard.claim(target);
     for (const std::string& warning : scene.warnings)
         console.messages << "warning: " << warning << '\n';
     graph::move_scene(scene, std::filesystem::path(target).parent_path());

@@ -27,6 +27,11 @@ private:
 
 }  // namespace
 
+bool holds_one_frame(const std::filesystem::path& path) {
+    const std::string extension = extension_of(path);
+    return extension == ".obj" || extension == ".ply" || extension == ".png";
+}
+
 FramePath::FramePath(std::filesystem::path pattern, int last_frame)
     : pattern_(std::move(pattern)), last_frame_(last_frame) {
     const OutputFile trial(*of(last_frame));

@@ -21,6 +21,9 @@ public:
     virtual void finish(Progress&) {}
 };
 
+/// By its extension.
+bool holds_one_frame(const std::filesystem::path& path);
+
 /// A file that holds one frame: with a run of # in its name, each frame; without, the last.
 class FramePath {
 public:
@@ -38,10 +41,18 @@ private:
 /// OBJ or PLY.
 std::unique_ptr<Output> open_meshes(const std::filesystem::path& path, int last_frame);
 
-/// Those, GLB, USDA, PC2 and MDD. Frames come in `space`, if there is one.
-std::unique_ptr<Output> open_geometry(const std::filesystem::path& path, const graph::Scene& scene,
-                                      const graph::Frame& first,
-                                      const std::optional<SourceSpace>& space);
+/// What is known of a shot before it is simulated.
+struct ShotStart {
+    const graph::Scene& scene;
+    const graph::Frame& first;
+    const std::optional<SourceSpace>& space;  ///< That in which frames come, if there is one.
+};
+
+using Warn = std::function<void(const std::string&)>;
+
+/// Those, GLB, USDA, PC2 and MDD.
+std::unique_ptr<Output> open_geometry(const std::filesystem::path& path, const ShotStart& start,
+                                      Warn warn);
 
 /// PNG, GIF and MP4, all from one renderer.
 std::unique_ptr<Output> open_pictures(std::span<const std::filesystem::path> paths,

@@ -1,7 +1,5 @@
 #include "cli/platform.h"
 
-#include <array>
-#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -21,23 +19,9 @@
 namespace rumple::cli {
 namespace {
 
-#ifdef _WIN32
-constexpr std::array watched_signals{SIGINT, SIGTERM};
-#else
-constexpr std::array watched_signals{SIGINT, SIGTERM, SIGHUP};
-#endif
-
-// A signal handler can reach nothing but a global.
-std::atomic<int> received_signal = 0;
-
 std::string variable(const char* name) {
     const char* value = std::getenv(name);
     return value ? value : "";
-}
-
-void note_signal(int signal) {
-    received_signal = signal;
-    std::signal(signal, note_signal);  // Some systems forget a handler once they have called it.
 }
 
 }  // namespace
@@ -85,28 +69,6 @@ void become_sibling(const char* name, char** arguments) {
     const std::string program = (own.parent_path() / name).string();
     execvp(program.c_str(), arguments);
     fail(ErrorKind::system, "cannot start {}: {}", program, std::generic_category().message(errno));
-}
-
-InterruptWatch::InterruptWatch() {
-    received_signal = 0;
-#ifdef SIGXFSZ
-    std::signal(SIGXFSZ, SIG_IGN);  // A file that is too big is then an error like a full disk.
-#endif
-    for (const int signal : watched_signals) {
-        old_handlers_.push_back(std::signal(signal, note_signal));
-        // A run under nohup must outlive its terminal.
-        if (old_handlers_.back() == SIG_IGN && signal != SIGINT) std::signal(signal, SIG_IGN);
-    }
-}
-
-InterruptWatch::~InterruptWatch() {
-    for (std::size_t k = 0; k < watched_signals.size(); ++k) {
-        std::signal(watched_signals[k], old_handlers_[k]);
-    }
-}
-
-void InterruptWatch::check() const {
-    if (const int signal = received_signal) throw Interrupted{signal};
 }
 
 }  // namespace rumple::cli

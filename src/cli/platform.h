@@ -2,7 +2,6 @@
 #pragma once
 
 #include <filesystem>
-#include <vector>
 
 namespace rumple::cli {
 
@@ -17,25 +16,5 @@ std::filesystem::path state_folder();
 
 /// Becomes the program of this name in the same folder, with these arguments.
 [[noreturn]] void become_sibling(const char* name, char** arguments);
-
-/// Thrown where a run notices that it was asked to stop, so that destructors tidy up.
-struct Interrupted {
-    int signal = 0;
-};
-
-/// While it lives, Ctrl-C and other requests to end are noted instead of ending the program.
-class InterruptWatch {
-public:
-    InterruptWatch();
-    ~InterruptWatch();
-    InterruptWatch(const InterruptWatch&) = delete;
-    InterruptWatch& operator=(const InterruptWatch&) = delete;
-
-    /// Throws Interrupted if a request has come.
-    void check() const;
-
-private:
-    std::vector<void (*)(int)> old_handlers_;
-};
 
 }  // namespace rumple::cli

@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.h"
+#include "cli/interrupt.h"
 #include "cli/platform.h"
 #include "formats/text.h"
 #include "graph/cache/shot_cache.h"
@@ -22,7 +23,6 @@ enum ExitStatus : std::uint8_t {
     other_failure = 1,
     bad_input = 2,
     simulation_failed = 3,
-    signal_base = 128,  ///< Plus the signal's number, as shells have it.
 };
 
 struct Request {
@@ -294,8 +294,8 @@ int run_program(std::vector<std::string> arguments, const Console& console) {
     try {
         return dispatch(std::move(arguments), console);
     } catch (const Interrupted& interruption) {
-        console.messages << "Interrupted. Files that were finished are kept.\n";
-        return signal_base + interruption.signal;
+        console.messages << Interrupted::message;
+        return interruption.exit_status();
     } catch (const Failure& failure) {
         if (failure.kind() == ErrorKind::input) return refuse(bad_input, failure.what());
         return refuse(failure.kind() == ErrorKind::simulation ? simulation_failed : other_failure,

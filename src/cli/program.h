@@ -1,6 +1,7 @@
 // The rumple program, apart from main(). Its manual: docs/command-line.md.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <iosfwd>
 #include <string>
@@ -14,7 +15,8 @@ struct Console {
     std::ostream& out;         ///< What a command was asked for.
     std::ostream& messages;    ///< Progress, warnings, errors and summaries.
     bool is_terminal = false;  ///< Of `messages`.
-    /// Told of all progress. It may throw Interrupted, and then signals are left to the caller.
+    /// If given, setting it stops a run with Interrupted, and signals are left to the caller.
+    const std::atomic<bool>* stop = nullptr;
     std::function<void(std::string_view task, int done, int total)> on_progress;
     /// Shows the studio until it is closed. Empty in a program without one.
     std::function<void(const WindowRequest&)> open_window;

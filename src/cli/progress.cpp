@@ -15,10 +15,20 @@ std::string describe_duration(double seconds) {
 }
 
 Progress::Progress(const Console& console, bool quiet)
-    : messages_(console.messages),
+    : stop_(console.stop),
+      messages_(console.messages),
       on_progress_(console.on_progress),
       is_shown_(console.is_terminal && !quiet) {
-    if (!on_progress_) watch_.emplace();
+    if (stop_ == nullptr) {
+        stop_ = &watch_.emplace().flag();
+        deadline_.emplace(*watch_);
+    }
+    scope_.emplace(stop_);
+}
+
+void Progress::check_interrupt() const {
+    if (watch_) watch_->check();
+    if (*stop_) throw Interrupted{};
 }
 
 void Progress::begin(std::string_view task, int total) {

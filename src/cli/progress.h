@@ -5,14 +5,16 @@
 #include <optional>
 #include <string_view>
 
-#include "cli/platform.h"
+#include "cli/interrupt.h"
 #include "cli/program.h"
+#include "core/cancel.h"
 
 namespace rumple::cli {
 
 /// Such as "4.2 s" or "3 min 05 s".
 std::string describe_duration(double seconds);
 
+/// While it lives, a request to stop also cancels the work of the thread that made it.
 class Progress {
 public:
     Progress(const Console& console, bool quiet);
@@ -24,9 +26,7 @@ public:
 
     /// Throws Interrupted if the user has asked to stop.
     void reach(int done);
-    void check_interrupt() const {
-        if (watch_) watch_->check();
-    }
+    void check_interrupt() const;
 
     /// Prints a line where the bar was.
     void say(std::string_view line);
@@ -36,7 +36,10 @@ private:
 
     void clear();
 
+    const std::atomic<bool>* stop_;
     std::optional<InterruptWatch> watch_;
+    std::optional<InterruptDeadline> deadline_;
+    std::optional<CancelScope> scope_;
     std::ostream& messages_;
     decltype(Console::on_progress) on_progress_;
     bool is_shown_;

@@ -1,16 +1,15 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "formats/mesh_source.h"
 #include "formats/paths.h"
 #include "formats/shot/point_cache.h"
 #include "formats/text.h"
 #include "geometry/topology.h"
 #include "graph/names.h"
+#include "graph/output_guard.h"
 #include "graph/parts.h"
 #include "graph/scene_files.h"
 #include "graph/simulation/simulation.h"
@@ -57,30 +56,6 @@ Targets sort_outputs(std::span<const std::string> outputs) {
     return targets;
 }
 
-/// No file may be written over another of the same run, or over one that the run reads.
-void check_targets_are_distinct(const RunOptions& options, const graph::Scene& scene) {
-    const auto identity = [](const std::string& path) {
-        std::error_code ignored;
-        return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-    };
-    std::set<fs::path> read{identity(options.scene)}, written;
-    for (const std::string& path : graph::files_read_by(scene)) {
-        for (const fs::path& file : files_of_mesh(path)) read.insert(identity(file.string()));
-    }
-    std::vector<std::string> targets = options.outputs;
-    if (options.report) targets.push_back(*options.report);
-    for (const std::string& target : targets) {
-        const fs::path file = identity(target);
-        if (file.empty()) continue;  // Opening it will say what is wrong with it.
-        if (read.contains(file)) {
-            fail("{}: this run reads that file, and would write over it; choose another name",
-                 printable(target));
-        }
-        if (!written.insert(file).second)
-            fail("{}: two outputs have this name; change one", printable(target));
-    }
-}
-
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -92,8 +67,8 @@ public:
           out_(console.out),
           targets_(sort_outputs(options.outputs)),
           size_(options.size ? read_size(*options.size) : render::ImageSize{}),
-          graph_(std::move(scene), options.threads, options.device),
-          progress_(console, options.quiet) {
+          progress_(console, options.quiet),
+          graph_(std::move(scene), options.threads, options.device) {
         graph_.use_cache(options.cache);
         const World probe = World::create({.threads = options.threads}).value();
         device_ = device_name(probe);
@@ -102,13 +77,14 @@ public:
 
     void perform() {
         try {
+            guard_outputs(graph_.scene(), options_);
             simulate();
             warn_of_incidents();
             for (const auto& output : geometry_) output->finish(progress_);
             for (const auto& output : outputs_) output->finish(progress_);
         } catch (...) {
             warn_of_incidents();          // They may explain the failure.
-            progress_.check_interrupt();  // Ctrl-C also ends ffmpeg, which is then no fault.
+            progress_.check_interrupt();  // Work that was cancelled fails, but that is no fault.
             throw;
         }
         summarize();
@@ -143,7 +119,6 @@ private:
     /// After frame 0, so that a faulty scene makes no folders, and before anything is simulated.
     void open_outputs(const graph::Frame& first) {
         const graph::Scene& scene = graph_.scene();
-        check_targets_are_distinct(options_, scene);
         if (options_.source_space) space_ = source_space_of(first, scene);
         for (graph::Simulation* simulation : graph_.simulations()) {
             if (const std::string name = device_name(simulation->world()); name.starts_with("gpu"))
@@ -155,8 +130,9 @@ private:
         if (options_.report) {
             outputs_.push_back(open_report(*options_.report, graph_, device_, threads_, warnings_));
         }
+        const auto say = [this](const std::string& warning) { warn({warning}); };
         for (const fs::path& path : targets_.meshes)
-            geometry_.push_back(open_geometry(path, scene, first, space_));
+            geometry_.push_back(open_geometry(path, {scene, first, space_}, say));
         if (!targets_.pictures.empty())
             outputs_.push_back(open_pictures(targets_.pictures, size_, scene));
     }
@@ -216,8 +192,8 @@ private:
     std::ostream& out_;
     Targets targets_;
     render::ImageSize size_;
+    Progress progress_;  ///< Before the graph, so that its deadline covers the freeing of that.
     graph::Graph graph_;
-    Progress progress_;
     std::string device_;
     int threads_ = 0;
     std::vector<std::string> warnings_;
@@ -236,6 +212,15 @@ std::string describe_self_contacts(int frame, const SelfContactReport& counts) {
         "before {:.6f} m, deepest after {:.6f} m\n",
         frame, counts.made, counts.violated_before, counts.violated_after, counts.deepest_before,
         counts.deepest_after);
+}
+
+void guard_outputs(const graph::Scene& scene, const RunOptions& options) {
+    graph::OutputGuard guard;
+    guard.protect(scene);
+    guard.protect_file(options.scene);
+    for (const std::string& output : options.outputs)
+        guard.claim(output, holds_one_frame(output) ? std::optional(scene.frames) : std::nullopt);
+    if (options.report) guard.claim(*options.report);
 }
 
 graph::Scene edited_scene(graph::Scene scene, const RunOptions& options) {

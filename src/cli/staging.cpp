@@ -6,6 +6,7 @@
 #include "cli/looks.h"
 #include "core/function_ref.h"
 #include "core/rotation.h"
+#include "geometry/colors.h"
 #include "geometry/primitives.h"
 #include "geometry/topology.h"
 
@@ -32,6 +33,7 @@ render::Drawable drawable_of(const graph::Part& part, const Vec3& default_color)
         .water = look.substance == Substance::water,
         .wireframe = look.wireframe,
         .stars_and_stripes = look.stars_and_stripes,
+        .has_point_colors = !look.color && has_colors(*part.mesh),
     };
     if (look.back_color) drawable.back_color = color_of(*look.back_color);
     return drawable;

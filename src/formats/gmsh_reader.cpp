@@ -24,13 +24,17 @@ public:
             if (!section.starts_with('$')) continue;
             if (section == "$MeshFormat") {
                 read_format();
-            } else if (section == "$Nodes" || section == "$Elements") {
+            } else if (section == "$Nodes" || section == "$ParametricNodes" ||
+                       section == "$Elements") {
                 if (version_ == 0)
                     file_.refuse(
                         "$MeshFormat must come first. Export the file from Gmsh as version 4.1 or "
                         "2.2");
-                if (section == "$Nodes") version_ == 2 ? read_old_nodes() : read_nodes();
-                if (section == "$Elements") version_ == 2 ? read_old_elements() : read_elements();
+                if (section == "$Elements") {
+                    version_ == 2 ? read_old_elements() : read_elements();
+                } else {
+                    version_ == 2 ? read_old_nodes(section != "$Nodes") : read_nodes();
+                }
                 if (!file_.next_line() || file_.word() != "$End" + section.substr(1))
                     file_.refuse("{} does not end where its count says. Export the file again",
                                  section);
@@ -64,10 +68,17 @@ private:
         if (type < &element_types[2]) draft_.add_tetrahedron(file_, labels_);
     }
 
-    void read_old_nodes() {
+    /// A parametric node goes on with its entity's dimension and tag, and then has u if that is a
+    /// curve, or u and v if it is a surface.
+    void read_old_nodes(bool parametric) {
         for (std::size_t left = file_.count(); left > 0; --left) {
             const std::size_t label = file_.whole();
             draft_.add_point(file_, label, file_.position());
+            if (!parametric) continue;
+            const std::size_t dimension = file_.whole();
+            file_.field(number_type<std::int32_t>);
+            for (std::size_t k = 0; dimension < 3 && k < dimension; ++k)
+                file_.field(number_type<double>);
         }
     }
 
@@ -131,8 +142,7 @@ private:
 };
 
 bool is_binary(std::string_view bytes) {
-    const std::string start = decode_text(std::string(bytes.substr(0, 256)));
-    TextReader text({}, start);
+    TextReader text({}, bytes);
     if (!text.next_line() || text.word() != "$MeshFormat" || !text.next_line()) return false;
     text.word();
     return text.word() == "1";
@@ -143,7 +153,7 @@ bool is_binary(std::string_view bytes) {
 MeshSource read_gmsh(const std::filesystem::path& path) {
     const std::string name = path.string();
     std::string bytes = read_bytes(path);
-    if (!is_binary(bytes)) bytes = decode_text(std::move(bytes));
+    if (!is_binary(bytes)) bytes = decode_text(std::move(bytes), name);
     FieldReader file(name, bytes);
     SolidDraft draft(path);
     GmshReader(file, draft).read();

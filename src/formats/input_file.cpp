@@ -1,8 +1,10 @@
 #include "formats/input_file.h"
 
 #include <fmt/format.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <string_view>
@@ -13,31 +15,20 @@
 namespace rumple {
 namespace {
 
-void append_utf8(std::string& text, unsigned code) {
-    constexpr std::array<unsigned, 4> limits{0x80, 0x800, 0x10000, 0x110000};
-    constexpr std::array<unsigned, 4> leads{0, 0xC0, 0xE0, 0xF0};
-    unsigned trailing = 0;
-    while (code >= limits[trailing]) ++trailing;
-    text += static_cast<char>(leads[trailing] | (code >> (6 * trailing)));
-    while (trailing-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * trailing)) & 0x3FU));
-}
+/// ICU counts in 31 bits, and the UTF-8 may be half as long again.
+constexpr std::size_t most_marked_bytes = 1'000'000'000;
 
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-    const auto unit = [&](std::size_t at) {
-        const unsigned first = static_cast<unsigned char>(bytes[at]);
-        const unsigned second = static_cast<unsigned char>(bytes[at + 1]);
-        return big_endian ? (first << 8U) | second : (second << 8U) | first;
-    };
-    std::string text;
-    for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-        unsigned code = unit(at);
-        if (code >> 10U == 0x36 && at + 3 < bytes.size() && unit(at + 2) >> 10U == 0x37) {
-            at += 2;  // A surrogate pair.
-            code = 0x10000 + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
-        }
-        append_utf8(text, code);
+/// As a byte order mark says. Text without one is left as it is.
+std::string to_utf8(std::string bytes, std::string_view file) {
+    const auto size = static_cast<std::int32_t>(std::min<std::size_t>(bytes.size(), INT32_MAX));
+    UErrorCode status = U_ZERO_ERROR;
+    const char* const encoding = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status);
+    if (encoding == nullptr) return bytes;
+    if (bytes.size() > most_marked_bytes) {
+        fail("{}: text with a byte order mark may have {} bytes. Save it as UTF-8 without one",
+             file, most_marked_bytes);
     }
-    return text;
+    return icu::UnicodeString(bytes.data(), size, encoding).toUTF8String<std::string>();
 }
 
 }  // namespace
@@ -67,16 +58,11 @@ std::string read_bytes(const std::filesystem::path& path) {
     return bytes;
 }
 
-std::string decode_text(std::string bytes) {
-    // Without a mark, UTF-16 shows in the zero halves of its first two (ASCII) characters.
-    const auto zero_halves = [&](std::size_t half) {
-        return bytes.size() >= 4 && bytes[half] == 0 && bytes[half + 2] == 0 &&
-               bytes[1 - half] != 0 && bytes[3 - half] != 0;
-    };
-    if (bytes.starts_with("\xFF\xFE") || zero_halves(1)) {
-        bytes = from_utf16(bytes, false);
-    } else if (bytes.starts_with("\xFE\xFF") || zero_halves(0)) {
-        bytes = from_utf16(bytes, true);
+std::string decode_text(std::string bytes, std::string_view file) {
+    bytes = to_utf8(std::move(bytes), file);
+    if (bytes.substr(0, 2).find('\0') != std::string::npos) {
+        fail("{}:1: this is not text, or is UTF-16 without a byte order mark. Save it as UTF-8",
+             file);
     }
     while (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     if (bytes.ends_with('\x1A')) bytes.pop_back();  // The end-of-file mark of `copy` on Windows.
@@ -97,7 +83,7 @@ std::string decode_text(std::string bytes) {
 }
 
 std::string read_text(const std::filesystem::path& path) {
-    return decode_text(read_bytes(path));
+    return decode_text(read_bytes(path), path.string());
 }
 
 }  // namespace rumple

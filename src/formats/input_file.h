@@ -3,16 +3,17 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 namespace rumple {
 
 std::string read_bytes(const std::filesystem::path& path);
 
-/// UTF-8 with "\n" line ends, from UTF-8 or UTF-16, with or without a byte order mark, and with the
-/// line ends of any system.
-std::string decode_text(std::string bytes);
+/// UTF-8 with "\n" line ends, from the line ends of any system. A byte order mark names the
+/// encoding; without one the bytes are taken as they are. `file` is for messages.
+std::string decode_text(std::string bytes, std::string_view file);
 
-/// decode_text(read_bytes(path)).
+/// The same, from a file.
 std::string read_text(const std::filesystem::path& path);
 
 }  // namespace rumple

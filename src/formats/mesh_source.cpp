@@ -100,24 +100,24 @@ std::size_t MeshSource::find_clip(std::string_view name_or_index) const {
 }
 
 std::vector<Vec3> MeshSource::points_at(const Playback& playback) const {
-    if (clips.empty()) return mesh.points;
-    if (playback.clip >= clips.size() || !std::isfinite(playback.time)) {
-        fail("{}: cannot play clip {} of its {} at {} s", name, playback.clip, clips.size(),
-             playback.time);
+    if (!motion) return mesh.points;
+    if ((playback.clip && *playback.clip >= clips.size()) || !std::isfinite(playback.time)) {
+        fail("{}: cannot play clip {} of its {} at {} s", name, playback.clip.value_or(0),
+             clips.size(), playback.time);
     }
-    const Clip& clip = clips[playback.clip];
-    Playback within = playback;
-    within.weight = min(max(playback.weight, 0.0), 1.0);
-    within.loop = playback.loop && clip.period > 0 && playback.time >= clip.period;
-    within.time = max(playback.time, 0.0);
-    if (within.loop) within.time = std::fmod(within.time, clip.period);
-    within.time = min(within.time, playback.loop ? clip.period : clip.duration);
-    if (within.weight == 0) return mesh.points;
-
-    std::vector<Vec3> points = motion->points_at(within);
+    std::vector<Cue> cues;
+    for (std::size_t index = 0; index < clips.size(); ++index) {
+        const Clip& clip = clips[index];
+        if (playback.clip ? index != *playback.clip : !clip.plays_by_default) continue;
+        Cue& cue = cues.emplace_back(index, max(playback.time, 0.0));
+        cue.has_come_round = playback.loop && clip.period > 0 && cue.time >= clip.period;
+        if (cue.has_come_round) cue.time = std::fmod(cue.time, clip.period);
+        cue.time = min(cue.time, playback.loop ? clip.period : clip.duration);
+    }
+    std::vector<Vec3> points = motion->points_at(cues, min(max(playback.weight, 0.0), 1.0));
     if (!std::ranges::all_of(points, is_finite<double>)) {
-        fail("{}: clip {} moves a point out of range at {} s. Check its keys", name, playback.clip,
-             within.time);
+        fail("{}: its animation moves a point out of range at {} s. Check its keys", name,
+             playback.time);
     }
     return points;
 }

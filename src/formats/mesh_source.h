@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,13 +16,23 @@ struct Clip {
     std::string name;     ///< May be empty.
     double duration = 0;  ///< s, from 0 to the last key.
     double period = 0;    ///< s, when it loops: the duration, and any step back to the start.
+    /// The first does, and so does each that moves only what no earlier one does: programs such as
+    /// Blender write a clip for each object.
+    bool plays_by_default = true;
 };
 
 struct Playback {
-    std::size_t clip = 0;
-    double time = 0;    ///< s. The clip is held before 0 and, unless it loops, after its end.
-    bool loop = false;  ///< Repeats the clip.
+    std::optional<std::size_t> clip;  ///< Or else those that play by default.
+    double time = 0;    ///< s. A clip is held before 0 and, unless it loops, after its end.
+    bool loop = false;  ///< Repeats each clip, at its own period.
     double weight = 1;  ///< 0 is the bind pose, and 1 the clip. Joints are blended, not points.
+};
+
+/// A moment of one clip.
+struct Cue {
+    std::size_t clip = 0;
+    double time = 0;  ///< s, within the clip's period.
+    bool has_come_round = false;
 };
 
 /// How a source's points move. Each format with animation has its own.
@@ -34,22 +45,24 @@ public:
     Motion& operator=(Motion&&) = delete;
     virtual ~Motion() = default;
 
-    /// The time is within the clip's period, and `loop` says whether the clip has come round.
-    [[nodiscard]] virtual std::vector<Vec3> points_at(const Playback& playback) const = 0;
+    /// With no cues, the pose that the file was saved in. `weight` is as in a Playback.
+    [[nodiscard]] virtual std::vector<Vec3> points_at(std::span<const Cue> cues,
+                                                      double weight) const = 0;
 };
 
 /// In the file's own units and axes. Safe to use from several threads.
 struct MeshSource {
-    std::string name;                      ///< The path, for messages.
-    Mesh mesh;                             ///< In the bind pose; for a sequence, the first file.
+    std::string name;  ///< The path, for messages.
+    /// With clips, in the bind pose, which for a sequence is its first file. Without, as saved.
+    Mesh mesh;
     std::vector<Clip> clips;               ///< Empty if nothing moves.
-    std::shared_ptr<const Motion> motion;  ///< Null if nothing moves.
+    std::shared_ptr<const Motion> motion;  ///< Null if there is only one pose.
     std::vector<std::string> warnings;     ///< What was in the file, and is not in the mesh.
 
     /// The clip with this name or, failing that, this index. The error lists the clips.
     [[nodiscard]] std::size_t find_clip(std::string_view name_or_index) const;
 
-    /// One for each point of `mesh`. Without clips, they are the mesh's own.
+    /// One for each point of `mesh`.
     [[nodiscard]] std::vector<Vec3> points_at(const Playback& playback) const;
 };
 

@@ -6,8 +6,8 @@
 
 #include "formats/binary.h"
 #include "formats/output_file.h"
-#include "formats/readers.h"
 #include "formats/text.h"
+#include "geometry/colors.h"
 #include "geometry/merge.h"
 #include "geometry/normals.h"
 
@@ -227,7 +227,8 @@ void write_ply(const std::filesystem::path& path, std::span<const NamedMesh> bod
                                        static_cast<double>(body));
         }
     }
-    const Mesh mesh = merge_meshes(parts);
+    Mesh mesh = merge_meshes(parts);
+    set_color_space(mesh, ColorSpace::srgb);
 
     std::vector<Column> columns;
     if (mesh.normals != Normals::none) columns = normal_columns(parts);

@@ -87,7 +87,7 @@ private:
         } else if (keyword == "g") {
             groups_.clear();
             while (!text_.line_is_done())
-                groups_.push_back(&draft_.groups[std::string(text_.word())]);
+                groups_.push_back(&draft_.groups[std::string(text_.name())]);
         } else if (std::ranges::count(ignored_statements, keyword) == 0) {
             // Skipping a damaged `v` would shift every later point.
             if (keyword != "curv2" &&
@@ -111,22 +111,24 @@ private:
             text_.refuse("a point has three numbers, and may then have a weight or a colour");
         }
         for (std::size_t k = 0; count >= 3 && k < count; ++k) {
-            colors_[k].resize(draft_.points.size());
+            colors_[k].resize(draft_.points.size(), NAN);
             colors_[k].back() = extra[k];
         }
     }
 
-    /// Some programs write colours as whole numbers up to 255.
+    /// Some programs write colours as whole numbers up to 255. A point with none is white.
     void add_colors() {
         bool whole = true, over_one = false;
         for (const std::vector<double>& channel : colors_) {
             for (const double value : channel) {
-                whole = whole && value == std::floor(value);
+                whole = whole && (std::isnan(value) || value == std::floor(value));
                 over_one = over_one || value > 1;
             }
         }
         for (std::size_t k = 0; k < colors_.size() && !colors_[k].empty(); ++k) {
-            for (double& value : colors_[k]) value /= whole && over_one ? 255 : 1;
+            for (double& value : colors_[k])
+                value = std::isnan(value) ? 1 : value / (whole && over_one ? 255 : 1);
+            colors_[k].resize(draft_.points.size(), 1);
             draft_.attributes[color_names[k]] = std::move(colors_[k]);
         }
     }

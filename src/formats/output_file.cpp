@@ -63,8 +63,14 @@ OutputFile::OutputFile(fs::path target) : target_(std::move(target)) {
         temporary_ =
             destination_.parent_path() / fmt::format("{}{:08x}", temporary_prefix, random());
         temporary_ += target_.extension();
-        stream_ = create_new(temporary_);
-        if (stream_ == nullptr && errno != EEXIST) refuse(target_, last_error());
+        const auto create = [&] {
+            stream_ = create_new(temporary_);
+            if (stream_ == nullptr && errno != EEXIST) refuse(target_, last_error());
+        };
+        leftover_.emplace(create, [path = temporary_] {
+            std::error_code ignored;
+            fs::remove(path, ignored);
+        });
     }
 }
 

@@ -4,8 +4,11 @@
 #include <cstdint>
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
+
+#include "formats/leftover.h"
 
 namespace rumple {
 
@@ -39,6 +42,7 @@ private:
     std::filesystem::path destination_;  ///< The target, with links followed.
     std::filesystem::path temporary_;    ///< Empty once committed.
     std::FILE* stream_ = nullptr;
+    std::optional<Leftover> leftover_;
 };
 
 /// Writes a whole file through an OutputFile.

@@ -31,6 +31,11 @@ std::string extension_of(const std::filesystem::path& path) {
     return lower_case(path.extension().string());
 }
 
+std::filesystem::path with_slashes(std::string path) {
+    std::ranges::replace(path, '\\', '/');
+    return path;
+}
+
 bool is_numbered(const std::filesystem::path& pattern) {
     return Pattern(pattern).width > 0;
 }
@@ -39,20 +44,25 @@ std::filesystem::path numbered_path(const std::filesystem::path& pattern, std::u
     return is_numbered(pattern) ? pattern.parent_path() / Pattern(pattern).with(number) : pattern;
 }
 
-std::vector<NumberedFile> find_numbered_files(const std::filesystem::path& pattern) {
+std::optional<std::uint64_t> number_in(const std::filesystem::path& pattern,
+                                       const std::filesystem::path& file) {
     const Pattern parts(pattern);
     const std::size_t fixed = parts.before.size() + parts.after.size();
+    const std::string name = file.filename().string();
+    if (name.size() <= fixed) return {};
+    const auto number = parse_integer(name.substr(parts.before.size(), name.size() - fixed));
+    if (!number || parts.with(static_cast<std::uint64_t>(*number)) != name) return {};
+    return *number;
+}
+
+std::vector<NumberedFile> find_numbered_files(const std::filesystem::path& pattern) {
     const std::filesystem::path folder = pattern.parent_path();
     std::vector<NumberedFile> files;
     std::error_code missing;  // A folder that is not there has no files.
-    for (const auto& entry :
+    for (const std::filesystem::path& file :
          std::filesystem::directory_iterator(folder.empty() ? "." : folder, missing)) {
-        const std::string name = entry.path().filename().string();
-        if (name.size() <= fixed) continue;
-        const auto number = parse_integer(name.substr(parts.before.size(), name.size() - fixed));
-        if (number && parts.with(static_cast<std::uint64_t>(*number)) == name) {
-            files.push_back({static_cast<std::uint64_t>(*number), folder / name});
-        }
+        if (const auto number = number_in(pattern, file))
+            files.push_back({*number, folder / file.filename()});
     }
     std::ranges::sort(files, {}, &NumberedFile::number);
     return files;

@@ -8,14 +8,14 @@ namespace {
 constexpr std::string_view header_end = "end_header";
 
 /// Where the data starts if the file is binary, and otherwise its size.
-std::size_t text_size(std::string_view bytes) {
+std::size_t text_size(std::string_view bytes, std::string_view file) {
     std::size_t end = bytes.find(header_end);
     while (end != std::string_view::npos && end > 0 && bytes[end - 1] != '\n' &&
            bytes[end - 1] != '\r') {
         end = bytes.find(header_end, end + 1);
     }
     if (end == std::string_view::npos || end == 0) return bytes.size();
-    const std::string header = decode_text(std::string(bytes.substr(0, end)));
+    const std::string header = decode_text(std::string(bytes.substr(0, end)), file);
     TextReader lines({}, header);
     while (lines.next_line()) {
         if (lower_case(lines.word()) != "format") continue;
@@ -26,18 +26,7 @@ std::size_t text_size(std::string_view bytes) {
     return bytes.size();
 }
 
-}  // namespace
-
-PlyFile::PlyFile(const std::filesystem::path& path)
-    : name_(path.string()), bytes_(read_bytes(path)), text_({}, {}), offset_(text_size(bytes_)) {
-    decoded_ = decode_text(bytes_.substr(0, offset_));
-    text_ = TextReader(name_, decoded_);
-    read_header();
-    check_counts();
-}
-
-NumberType PlyFile::read_type(std::string_view word) const {
-    const std::string name = lower_case(word);
+std::optional<NumberType> find_type(std::string_view name) {
     if (name == "char" || name == "int8") return number_type<std::int8_t>;
     if (name == "uchar" || name == "uint8") return number_type<std::uint8_t>;
     if (name == "short" || name == "int16") return number_type<std::int16_t>;
@@ -46,6 +35,33 @@ NumberType PlyFile::read_type(std::string_view word) const {
     if (name == "uint" || name == "uint32") return number_type<std::uint32_t>;
     if (name == "float" || name == "float32") return number_type<float>;
     if (name == "double" || name == "float64") return number_type<double>;
+    return {};
+}
+
+/// Whether a line of the header that starts with these words is only a remark. Some programs leave
+/// out the word "comment". To pass over data, or a misspelt declaration, would shift what follows.
+bool is_remark(std::string_view first, std::string_view second) {
+    if (first == "comment" || first == "obj_info") return true;
+    return first != "property" && !parse_number(first) && !find_type(second) && second != "list" &&
+           second != "vertex" && second != "face" && second != "ascii" &&
+           !second.starts_with("binary_");
+}
+
+}  // namespace
+
+PlyFile::PlyFile(const std::filesystem::path& path)
+    : name_(path.string()),
+      bytes_(read_bytes(path)),
+      text_({}, {}),
+      offset_(text_size(bytes_, name_)) {
+    decoded_ = decode_text(bytes_.substr(0, offset_), name_);
+    text_ = TextReader(name_, decoded_);
+    read_header();
+    check_counts();
+}
+
+NumberType PlyFile::read_type(std::string_view word) const {
+    if (const std::optional<NumberType> type = find_type(lower_case(word))) return *type;
     text_.refuse("{} is not a PLY type, such as uchar, int, float or double", excerpt(word));
 }
 
@@ -85,7 +101,7 @@ void PlyFile::read_header() {
             property.type = read_type(type);
             property.name = text_.rest_of_line();
             if (property.name.empty()) text_.refuse("a property needs a name: property float x");
-        } else if (keyword != "comment" && keyword != "obj_info") {
+        } else if (!is_remark(keyword, lower_case(text_.word()))) {
             text_.refuse(
                 "{} does not belong here. A header has format, comment, element and "
                 "property lines, and then end_header",

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "formats/mesh_source.h"
+#include "geometry/colors.h"
 
 namespace rumple {
 
@@ -23,9 +24,6 @@ std::vector<std::filesystem::path> tetgen_files(const std::filesystem::path& pat
 
 /// Cutting a concave face into triangles takes time that grows as the square of its corners.
 inline constexpr std::size_t most_face_corners = 10'000;
-
-/// The attributes that a point's colour becomes, each from 0 to 1.
-inline constexpr std::array<const char*, 4> color_names{"red", "green", "blue", "alpha"};
 
 /// A mesh as a reader collects it.
 struct MeshDraft {

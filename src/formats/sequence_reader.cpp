@@ -6,6 +6,7 @@
 #include <mutex>
 #include <utility>
 
+#include "core/cancel.h"
 #include "core/error.h"
 #include "formats/paths.h"
 #include "formats/readers.h"
@@ -42,8 +43,10 @@ public:
         return recent_.emplace_back(file, std::move(points)).second;
     }
 
-    [[nodiscard]] std::vector<Vec3> points_at(const Playback& playback) const override {
-        double frame = playback.time * fps_;
+    [[nodiscard]] std::vector<Vec3> points_at(std::span<const Cue> cues,
+                                              double weight) const override {
+        if (cues.empty() || weight == 0) return first_points_;
+        double frame = cues[0].time * fps_;
         if (abs(frame - std::round(frame)) < 1e-9) frame = std::round(frame);
         const std::uint64_t number = files_.front().number + static_cast<std::uint64_t>(frame);
         const auto next = static_cast<std::size_t>(
@@ -56,7 +59,7 @@ public:
                 points[i] = lerp(points[i], goal[i], part);
         };
         if (share > 0 && share < 1) move_toward(points_of(next), share);
-        if (playback.weight < 1) move_toward(first_points_, 1 - playback.weight);
+        if (weight < 1) move_toward(first_points_, 1 - weight);
         return points;
     }
 
@@ -92,8 +95,10 @@ MeshSource read_sequence(const std::filesystem::path& pattern, double fps) {
     const auto sequence = std::make_shared<Sequence>(std::move(files), source.mesh.points, fps);
     // Read every file now, so that a bad one stops the run at its start and not hours into it.
     std::vector<Vec3> last_points;
-    for (std::size_t file = 1; file < sequence->size(); ++file)
+    for (std::size_t file = 1; file < sequence->size(); ++file) {
+        check_cancelled();
         last_points = sequence->points_of(file);
+    }
     const double frames = sequence->frame_of(sequence->size() - 1);
     const double step_back = last_points == source.mesh.points ? 0 : 1;
     source.clips.push_back({.duration = frames / fps, .period = (frames + step_back) / fps});

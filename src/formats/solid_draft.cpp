@@ -14,6 +14,24 @@ std::size_t to_whole(const TextReader& place, double value) {
     return static_cast<std::size_t>(value);
 }
 
+/// Keeps the first of those with the same corners. Gmsh 2.2 writes an element again for each
+/// physical group that holds it, and so do files converted from one.
+void drop_repeats(std::vector<Tetrahedron>& tetrahedra) {
+    std::vector<std::pair<Tetrahedron, std::size_t>> keys;
+    keys.reserve(tetrahedra.size());
+    for (const Tetrahedron& corners : tetrahedra)
+        std::ranges::sort(keys.emplace_back(corners, keys.size()).first);
+    std::ranges::sort(keys);
+    std::vector<bool> is_repeat(keys.size());
+    for (std::size_t k = 1; k < keys.size(); ++k)
+        is_repeat[keys[k].second] = keys[k].first == keys[k - 1].first;
+    std::size_t kept = 0;
+    for (std::size_t k = 0; k < keys.size(); ++k) {
+        if (!is_repeat[k]) tetrahedra[kept++] = tetrahedra[k];
+    }
+    tetrahedra.resize(kept);
+}
+
 }  // namespace
 
 double FieldReader::field(const NumberType& type) {
@@ -84,6 +102,7 @@ MeshSource SolidDraft::finish() && {
     if (tetrahedra_.empty())
         fail("{}: has no tetrahedra. Mesh its volume, or export its surface as OBJ, PLY or STL",
              draft_.name);
+    drop_repeats(tetrahedra_);
     for (const Triangle& face : outer_faces(draft_.points, tetrahedra_)) draft_.faces.add(face);
     MeshSource source = std::move(draft_).finish();
     source.mesh.tetrahedra = std::make_shared<std::vector<Tetrahedron>>(std::move(tetrahedra_));

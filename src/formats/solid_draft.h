@@ -38,7 +38,8 @@ public:
     /// Four corners, and maybe a point on each edge in any order, which cut it into eight.
     void add_tetrahedron(const TextReader& place, std::span<const std::size_t> labels);
 
-    /// The mesh's faces are the outer ones. Fails if there is no tetrahedron.
+    /// A tetrahedron counts once, and the mesh's faces are the outer ones. Fails if there is no
+    /// tetrahedron.
     MeshSource finish() &&;
 
 private:

@@ -33,7 +33,7 @@ void read_binary(std::string_view bytes, MeshDraft& draft) {
     if (count > room) {
         fail(
             "{}: byte {}: the file claims {} triangles, but has room for {}. It is cut short or is "
-            "not an STL: export it again",
+            "not an STL: export it again, or if it is text, save it as UTF-8",
             draft.name, title_size, count, room);
     }
     if (count < room) draft.warn(fmt::format("the data after its {} triangles is left out", count));
@@ -91,14 +91,14 @@ MeshSource read_stl(const std::filesystem::path& path) {
 
     // The title of a binary file may start with "solid" too, but its count has a zero byte.
     constexpr std::size_t sample_size = 512;
-    const std::string start = decode_text(bytes.substr(0, sample_size));
-    const bool is_text = start.find('\0') == std::string::npos &&
-                         lower_case(start).find("solid") != std::string::npos;
+    const auto start = attempt([&] { return decode_text(bytes.substr(0, sample_size), name); });
+    const bool is_text = start && start.value().find('\0') == std::string::npos &&
+                         lower_case(start.value()).find("solid") != std::string::npos;
     const bool fits_binary =
         bytes.size() >= header_size &&
         bytes.size() == header_size + triangle_size * load<std::uint32_t>(bytes, title_size);
     if (is_text && !fits_binary) {
-        const std::string decoded = decode_text(bytes);
+        const std::string decoded = decode_text(bytes, name);
         TextReader text(name, decoded);
         read_ascii(text, draft);
     } else {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/cancel.h"
+
 namespace rumple {
 namespace {
 
@@ -14,6 +16,13 @@ std::size_t leading_space(std::string_view text) {
     if (static_cast<unsigned char>(first) < 0x80) return 0;
     if (text.starts_with("\xC2\xA0")) return 2;
     return text.starts_with("\xEF\xBB\xBF") ? 3 : 0;
+}
+
+/// Within a word. Old Windows programs print what is not a number as 1.#QNAN or -1.#IND, which
+/// must not pass for 1.
+bool starts_comment(std::string_view line, std::size_t at) {
+    return line[at] == '#' && !(line.substr(0, at).ends_with("1.") && at + 1 < line.size() &&
+                                line[at + 1] >= 'A' && line[at + 1] <= 'Z');
 }
 
 template <class Number>
@@ -53,7 +62,7 @@ std::optional<std::int64_t> parse_integer(std::string_view word) {
 void TextReader::take_line() {
     line_ = rest_.substr(0, rest_.find('\n'));
     rest_.remove_prefix(std::min(line_.size() + 1, rest_.size()));
-    ++line_number_;
+    if (++line_number_ % 4096 == 0) check_cancelled();
 }
 
 bool TextReader::next_line() {
@@ -81,10 +90,12 @@ bool TextReader::line_is_done() {
     return true;
 }
 
-std::string_view TextReader::word() {
+std::string_view TextReader::take_word(bool ends_at_comment) {
     if (line_is_done()) return {};
     std::size_t size = 1;
-    while (size < line_.size() && leading_space(line_.substr(size)) == 0) ++size;
+    while (size < line_.size() && leading_space(line_.substr(size)) == 0 &&
+           !(ends_at_comment && starts_comment(line_, size)))
+        ++size;
     if (comments_ && size == line_.size() && line_.back() == '\\') --size;
     const std::string_view found = line_.substr(0, size);
     line_.remove_prefix(size);

@@ -30,7 +30,7 @@ std::string_view comma_advice(std::string_view text);
 /// Goes through decoded text, line by line and word by word, and knows the place for messages.
 class TextReader {
 public:
-    /// With `comments`, a word that starts with # ends a line, and a backslash at the end of a
+    /// With `comments`, a # ends a line, and a backslash at the end of a
     /// line joins the next one to it.
     TextReader(std::string_view file, std::string_view text, bool comments = false)
         : file_(file), rest_(text), comments_(comments) {}
@@ -39,7 +39,9 @@ public:
     bool next_line();
     bool line_is_done();
     /// Empty at the end of the line.
-    std::string_view word();
+    std::string_view word() { return take_word(comments_); }
+    /// The same, but a # inside it is part of it, as in Material#25.
+    std::string_view name() { return take_word(false); }
     /// Without white space at its ends.
     std::string_view rest_of_line();
     /// The bytes after this line, or after the last that were taken. Fewer at the end of the text.
@@ -59,6 +61,7 @@ public:
 
 private:
     void take_line();
+    std::string_view take_word(bool ends_at_comment);
 
     std::string_view file_, rest_, line_;
     std::size_t line_number_ = 0;

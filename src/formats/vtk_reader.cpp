@@ -68,7 +68,7 @@ void read_cell_types(FieldReader& file, const Cells& cells, SolidDraft& draft) {
 }
 
 bool is_binary(std::string_view bytes) {
-    const std::string start = lower_case(decode_text(std::string(bytes.substr(0, 512))));
+    const std::string start = lower_case(bytes.substr(0, 512));
     TextReader text({}, start);
     while (text.next_line()) {
         const std::string_view line = text.rest_of_line();
@@ -83,7 +83,7 @@ MeshSource read_vtk(const std::filesystem::path& path) {
     const std::string name = path.string();
     std::string bytes = read_bytes(path);
     const bool binary = is_binary(bytes);
-    if (!binary) bytes = decode_text(std::move(bytes));
+    if (!binary) bytes = decode_text(std::move(bytes), name);
     FieldReader file(name, bytes);
     file.next_line();
     const std::string title = lower_case(file.rest_of_line());

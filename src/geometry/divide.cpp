@@ -66,6 +66,7 @@ std::vector<Mesh> divide_mesh(const Mesh& mesh, const Pieces& given) {
             return own;
         };
         meshes.push_back(make_mesh(picked(mesh.points), std::move(faces[meshes.size()])));
+        meshes.back().color_space = mesh.color_space;
         for (const auto& [name, values] : mesh.attributes)
             meshes.back().attributes[name] = std::make_shared<std::vector<double>>(picked(*values));
     }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "geometry/colors.h"
 
 namespace rumple {
 namespace {
@@ -54,6 +55,31 @@ Attributes merge_attributes(std::span<const Mesh> parts, Attributes Mesh::* kind
     return merged;
 }
 
+/// Gives the merged mesh one space for all its colours, and white where a part has none.
+void merge_colors(std::span<const Mesh> parts, Mesh& merged) {
+    const auto first = std::ranges::find_if(parts, has_colors);
+    if (first == parts.end()) return;
+    const bool are_alike = std::ranges::all_of(parts, [&](const Mesh& part) {
+        return !has_colors(part) || part.color_space == first->color_space;
+    });
+    merged.color_space = are_alike ? first->color_space : ColorSpace::srgb;
+    std::map<std::string, std::vector<double>> channels;
+    for (Mesh part : parts) {
+        set_color_space(part, merged.color_space);
+        for (const char* name : color_names) {
+            if (!merged.attributes.contains(name)) continue;
+            std::vector<double>& values = channels[name];
+            if (const auto own = part.attributes.find(name); own != part.attributes.end()) {
+                values.insert(values.end(), own->second->begin(), own->second->end());
+            } else {
+                values.insert(values.end(), part.points.size(), 1);
+            }
+        }
+    }
+    for (auto& [name, values] : channels)
+        merged.attributes[name] = std::make_shared<std::vector<double>>(std::move(values));
+}
+
 }  // namespace
 
 Mesh merge_meshes(std::span<const Mesh> parts) {
@@ -85,6 +111,7 @@ Mesh merge_meshes(std::span<const Mesh> parts) {
     merged.corner_attributes =
         merge_attributes(parts, &Mesh::corner_attributes,
                          [](const Mesh& part) { return part.faces->corners.size(); });
+    merge_colors(parts, merged);
     return merged;
 }
 

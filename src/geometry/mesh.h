@@ -45,6 +45,9 @@ using Attributes = std::map<std::string, Attribute, std::less<>>;
 /// Whether files carry its points' normals, and whether points at one place share theirs.
 enum class Normals : std::uint8_t { none, split, welded };
 
+/// What the numbers of a colour mean: those of a screen, or amounts of light.
+enum class ColorSpace : std::uint8_t { srgb, linear };
+
 namespace gpu {
 struct Cloud;
 }
@@ -76,6 +79,9 @@ struct Mesh {
     std::shared_ptr<const std::vector<Tetrahedron>> tetrahedra;
     Attributes face_attributes, corner_attributes;
     Normals normals = Normals::none;
+    /// Of its points' colours. They keep the numbers that their file had, as paint is read from
+    /// them too.
+    ColorSpace color_space = ColorSpace::srgb;
     DeviceTwin on_device;  ///< The same points, if a GPU made them.
 };
 

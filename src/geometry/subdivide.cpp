@@ -304,6 +304,7 @@ Subdivision::Subdivision(const Mesh& mesh, std::uint32_t levels, bool smooth,
 Mesh Subdivision::apply(const Mesh& mesh) const {
     Mesh finer{refine(smooth_.empty() ? linear_ : smooth_, mesh.points), faces_};
     finer.normals = mesh.normals;
+    finer.color_space = mesh.color_space;
     for (const auto& [name, values] : mesh.attributes) {
         finer.attributes[name] = std::make_shared<std::vector<double>>(refine(linear_, *values));
     }

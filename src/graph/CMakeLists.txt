@@ -4,6 +4,7 @@ find_package(zstd REQUIRED GLOBAL)
 
 rumple_layer(graph PUBLIC rumple_world rumple_formats
                    PRIVATE nlohmann_json::nlohmann_json muparser::muparser zstd::libzstd_shared
+                           simdutf::simdutf
                    EXCLUDE device_chain.cpp no_device_chain.cpp)
 
 # Each file in nodes/ is a type of node. The list names them all, so no linker can drop one.

@@ -98,7 +98,7 @@ Vec3 Arguments::vector(std::string_view name, double time) const {
     within([&] { return fmt::format("{} at {:g} s", place(name), time); },
            [&] {
                for (const double number : {value.x, value.y, value.z})
-                   check_range(type_->parameters[index_of(name)], number);
+                   check_range(type_->parameters[index_of(name)].in_time(), number);
            });
     return value;
 }

@@ -14,6 +14,13 @@ Parameter length_parameter(std::string_view name, int size, std::string_view ini
             .help = help};
 }
 
+Parameter size_parameter(std::string_view name, int size, std::string_view initial,
+                         std::string_view help) {
+    Parameter parameter = length_parameter(name, size, initial, help);
+    parameter.grows = true;
+    return parameter;
+}
+
 Parameter position_parameter(std::string_view name, std::string_view initial,
                              std::string_view help) {
     return {.name = name, .size = 3, .unit = "m", .initial = initial, .keyed = true, .help = help};
@@ -28,7 +35,7 @@ Parameter center_parameter() {
 }
 
 Parameter radius_parameter() {
-    return length_parameter("radius", 1, "0.5", "Its radius.");
+    return size_parameter("radius", 1, "0.5", "Its radius.");
 }
 
 Parameter segments_parameter() {

@@ -12,6 +12,9 @@ Parameter length_parameter(std::string_view name, int size, std::string_view ini
                            std::string_view help);
 
 /// A keyed place in metres.
+/// The length of a shape, which may grow from 0.
+Parameter size_parameter(std::string_view name, int size, std::string_view initial,
+                         std::string_view help);
 Parameter position_parameter(std::string_view name, std::string_view initial,
                              std::string_view help);
 

@@ -44,12 +44,12 @@ public:
     Clock clock;
     int threads = 0;
     Device device = Device::cpu;
-    const std::atomic<bool>* cancelled = nullptr;
     std::unique_ptr<NodeState>& state;
     std::vector<std::string>& warnings;
     UnitMeshes& unit_meshes;
     std::shared_ptr<gpu::Compute>& compute;  ///< The graph's, once a node has needed one.
     bool moves = false;  ///< A node sets this if it changes in time though its arguments do not.
+    bool input_moves = false;
 
     [[nodiscard]] double time() const { return clock.time(); }
     [[nodiscard]] double number(std::string_view name) const {

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <unordered_map>
 
+#include "core/cancel.h"
 #include "graph/cache/shot_cache.h"
 #include "graph/cook.h"
 #include "graph/hints.h"
@@ -169,6 +170,11 @@ public:
         shot_.reset();
     }
 
+    void close_cache() {
+        cache_settings = {};
+        shot_.reset();
+    }
+
 private:
     [[nodiscard]] Simulation& simulation_at(std::size_t index) const {
         return static_cast<Simulation&>(*caches[index].state);
@@ -191,7 +197,15 @@ private:
             shot_ && frame > 0 ? shot_->read(ShotCache::Entry::frame, frame) : std::nullopt;
         if (!saved) return false;
         Archive archive(*saved);
-        for (const std::size_t index : simulations) simulation_at(index).replay(archive);
+        std::vector<FrameRecord> records(simulations.size());
+        for (std::size_t k = 0; k < records.size(); ++k) {
+            archive(records[k]);
+            if (simulation_at(simulations[k]).fits(records[k])) continue;
+            shot_->pass_over_borrowed();
+            return false;
+        }
+        for (std::size_t k = 0; k < records.size(); ++k)
+            simulation_at(simulations[k]).replay(std::move(records[k]));
         jump_to(frame);
         return true;
     }
@@ -327,14 +341,14 @@ private:
     }
 
     void cook_node(const WiredNode& node, Cache& cache, const Clock& clock) {
-        if (cancelled) fail(ErrorKind::simulation, "cooking was cancelled");
+        const CancelScope scope(&cancelled);
+        check_cancelled();
         cooking = node.arguments->node_name();
         const auto began = std::chrono::steady_clock::now();
         Cook cook{.shared_arguments = node.arguments,
                   .clock = clock,
                   .threads = threads,
                   .device = device,
-                  .cancelled = &cancelled,
                   .state = cache.state,
                   .warnings = warnings,
                   .unit_meshes = unit_meshes_,
@@ -345,6 +359,7 @@ private:
         for (std::size_t k = 0; k < node.sources.size(); ++k) {
             const Cache& source = caches[node.sources[k]];
             cook.moves |= source.moves;
+            cook.input_moves |= source.moves;
             if (k < input_count) {
                 cook.inputs.push_back(*source.output);
             } else {
@@ -413,6 +428,10 @@ void Graph::use_cache(const std::string& folder, bool is_read_only) {
 
 void Graph::leave_cache() {
     state_->leave_cache();
+}
+
+void Graph::close_cache() {
+    state_->close_cache();
 }
 
 void Graph::restart() {

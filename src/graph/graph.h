@@ -51,6 +51,9 @@ public:
     /// they start again. It must come before anything changes them by hand.
     void leave_cache();
 
+    /// Lets go of the cache, so that another run can write to it.
+    void close_cache();
+
     /// Has every simulation begin afresh at the next cook.
     void restart();
 

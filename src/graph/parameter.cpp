@@ -80,6 +80,16 @@ const std::string& read_text(const Value& value, std::string_view expected) {
     return *text;
 }
 
+const std::string& read_path(const Value& value) {
+    const std::string& path = read_text(value, "a path");
+    if (path.find_first_of("\b\f\n\r\t") != std::string::npos) {
+        fail(
+            R"({} has a control character, as JSON reads a backslash before b, f, n, r or t; write / or \\ between folders)",
+            abridged(value));
+    }
+    return path;
+}
+
 Formula read_formula(const Value& value) {
     return Formula(value.as<double>() ? to_json(value) : read_text(value, "a formula"));
 }
@@ -106,7 +116,8 @@ Argument read_numeric(const Parameter& parameter, const Value& value) {
     const auto& [form, content] = members->front();
     if (form == "keys" || form == "formula") {
         if (!parameter.keyed) fail("it cannot be keyed; give {}", describe_numbers(parameter));
-        return form == "keys" ? read_keys(parameter, content) : read_formulas(parameter, content);
+        return form == "keys" ? read_keys(parameter.in_time(), content)
+                              : read_formulas(parameter, content);
     }
     if (form == "attribute") {
         if (!parameter.painted) fail("it cannot be painted; give {}", describe_numbers(parameter));
@@ -191,7 +202,7 @@ Argument read_argument(const Parameter& parameter, const Value& value) {
         case Kind::text:
             return read_text(value, "a name");
         case Kind::path:
-            return read_text(value, "a path");
+            return read_path(value);
         case Kind::node:
             return read_text(value, "the name of a node");
         case Kind::choice: {

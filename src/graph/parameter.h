@@ -53,9 +53,16 @@ struct Parameter {
     bool required = false;
     bool keyed = false;    ///< Whether it may be {"keys": ...} or {"formula": ...}.
     bool painted = false;  ///< Whether it may be {"attribute": NAME}.
+    bool grows = false;    ///< Whether a key or a formula may give the low end, which is 0.
     std::string_view help;
 
     [[nodiscard]] bool is_numeric() const { return kind <= Kind::color; }
+    /// With the range that its keys and formulas have.
+    [[nodiscard]] Parameter in_time() const {
+        Parameter wider = *this;
+        if (grows) wider.range.above_low = false;
+        return wider;
+    }
 };
 
 /// Up to three numbers that may change in time, by keys or by formulas.

@@ -40,6 +40,7 @@ struct Scene {
     Value overlay;
     std::vector<SceneNode> nodes;
     std::vector<std::string> output;    ///< If empty, every node that no other uses.
+    std::vector<std::string> files;     ///< Its own: those that it was read from, or saved as.
     std::vector<std::string> imported;  ///< The files of another program that it was made from.
     std::vector<std::string> warnings;  ///< About those.
 

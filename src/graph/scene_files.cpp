@@ -16,6 +16,8 @@
 namespace rumple::graph {
 namespace {
 
+namespace fs = std::filesystem;
+
 /// A path that cannot be looked at counts as present, so that reading it gives the reason.
 bool is_missing(const std::filesystem::path& path) {
     std::error_code error;
@@ -23,6 +25,17 @@ bool is_missing(const std::filesystem::path& path) {
     const auto files =
         attempt([&] { return is_numbered(path) ? find_numbered_files(path).size() : 0; });
     return !files || files.value() == 0;
+}
+
+bool is_path(const SceneNode& node, const Member& member) {
+    const auto type = std::ranges::find(node_types(), node.type, &NodeType::name);
+    if (type == node_types().end() || !member.value.as<std::string>()) return false;
+    const auto parameter = std::ranges::find(type->parameters, member.key, &Parameter::name);
+    return parameter != type->parameters.end() && parameter->kind == Kind::path;
+}
+
+std::string path_of(const Scene& scene, const Member& member) {
+    return resolve_path(scene, *member.value.as<std::string>(), member.value.line > 0);
 }
 
 }  // namespace
@@ -61,38 +74,49 @@ Scene load_scene(const std::string& path_or_example) {
             return scene;
         }
     }
-    return parse_scene(text, source, path.parent_path().string());
+    Scene scene = parse_scene(text, source, path.parent_path().string());
+    scene.files = {path_or_example};
+    return scene;
 }
 
 std::string resolve_path(const Scene& scene, const std::string& path, bool written_in_scene) {
-    const std::filesystem::path beside_scene = std::filesystem::path(scene.folder) / path;
-    if (!written_in_scene && is_missing(beside_scene) && !is_missing(path)) return path;
-    return beside_scene.string();
+    const fs::path folder(scene.folder), given(path), portable = with_slashes(path);
+    if (written_in_scene && portable == given) return (folder / given).string();
+    for (const fs::path& name : {given, portable}) {
+        if (!is_missing(folder / name)) return (folder / name).string();
+        if (!written_in_scene && !is_missing(name)) return name.string();
+    }
+    return (folder / portable).string();
 }
 
-void move_scene(Scene& scene, const std::optional<std::filesystem::path>& folder) {
-    for (SceneNode& node : scene.nodes) {
-        const auto type = std::ranges::find(node_types(), node.type, &NodeType::name);
-        for (auto& [key, value] : node.parameters) {
-            if (type == node_types().end() || !value.as<std::string>()) continue;
-            const auto parameter = std::ranges::find(type->parameters, key, &Parameter::name);
-            if (parameter == type->parameters.end() || parameter->kind != Kind::path) continue;
-            const auto path = std::filesystem::absolute(
-                resolve_path(scene, *value.as<std::string>(), value.line > 0));
-            value.data =
-                (folder ? proximate(path, absolute(*folder / ".")) : path).generic_string();
-        }
+void move_node(const Scene& scene, SceneNode& node, const std::optional<fs::path>& folder) {
+    for (Member& member : node.parameters) {
+        if (!is_path(node, member)) continue;
+        const fs::path path = fs::absolute(path_of(scene, member));
+        member.value.data =
+            (folder ? proximate(path, absolute(*folder / ".")) : path).generic_string();
     }
+}
+
+void move_scene(Scene& scene, const std::optional<fs::path>& folder) {
+    for (SceneNode& node : scene.nodes) move_node(scene, node, folder);
     if (folder) scene.folder = folder->string();
 }
 
-std::vector<std::string> files_read_by(const Scene& scene) {
-    std::vector<std::string> paths = scene.imported;
+void anchor_scene(Scene& scene) {
+    move_scene(scene, std::nullopt);
+    if (!scene.folder.empty() || !scene.files.empty())
+        scene.folder = (fs::current_path() / scene.folder).string();
+    for (std::vector<std::string>* paths : {&scene.files, &scene.imported}) {
+        for (std::string& path : *paths) path = fs::absolute(path).string();
+    }
+}
+
+std::vector<std::string> files_named_by(const Scene& scene) {
+    std::vector<std::string> paths;
     for (const SceneNode& node : scene.nodes) {
-        for (const Parameter& parameter : find_node_type(node.type).parameters) {
-            if (parameter.kind != Kind::path || node.bypass) continue;
-            const Arguments arguments(scene, node);
-            if (arguments.is_given(parameter.name)) paths.push_back(arguments.text(parameter.name));
+        for (const Member& member : node.parameters) {
+            if (is_path(node, member)) paths.push_back(path_of(scene, member));
         }
     }
     return paths;

@@ -23,14 +23,20 @@ const Example& find_example(std::string_view name);
 Scene load_scene(const std::string& path_or_example);
 
 /// A path starts at the scene's folder. One that was not `written_in_scene`, but typed on the
-/// command line, may start at the working folder instead.
+/// command line, may start at the working folder instead. A backslash parts folders, as on
+/// Windows, unless a file has it in its name.
 std::string resolve_path(const Scene& scene, const std::string& path, bool written_in_scene);
 
-/// The files that the nodes name, resolved.
-std::vector<std::string> files_read_by(const Scene& scene);
+/// The meshes that the nodes name, resolved, whether or not the nodes are in use.
+std::vector<std::string> files_named_by(const Scene& scene);
 
 /// Makes its paths relative to another folder, so that it can be saved there. With none, they
 /// become absolute.
 void move_scene(Scene& scene, const std::optional<std::filesystem::path>& folder);
+void move_node(const Scene& scene, SceneNode& node,
+               const std::optional<std::filesystem::path>& folder);
+
+/// Makes all that it knows of files absolute, so that the working folder may change.
+void anchor_scene(Scene& scene);
 
 }  // namespace rumple::graph

@@ -19,7 +19,8 @@ constexpr std::string_view shared_definitions = R"(
 "vectors": {"type": "array", "items": {"$ref": "#/definitions/vector"}},
 "rows": {"type": "array", "items": {"type": "array", "items": {"$ref": "#/definitions/number"}}},
 "painted": {"type": "object", "required": ["attribute"], "additionalProperties": false, "properties": {"attribute": {"$ref": "#/definitions/text"}}},
-"selection": {"type": "object", "minProperties": 1, "maxProperties": 1, "additionalProperties": false, "properties": {"points": {"type": "array", "items": {"anyOf": [{"type": "integer", "minimum": 0}, {"$ref": "#/definitions/control"}]}}, "box": {"allOf": [{"$ref": "#/definitions/vectors"}, {"minItems": 2, "maxItems": 2}]}, "where": {"type": "string"}, "group": {"type": "string"}}},
+"place": {"anyOf": [{"$ref": "#/definitions/vector"}, {"allOf": [{"$ref": "#/definitions/vectors"}, {"minItems": 2, "maxItems": 2}]}]},
+"selection": {"type": "object", "minProperties": 1, "maxProperties": 1, "additionalProperties": false, "properties": {"points": {"type": "array", "items": {"anyOf": [{"type": "integer", "minimum": 0}, {"$ref": "#/definitions/control"}]}}, "box": {"allOf": [{"$ref": "#/definitions/vectors"}, {"minItems": 2, "maxItems": 2}]}, "places": {"type": "array", "items": {"anyOf": [{"$ref": "#/definitions/place"}, {"type": "object", "required": ["mesh", "at"], "additionalProperties": false, "properties": {"mesh": {"type": "integer", "minimum": 0}, "at": {"$ref": "#/definitions/place"}}}]}}, "where": {"type": "string"}, "group": {"type": "string"}}},
 "seams": {"type": "array", "items": {"type": "array", "minItems": 2, "maxItems": 3, "items": [{"$ref": "#/definitions/selection"}, {"$ref": "#/definitions/selection"}, {"const": "reverse"}]}},)";
 
 std::string defined(std::string_view name) {
@@ -90,7 +91,7 @@ private:
         return defined(fmt::format("numbers{}", index));
     }
 
-    std::string numbers_of(const Parameter& parameter) {
+    std::string plain_numbers_of(const Parameter& parameter) {
         const Range& range = parameter.range;
         const std::string one = shared(any_of(
             {fmt::format(R"({{"type": "{}", "{}": {}, "maximum": {}}})",
@@ -102,13 +103,15 @@ private:
         if (parameter.size > 1) forms.push_back(list_of(one, parameter.size));
         if (parameter.kind == Kind::color)
             forms.emplace_back(R"({"type": "string", "pattern": "^#[0-9a-fA-F]{6}$"})");
-        const std::string plain =
-            forms.size() == 1 && parameter.size == 1 ? one : shared(any_of(forms));
-        forms = {plain};
+        return forms.size() == 1 && parameter.size == 1 ? one : shared(any_of(forms));
+    }
+
+    std::string numbers_of(const Parameter& parameter) {
+        std::vector forms{plain_numbers_of(parameter)};
         if (parameter.keyed)
             forms.push_back(shared(fmt::format(
                 R"({{"type": "object", "minProperties": 1, "maxProperties": 1, "additionalProperties": false, "properties": {{"keys": {{"type": "array", "minItems": 1, "items": {{"type": "array", "minItems": 2, "maxItems": 2, "items": [{}, {}]}}}}, "formula": {}}}}})",
-                defined("number"), plain,
+                defined("number"), plain_numbers_of(parameter.in_time()),
                 any_of({defined("formula"), list_of(defined("formula"), parameter.size)}))));
         if (parameter.painted) forms.push_back(defined("painted"));
         return fmt::format("{}", fmt::join(forms, ", "));

@@ -29,22 +29,62 @@ std::vector<std::uint32_t> read_indices(const Value& value) {
     return indices;
 }
 
-Bounds read_box(const Value& value) {
-    const auto is_corner = [](const Value& corner) {
-        const auto* list = corner.as<Value::List>();
-        return list && list->size() == 3 && std::ranges::all_of(*list, &Value::as<double>);
-    };
+bool is_vector(const Value& value) {
+    const auto* list = value.as<Value::List>();
+    return list && list->size() == 3 && std::ranges::all_of(*list, &Value::as<double>);
+}
+
+/// From [[x, y, z], [x, y, z]].
+std::optional<Bounds> read_corners(const Value& value) {
     const auto* corners = value.as<Value::List>();
-    if (!corners || corners->size() != 2 || !std::ranges::all_of(*corners, is_corner)) {
-        fail("\"box\" takes two corners, [[x, y, z], [x, y, z]], not {}", abridged(value));
-    }
+    if (!corners || corners->size() != 2 || !std::ranges::all_of(*corners, is_vector)) return {};
     Bounds box;
     for (const Value& corner : *corners) {
         const auto& list = *corner.as<Value::List>();
         box.grow({*list[0].as<double>(), *list[1].as<double>(), *list[2].as<double>()});
     }
+    return box;
+}
+
+Bounds read_box(const Value& value) {
+    const std::optional<Bounds> box = read_corners(value);
+    if (!box) fail("\"box\" takes two corners, [[x, y, z], [x, y, z]], not {}", abridged(value));
     const Vec3 margin{box_tolerance, box_tolerance, box_tolerance};
-    return {box.low - margin, box.high + margin};
+    return {box->low - margin, box->high + margin};
+}
+
+MeshPlace read_place(const Value& item) {
+    const Value* at = &item;
+    double part = 0;
+    if (const auto* members = item.as<Value::Members>(); members && members->size() == 2) {
+        part = -1;
+        for (const auto& [key, value] : *members) {
+            if (key == "at") at = &value;
+            if (key == "mesh" && value.as<double>()) part = *value.as<double>();
+        }
+    }
+    const auto box = read_corners(is_vector(*at) ? Value{Value::List{*at, *at}} : *at);
+    if (!box || part < 0 || part >= max_parts || part != std::floor(part)) {
+        fail(R"(a place is [x, y, z], two such corners, or {{"mesh": INDEX, "at": PLACE}}, not {})",
+             abridged(item));
+    }
+    if (min(box->low, Vec3{}) != Vec3{} || max(box->high, Vec3{1, 1, 1}) != Vec3{1, 1, 1}) {
+        fail(
+            R"({} is not within 0 to 1. A place is in shares of its mesh's extent; for metres, use "box")",
+            abridged(*at));
+    }
+    return {static_cast<std::size_t>(part), *box};
+}
+
+std::vector<MeshPlace> read_places(const Value& value) {
+    const auto* list = value.as<Value::List>();
+    if (!list)
+        fail("\"places\" takes a list, such as [[0, 0, 0], [1, 0, 0]], not {}", abridged(value));
+    if (list->size() > max_places)
+        fail("there are {} places, and the limit is {}", list->size(), max_places);
+    std::vector<MeshPlace> places(list->size());
+    std::ranges::transform(*list, places.begin(), read_place);
+    return places;
 }
 
 const std::string& read_text(const Member& member) {
@@ -89,6 +129,8 @@ Selection::Selection(const Value& value) {
     const Member& member = members->front();
     if (member.key == "points") {
         rule_ = read_indices(member.value);
+    } else if (member.key == "places") {
+        rule_ = read_places(member.value);
     } else if (member.key == "box") {
         rule_ = read_box(member.value);
     } else if (member.key == "where") {
@@ -96,7 +138,8 @@ Selection::Selection(const Value& value) {
     } else if (member.key == "group") {
         rule_ = read_text(member);
     } else {
-        constexpr std::array<std::string_view, 4> kinds{"points", "box", "where", "group"};
+        constexpr std::array<std::string_view, 5> kinds{"points", "places", "box", "where",
+                                                        "group"};
         fail_unknown("kind of selection", member.key, kinds);
     }
 }
@@ -106,6 +149,8 @@ std::vector<std::uint32_t> Selection::pick(std::span<const Part> parts,
     if (const auto* listed = std::get_if<Indices>(&rule_)) {
         return without_repeats(*listed, count_points(parts));
     }
+    if (const auto* places = std::get_if<std::vector<MeshPlace>>(&rule_))
+        return points_at_places(parts, *places);
     std::vector<Vec3> points = joined_points(parts);
     points.insert(points.end(), more.begin(), more.end());
     if (const auto* box = std::get_if<Bounds>(&rule_)) {
@@ -119,6 +164,18 @@ std::vector<std::uint32_t> Selection::pick(std::span<const Part> parts,
     }
     return indices_where(joined_attribute(parts, "group", std::get<std::string>(rule_), 0),
                          [](double value) { return value >= least_membership; });
+}
+
+Value selection_of_points(std::span<const Part> parts, std::span<const std::uint32_t> points) {
+    const auto vector = [](const Vec3& v) { return Value{Value::List{{v.x}, {v.y}, {v.z}}}; };
+    Value::List list;
+    for (const auto& [part, box] : places_of_points(parts, points)) {
+        Value at = box.low == box.high ? vector(box.low)
+                                       : Value{Value::List{vector(box.low), vector(box.high)}};
+        if (part > 0) at = {Value::Members{{"mesh", {static_cast<double>(part)}}, {"at", at}}};
+        list.push_back(std::move(at));
+    }
+    return {Value::Members{{"places", {std::move(list)}}}};
 }
 
 }  // namespace rumple::graph

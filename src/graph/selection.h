@@ -4,24 +4,27 @@
 #include <variant>
 
 #include "graph/formula.h"
-#include "graph/stream.h"
+#include "graph/places.h"
 #include "graph/value.h"
 
 namespace rumple::graph {
 
 class Selection {
 public:
-    /// From {"points": ...}, {"box": ...}, {"where": ...} or {"group": ...}.
+    /// From {"points": ...}, {"places": ...}, {"box": ...}, {"where": ...} or {"group": ...}.
     explicit Selection(const Value& value);
 
-    /// The indices, without repeats. A `points` list keeps its order; the others are ascending.
-    /// `more` are further points, which `box` and `where` may pick too.
+    /// The indices, without repeats. A list of `points` or `places` keeps its order; the others are
+    /// ascending. `more` are further points, which `box` and `where` may pick too.
     [[nodiscard]] std::vector<std::uint32_t> pick(std::span<const Part> parts,
                                                   std::span<const Vec3> more = {}) const;
 
 private:
     using Indices = std::vector<std::uint32_t>;
-    std::variant<Indices, Bounds, Formula, std::string> rule_;
+    std::variant<Indices, std::vector<MeshPlace>, Bounds, Formula, std::string> rule_;
 };
+
+/// The selection {"places": ...} of these points.
+Value selection_of_points(std::span<const Part> parts, std::span<const std::uint32_t> points);
 
 }  // namespace rumple::graph

@@ -1,5 +1,7 @@
 #include "graph/value.h"
 
+#include <simdutf.h>
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -202,10 +204,9 @@ std::string quote(std::string_view text) {
 
 std::string abridged(const Value& value) {
     std::string text = to_json(value);
-    std::size_t end = 60;
-    if (text.size() <= end) return text;
-    while ((text[end] & 0xC0) == 0x80) --end;  // Not in the middle of a UTF-8 letter.
-    return text.substr(0, end) + "...";
+    constexpr std::size_t longest = 60;
+    if (text.size() <= longest) return text;
+    return text.substr(0, simdutf::trim_partial_utf8(text.data(), longest)) + "...";
 }
 
 std::string place_in(std::string_view source, int line) {

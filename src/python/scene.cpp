@@ -6,11 +6,12 @@
 #include <sstream>
 
 #include "cli/commands.h"
-#include "cli/platform.h"
+#include "formats/leftover.h"
 #include "formats/mesh_source.h"
 #include "formats/output_file.h"
 #include "graph/arguments.h"
 #include "graph/names.h"
+#include "graph/output_guard.h"
 #include "graph/reference.h"
 #include "graph/scene_files.h"
 #include "python/bindings.h"
@@ -20,7 +21,13 @@ namespace {
 
 using graph::Scene;
 
-// A refused edit leaves the scene as it was.
+// A refused edit leaves the scene as it was. A path is made absolute when it is given, as a script
+// may change its working folder at any time.
+
+Scene anchored(Scene scene) {
+    graph::anchor_scene(scene);
+    return scene;
+}
 
 void add_node(Scene& scene, const std::string& name, const std::string& json) {
     if (name.empty() || std::ranges::count(scene.nodes, name, &graph::SceneNode::name) > 0)
@@ -32,6 +39,7 @@ void add_node(Scene& scene, const std::string& name, const std::string& json) {
         graph::within([&] { return graph::printable(name) + "." + key; },
                       [&] { node.set(key, std::move(value)); });
     static_cast<void>(graph::Arguments(scene, node));
+    graph::move_node(scene, node, std::nullopt);
     scene.nodes.push_back(std::move(node));
 }
 
@@ -42,7 +50,7 @@ void assign(Scene& scene, const std::string& target, const std::string& json) {
     for (const graph::SceneNode& node : edited.nodes) {
         if (target.starts_with(node.name + ".")) static_cast<void>(graph::Arguments(edited, node));
     }
-    scene = std::move(edited);
+    scene = anchored(std::move(edited));
 }
 
 void remove_node(Scene& scene, const std::string& name) {
@@ -56,6 +64,16 @@ std::string text_for(Scene scene, const std::optional<std::string>& folder) {
     return graph::scene_text(scene);
 }
 
+void save(Scene& scene, const std::string& name) {
+    const std::filesystem::path path(name);
+    graph::OutputGuard guard;
+    guard.protect_inputs(scene);
+    guard.claim(path);
+    write_file(path, text_for(scene, path.parent_path().string()));
+    if (const std::string own = absolute(path).string(); std::ranges::count(scene.files, own) == 0)
+        scene.files.push_back(own);
+}
+
 std::vector<std::string> files_of(const std::string& mesh) {
     const std::vector<std::filesystem::path> paths = files_of_mesh(mesh);
     std::vector<std::string> names(paths.size());
@@ -67,12 +85,8 @@ std::vector<std::string> files_of(const std::string& mesh) {
 nb::str run(Scene scene, const cli::RunOptions& options) {
     std::ostringstream said;
     std::atomic<bool> is_stopping = false;
-    const auto on_progress = [&](std::string_view, int, int) {
-        if (is_stopping) throw cli::Interrupted{};
-    };
-
     run_interruptibly(
-        [&] { cli::run_scene(std::move(scene), options, {said, said, false, on_progress}); },
+        [&] { cli::run_scene(std::move(scene), options, {said, said, false, &is_stopping}); },
         [&] { is_stopping = true; });
     return text_of(said.str());
 }
@@ -99,14 +113,18 @@ void bind_scene(nb::module_& module) {
 
     nb::class_<Scene>(module, "Scene")
         .def("__init__", [](Scene* scene) { new (scene) Scene{.source = "scene"}; })
-        .def_static("load", &graph::load_scene, nb::call_guard<nb::gil_scoped_release>())
+        .def_static(
+            "load", [](const std::string& source) { return anchored(graph::load_scene(source)); },
+            nb::call_guard<nb::gil_scoped_release>())
         .def_static(
             "parse",
             [](const std::string& text, const std::string& source, const std::string& folder) {
-                return graph::parse_scene(text, source, folder);
+                return anchored(graph::parse_scene(text, source, folder));
             })
         .def("copy", [](const Scene& scene) { return scene; })
         .def_prop_ro("source", [](const Scene& scene) { return text_of(scene.source); })
+        .def_rw("files", &Scene::files)
+        .def_rw("imported", &Scene::imported)
         .def_ro("fps", &Scene::fps)
         .def_ro("frames", &Scene::frames)
         .def("names",
@@ -120,13 +138,18 @@ void bind_scene(nb::module_& module) {
         .def("remove", &remove_node)
         .def("check", [](const Scene& scene) { static_cast<void>(graph::Graph(scene)); })
         .def("text", &text_for, nb::arg("folder").none())
-        .def("save",
-             [](const Scene& scene, const std::string& path) {
-                 write_file(path,
-                            text_for(scene, std::filesystem::path(path).parent_path().string()));
-             })
+        .def("save", &save)
         .def("run", &run);
 
+    using graph::OutputGuard;
+    nb::class_<OutputGuard>(module, "OutputGuard")
+        .def(nb::init())
+        .def("protect", &OutputGuard::protect)
+        .def("claim", [](OutputGuard& guard, const std::string& path, int last_frame) {
+            guard.claim(path, last_frame);
+        });
+
+    module.def("discard_leftovers", &discard_leftovers);
     module.def("files_of_mesh", &files_of);
     module.def("node_types", [] { return graph::node_types_json(graph::node_types()); });
 }

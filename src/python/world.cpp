@@ -68,9 +68,15 @@ public:
     graph::Frame cook(int number) {
         graph::Frame frame;
         use([&] { frame = graph_.cook(number); });
-        if (number == 0) first_ = frame;
         return frame;
     }
+
+    void close_cache() {
+        const auto held = hold();
+        graph_.close_cache();
+    }
+
+    [[nodiscard]] bool has_z_up() const { return graph_.scene().z_up; }
 
     /// The solver's come gathered over all frames since they were last asked for.
     nb::list take_warnings(bool with_incidents) {
@@ -103,26 +109,6 @@ public:
         });
     }
 
-    /// The camera that a scene lacks takes in frame 0 too.
-    nb::object draw(const graph::Frame& frame, int width, int height) {
-        const auto held = hold();
-        const render::ImageSize size{width, height};
-        const auto upright = [&](const graph::Frame& given) {
-            return graph_.scene().z_up ? cli::stood_on_z(given) : given;
-        };
-        render::Image image;
-        {
-            const nb::gil_scoped_release unlocked;
-            render::check_image_size(size);
-            cli::ShotBounds shot;
-            shot.grow(upright(first_));
-            shot.grow(upright(frame));
-            if (!renderer_) renderer_.emplace(size);
-            image = renderer_->render(cli::stage_frame(upright(frame), shot, size.aspect()), size);
-        }
-        return array_of<std::uint8_t>(std::move(image.pixels));
-    }
-
 private:
     std::unique_lock<std::mutex> hold() {
         std::unique_lock held(lock_, std::try_to_lock);
@@ -142,9 +128,42 @@ private:
 
     std::mutex lock_;
     graph::Graph graph_;
+    bool is_steered_ = false;
+};
+
+/// Draws a world's frames. It is apart, so that a frame that is kept does not keep its world.
+class Painter {
+public:
+    Painter(const Stepper& world, const graph::Frame& first)
+        : z_up_(world.has_z_up()), first_(upright(first)) {}
+
+    /// The camera that a scene lacks takes in frame 0 too.
+    nb::object draw(const graph::Frame& given, int width, int height) {
+        const render::ImageSize size{width, height};
+        render::Image image;
+        {
+            const nb::gil_scoped_release unlocked;
+            const std::scoped_lock held(lock_);
+            render::check_image_size(size);
+            const graph::Frame frame = upright(given);
+            cli::ShotBounds shot;
+            shot.grow(first_);
+            shot.grow(frame);
+            if (!renderer_) renderer_.emplace(size);
+            image = renderer_->render(cli::stage_frame(frame, shot, size.aspect()), size);
+        }
+        return array_of<std::uint8_t>(std::move(image.pixels));
+    }
+
+private:
+    [[nodiscard]] graph::Frame upright(const graph::Frame& frame) const {
+        return z_up_ ? cli::stood_on_z(frame) : frame;
+    }
+
+    std::mutex lock_;
+    bool z_up_;
     graph::Frame first_;
     std::optional<render::Renderer> renderer_;
-    bool is_steered_ = false;
 };
 
 void bind_frame(nb::module_& module) {
@@ -172,13 +191,16 @@ void bind_frame(nb::module_& module) {
 
 void bind_world(nb::module_& module) {
     bind_frame(module);
+    nb::class_<Painter>(module, "Painter")
+        .def(nb::init<const Stepper&, const graph::Frame&>())
+        .def("draw", &Painter::draw);
     using graph::Graph;
     nb::class_<Stepper>(module, "World")
         .def(nb::init<const graph::Scene&, int, graph::Device, const std::string&>())
         .def("cook", &Stepper::cook)
         .def("take_warnings", &Stepper::take_warnings)
         .def("report", &Stepper::report)
-        .def("draw", &Stepper::draw)
+        .def("close_cache", &Stepper::close_cache)
         .def("velocities",
              [](Stepper& world, std::string_view body) {
                  std::vector<Vec3> found;

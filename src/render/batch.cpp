@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "geometry/colors.h"
+
 namespace rumple::render {
 namespace {
 
@@ -52,13 +54,16 @@ void add_triangles(const SmoothSurface& surface, std::uint32_t first,
 
 /// The opaque drawables, as lists of those that can be instances of one mesh.
 std::vector<std::vector<std::size_t>> sharers_in(const Scene& scene) {
-    std::map<std::tuple<const Mesh*, bool, bool, bool>, std::size_t> places;
+    std::map<std::tuple<const Mesh*, bool, bool, bool, std::size_t>, std::size_t> places;
     std::vector<std::vector<std::size_t>> lists;
     for (std::size_t index = 0; index < scene.drawables.size(); ++index) {
         const Drawable& one = scene.drawables[index];
         if (to_byte(one.opacity) < 255) continue;
-        const auto [place, is_new] = places.try_emplace(
-            {one.surface.mesh.get(), one.cloth, one.water, one.stars_and_stripes}, lists.size());
+        // An instance has one colour, so a mesh that shows its own is listed for each drawable.
+        const auto [place, is_new] =
+            places.try_emplace({one.surface.mesh.get(), one.cloth, one.water, one.stars_and_stripes,
+                                one.has_point_colors ? index + 1 : 0},
+                               lists.size());
         if (is_new) lists.emplace_back();
         lists[place->second].push_back(index);
     }
@@ -121,11 +126,19 @@ std::uint32_t Batch::add_vertices(const Drawable& drawable, Shaded& shaded,
     if (shaded.normals.empty()) shaded.normals = shaded.surface->normals(shaded.mesh->points);
     const Affine turn = normal_map(to_stage);
     const std::vector<std::array<float, 2>> prints = prints_of(drawable);
+    const std::vector<Vec3> colors = drawable.has_point_colors
+                                         ? point_colors(*shaded.mesh, ColorSpace::srgb)
+                                         : std::vector<Vec3>();
     Vertex vertex = look_of(drawable);
     for (std::size_t k = 0; k < shaded.normals.size(); ++k) {
         const std::uint32_t point = shaded.surface->points()[k];
         vertex.position = vector_cast<float>(to_stage.point(shaded.mesh->points[point]));
         vertex.normal.xyz = vector_cast<float>(turn.direction(shaded.normals[k]));
+        if (!colors.empty()) {
+            const Color own{colors[point].x, colors[point].y, colors[point].z};
+            vertex.front = pack(own, drawable.opacity);
+            vertex.back = pack(drawable.back_color.value_or(own), drawable.roughness);
+        }
         if (!prints.empty()) vertex.print = prints[point];
         if (drawable.strain) vertex.print = {-1, static_cast<float>((*drawable.strain)[point])};
         vertices.push_back(vertex);
@@ -178,7 +191,7 @@ void Batch::fill(const Scene& scene, const Stage& stage) {
         if (sharers.size() > 1) {
             add_copies(scene, stage, sharers);
         } else if (on_device.cloud && !drawable.stars_and_stripes && !drawable.strain &&
-                   residents.size() < most_residents) {
+                   !drawable.has_point_colors && residents.size() < most_residents) {
             residents.push_back({&shaded(scene, sharers[0]), on_device,
                                  stage.map() * drawable.surface.placing, look_of(drawable)});
         } else {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "render/smooth_surface.h"
+#include "geometry/smooth_surface.h"
 #include "render/stage.h"
 
 namespace rumple::render {

@@ -41,8 +41,19 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments) : printed_(std::t
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const int error =
-        posix_spawnp(&process_, pointers[0], &actions, &attributes, pointers.data(), environ);
+    int error = 0;
+    const auto spawn = [&] {
+        int process = -1;
+        error =
+            posix_spawnp(&process, pointers[0], &actions, &attributes, pointers.data(), environ);
+        if (error == 0) process_ = process;
+    };
+    leftover_.emplace(spawn, [this] {
+        if (const int process = process_; process > 0) {
+            kill(-process, SIGKILL);
+            waitpid(process, nullptr, 0);
+        }
+    });
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
 
@@ -75,11 +86,10 @@ bool ChildProcess::write(std::span<const std::byte> bytes) const {
 ChildProcess::Outcome ChildProcess::finish() {
     if (process_ < 0) return {.report = "it has already ended"};
     close(std::exchange(input_, -1));
-    const int process = std::exchange(process_, -1);
-    int status = 0;
-    while (waitpid(process, &status, 0) < 0) {
-        if (errno != EINTR) return {.report = "its exit status was lost"};
-    }
+    int status = 0, waited = waitpid(process_, &status, 0);
+    while (waited < 0 && errno == EINTR) waited = waitpid(process_, &status, 0);
+    process_ = -1;
+    if (waited < 0) return {.report = "its exit status was lost"};
 
     constexpr long most = 1000;
     std::string text(most, '\0');

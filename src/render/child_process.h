@@ -1,12 +1,16 @@
 // Another program, started without a shell and fed through its standard input. POSIX only.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "formats/leftover.h"
 
 namespace rumple::render {
 
@@ -37,7 +41,8 @@ private:
 
     std::unique_ptr<std::FILE, FileCloser> printed_;
     int input_ = -1;
-    int process_ = -1;
+    std::atomic<int> process_ = -1;
+    std::optional<Leftover> leftover_;
 };
 
 }  // namespace rumple::render

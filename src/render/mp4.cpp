@@ -37,6 +37,21 @@ ChildProcess start_ffmpeg(const OutputFile& file, ImageSize size, double frames_
     }
 }
 
+/// ffmpeg says nothing of a missing encoder, or of a size that it cannot take, before it is given a
+/// frame. That may be hours away, so it is given one now, for a file that is thrown away.
+void try_ffmpeg(const std::filesystem::path& path, ImageSize size, double frames_per_second) {
+    const OutputFile trial(path);
+    ChildProcess ffmpeg = start_ffmpeg(trial, size, frames_per_second);
+    const std::vector<Pixel> row(size.width);
+    for (int y = 0; y < size.height && ffmpeg.write(std::as_bytes(std::span(row)));) ++y;
+    if (const auto outcome = ffmpeg.finish(); !outcome.succeeded) {
+        fail(
+            "{}: the ffmpeg on PATH cannot write this movie with the encoder libx264 ({}); install "
+            "one that can, or write a .gif or .png, which need nothing",
+            path.string(), outcome.report);
+    }
+}
+
 class Mp4Writer final : public MovieWriter {
 public:
     Mp4Writer(const std::filesystem::path& path, ImageSize size, double frames_per_second)
@@ -81,6 +96,7 @@ private:
 std::unique_ptr<MovieWriter> open_mp4(const std::filesystem::path& path, ImageSize size,
                                       double frames_per_second) {
     check_movie(size, frames_per_second);
+    try_ffmpeg(path, rounded_up_to_even(size), frames_per_second);
     return std::make_unique<Mp4Writer>(path, size, frames_per_second);
 }
 

@@ -25,6 +25,7 @@ struct Drawable {
     bool wireframe = false;  ///< Draws the edges of the faces over the surface.
     bool stars_and_stripes = false;  ///< Printed by the UVs, in place of the colours.
     bool is_guide = false;           ///< It shows a wall or a plane, and is no body.
+    bool has_point_colors = false;   ///< Whether its mesh's own take the place of `color`.
     Attribute strain;  ///< For Shading::strain: at each point, from -1 (blue) to 1 (red).
 };
 

@@ -1,1 +1,1 @@
-rumple_layer(verify PUBLIC rumple_graph)
+rumple_layer(verify PUBLIC rumple_graph PRIVATE simdutf::simdutf)

@@ -1,6 +1,7 @@
 #include "verify/reports.h"
 
 #include <fmt/format.h>
+#include <simdutf.h>
 
 #include <algorithm>
 
@@ -50,19 +51,9 @@ std::string line_of(const Row& row) {
     return fmt::format("{:<64} {:>10} {:>10} {:>9}  {}\n", row[0], row[1], row[2], row[3], row[4]);
 }
 
-/// RFC 4648.
 std::string base64(std::string_view bytes) {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t first = 0; first < bytes.size(); first += 3) {
-        const std::string_view group = bytes.substr(first, 3);
-        std::uint32_t bits = 0;
-        for (std::size_t k = 0; k < group.size(); ++k)
-            bits |= std::uint32_t{static_cast<std::uint8_t>(group[k])} << (16 - 8 * k);
-        for (std::size_t k = 0; k < 4; ++k)
-            text += k <= group.size() ? digits[bits >> (18 - 6 * k) & 63] : '=';
-    }
+    std::string text(simdutf::base64_length_from_binary(bytes.size()), '=');
+    simdutf::binary_to_base64(bytes.data(), bytes.size(), text.data());
     return text;
 }
 

@@ -78,11 +78,15 @@ TEST(OutputFile, RunningOutOfSpaceLeavesNothing) {
 #endif
 
 TEST(InputFile, TextFromAnySystemReadsAlike) {
-    EXPECT_EQ(decode_text("\xEF\xBB\xBFv\r\nw\rx\r\r\ny\n\x1A"), "v\nw\nx\ny\n");
-    EXPECT_EQ(decode_text("\xFF\xFEv\0\xE9\0\x3D\xD8\x00\xDE\r\0\n\0"s),
-              "v\xC3\xA9\xF0\x9F\x98\x80\n");
-    EXPECT_EQ(decode_text("\xFE\xFF\0v\x20\xAC"s), "v\xE2\x82\xAC");
-    EXPECT_EQ(decode_text("v\0 \0"s), "v ");
+    const auto decode = [](std::string bytes) { return decode_text(std::move(bytes), "a.obj"); };
+    EXPECT_EQ(decode("\xEF\xBB\xBFv\r\nw\rx\r\r\ny\n\x1A"), "v\nw\nx\ny\n");
+    EXPECT_EQ(decode("\xFF\xFEv\0\xE9\0\x3D\xD8\x00\xDE\r\0\n\0"s), "v\xC3\xA9\xF0\x9F\x98\x80\n");
+    EXPECT_EQ(decode("\xFE\xFF\0v\x20\xAC"s), "v\xE2\x82\xAC");
+    EXPECT_EQ(decode("\xFF\xFE\0\0v\0\0\0"s), "v");
+    EXPECT_EQ(decode("# cr\xE9\xE9"), "# cr\xE9\xE9");
+    for (const std::string& unmarked : {"v\0 \0"s, "\0v\0 "s})
+        EXPECT_TRUE(fails_with("a.obj:1: this is not text, or is UTF-16 without a byte order mark",
+                               [&] { return decode(unmarked); }));
     const ScratchFolder folder;
     EXPECT_TRUE(fails_with("no such file", [&] { return read_text(folder / "absent"); }));
     EXPECT_TRUE(fails_with("is a folder", [&] { return read_text(folder.path()); }));

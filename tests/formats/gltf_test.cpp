@@ -1,13 +1,8 @@
 // glTF: accessors, scenes, animation, the bind pose, and damaged files.
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <numbers>
 
-#include "formats/binary.h"
-#include "formats/mesh_source.h"
+#include "gltf_builder.h"
 #include "support/assertions.h"
-#include "support/scratch_folder.h"
 
 namespace rumple::testing {
 namespace {
@@ -17,57 +12,6 @@ using Indices = std::vector<std::uint32_t>;
 constexpr float root_half = std::numbers::sqrt2_v<float> / 2;
 constexpr double tolerance = 1e-6;
 
-/// Builds a file. Accessors are numbered in the order in which they are added.
-class Gltf {
-public:
-    /// Accessor 0 is a triangle's points.
-    Gltf() { add<float>("VEC3", 3, {0, 0, 0, 1, 0, 0, 0, 2, 0}); }
-
-    template <class Number>
-    void add(std::string_view type, std::size_t count, std::initializer_list<Number> values,
-             std::string_view more = "", std::string_view more_of_view = "") {
-        views_.push_back(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}{}}})",
-                                     bytes_.size(), values.size() * sizeof(Number), more_of_view));
-        for (const Number value : values) append_little_endian(bytes_, value);
-        const int integer_code = 5118 + 2 * sizeof(Number) + (std::is_signed_v<Number> ? 0 : 1);
-        accessors_.push_back(fmt::format(
-            R"({{"bufferView":{},"componentType":{},"type":"{}","count":{}{}}})", views_.size() - 1,
-            std::is_integral_v<Number> ? integer_code : 5126, type, count, more));
-    }
-
-    void add_raw(std::string accessor) { accessors_.push_back(std::move(accessor)); }
-
-    [[nodiscard]] const std::string& bytes() const { return bytes_; }
-
-    [[nodiscard]] std::string json(std::string_view body, std::string_view uri = "") const {
-        return fmt::format(R"({{"asset":{{"version":"2.0"}},"buffers":[{{"byteLength":{}{}}}],)"
-                           R"("bufferViews":[{}],"accessors":[{}],{}}})",
-                           bytes_.size(), uri.empty() ? "" : fmt::format(R"(,"uri":"{}")", uri),
-                           fmt::join(views_, ","), fmt::join(accessors_, ","), body);
-    }
-
-    [[nodiscard]] std::string glb(std::string_view body) const {
-        const std::string text = json(body);
-        std::string file = "glTF";
-        for (const std::size_t word :
-             {std::size_t{2}, 28 + text.size() + bytes_.size(), text.size()}) {
-            append_little_endian(file, static_cast<std::uint32_t>(word));
-        }
-        file += "JSON" + text;
-        append_little_endian(file, static_cast<std::uint32_t>(bytes_.size()));
-        return file + "BIN" + '\0' + bytes_;
-    }
-
-    [[nodiscard]] MeshSource read(std::string_view body) const {
-        return read_mesh(ScratchFolder().write("a.glb", glb(body)));
-    }
-
-private:
-    std::string bytes_;
-    std::vector<std::string> views_, accessors_;
-};
-
-const std::string one_mesh = R"("meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}])";
 const std::string one_node = one_mesh + R"(,"nodes":[{"mesh":0}])";
 
 /// The times are accessor 1, and the values accessor 2.
@@ -114,7 +58,7 @@ TEST(Gltf, ReadsEveryKindOfAccessorAndPrimitive) {
     EXPECT_EQ(mesh.faces->corners, (Indices{0, 1, 2, 1, 3, 2, 1, 2, 0, 2, 3, 0}));
     EXPECT_EQ(mesh.faces->uvs[1], (Vec2{1, 0.8}));
     EXPECT_EQ(*mesh.attributes.at("pin"), (std::vector<double>{0, 0, 0.5, 0, 0, 0, 0}));
-    EXPECT_EQ(*mesh.attributes.at("red"), (std::vector<double>{0, 0, 0, 0, 0, 1, 0}));
+    EXPECT_EQ(*mesh.attributes.at("red"), (std::vector<double>{1, 1, 1, 1, 0, 1, 0}));
 }
 
 TEST(Gltf, BuffersAreBesideTheFileOrInIt) {
@@ -232,7 +176,7 @@ TEST(Gltf, FaultsAreNamedWithTheirPath) {
         {primitive(R"("attributes":{"POSITION":4})"), "accessors[4]: claims 4000000000"},
         {primitive(R"("attributes":{"POSITION":5})"), "POSITION: is 5, but there are 5 accessors"},
         {one_node + clip("scale"), "samplers[0].input: should be one or more times, in order"},
-        {one_node + R"(,"extensionsRequired":["KHR_draco_mesh_compression"])", "KHR_draco"},
+        {one_node + R"(,"extensionsRequired":["ACME_lattices"])", "ACME_lattices"},
         {R"("nodes":[{"children":[1]},{"children":[0]}])", "nodes[0]: its parents go round"},
         {R"("nodes":[{"scale":"big"}])", "nodes[0].scale: should be 3 numbers"},
         {R"("nodes":[)", "line 1, column"},

@@ -58,17 +58,29 @@ TEST(Obj, ColoursAndGroupsBecomeAttributes) {
              "o my cape\nv 0 0 0 255 0 51\nv 1 0 0\nv 0 1 0 0 255 0\nv 1 1 0\n"
              "g left top\nf 1 2 3\ng pins\nl 3 4\ng red\np 1\nsurf 0 1\n");
     const auto& attributes = source.mesh.attributes;
-    EXPECT_EQ(*attributes.at("blue"), (Values{0.2, 0, 0, 0}));
+    EXPECT_EQ(*attributes.at("blue"), (Values{0.2, 1, 0, 1}));
     EXPECT_EQ(*attributes.at("my cape"), (Values{1, 1, 1, 1}));
     EXPECT_EQ(*attributes.at("top"), (Values{1, 1, 1, 0}));
     EXPECT_EQ(*attributes.at("pins"), (Values{0, 0, 1, 1}));
     EXPECT_EQ(source.warnings.size(), 2U);  // The group "red", and the free-form surface.
 }
 
+TEST(Obj, ACommentNeedsNoSpaceBeforeItButANameMayHoldItsSign) {
+    const Mesh mesh =
+        read("a.obj",
+             "v 0 0 0#note\nv 1 0 0#1 2\nv 0 1 1.#\nvt 1#u\ng Box#1 #no\nf 1/1 2/1 3/1#x\n")
+            .mesh;
+    EXPECT_EQ(mesh.points, (std::vector<Vec3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 1}}));
+    EXPECT_EQ(mesh.faces->corners, (Indices{0, 1, 2}));
+    ASSERT_EQ(mesh.attributes.size(), 1U);
+    EXPECT_TRUE(mesh.attributes.contains("Box#1"));
+}
+
 TEST(Obj, FaultsAreNamedWithTheirLine) {
     const std::initializer_list<std::pair<const char*, const char*>> cases{
         {"v 1,5 0 0", "\"1,5\" has a comma"},
         {"v nan 0 0", "\"nan\" is not a finite number"},
+        {"v 0 0 -1.#IND00", "\"-1.#IND00\" is not a finite number"},
         {"v 1e999 0 0", "\"1e999\" is not a finite number"},
         {"v 1.0.0 0 0", "\"1.0.0\" is not a finite number"},
         {"v 1 2", "a number is missing"},
@@ -139,6 +151,18 @@ TEST(Ply, ReadsStripsAndSkipsOtherElements) {
     EXPECT_EQ(source.mesh.faces->corners, (Indices{0, 1, 2, 2, 1, 3, 3, 2, 0}));
     EXPECT_TRUE(source.mesh.attributes.empty());
     EXPECT_EQ(source.warnings.size(), 1U);
+}
+
+TEST(Ply, ABareRemarkIsPassedOverButAMisspeltDeclarationIsNot) {
+    const std::string plain = ply_header("ascii") + ply_points + "3 0 1 2\n";
+    const auto with = [&](const std::string& line) {
+        return std::string(plain).insert(plain.find("element"), line + "\n");
+    };
+    const MeshSource source = read("a.ply", with("Created by Blender3D 247 - www.blender.org"));
+    EXPECT_EQ(source.mesh.points, read("a.ply", plain).mesh.points);
+    EXPECT_TRUE(source.warnings.empty());
+    for (const char* slip : {"elemnt vertex 3", "proprty float w", "formt ascii 1.0", "0 0 0"})
+        EXPECT_TRUE(refused("a.ply", with(slip), "does not belong here"));
 }
 
 TEST(Ply, FaultsAreNamedWithTheirPlace) {

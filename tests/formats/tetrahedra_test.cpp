@@ -92,6 +92,15 @@ TEST(Gmsh, VersionTwo) {
     }
 }
 
+TEST(Gmsh, ParametricNodesAndAnElementOfTwoGroups) {
+    expect_the_pair("a.msh",
+                    "$MeshFormat\n2.2 0 8\n$EndMeshFormat\n$ParametricNodes\n5\n1 0 0 0 0 1\n"
+                    "2 1 0 0 1 4 0.5\n3 0 1 0 2 6 0.5 0.25\n4 0 0 1 3 1\n5 1 1 1.5 0 2\n"
+                    "$EndParametricNodes\n$Elements\n4\n1 4 2 1 1 1 2 3 4\n2 4 2 1 1 2 3 4 5\n"
+                    "3 4 2 2 1 2 3 4 5\n4 4 2 2 1 2 1 4 3\n$EndElements",
+                    0);
+}
+
 TEST(Gmsh, VersionFour) {
     expect_the_pair(
         "A.MSH",

@@ -2,6 +2,7 @@
 #include <fstream>
 
 #include "formats/input_file.h"
+#include "graph/cache/entry.h"
 #include "graph/cache/folder_lock.h"
 #include "graph/scene_files.h"
 #include "graph/simulation/devices.h"
@@ -226,6 +227,20 @@ TEST_F(Cache, AnotherBuildsIsPlayedButNotContinued) {
     scene.frames = 26;
     EXPECT_EQ(run().size(), 26);
     EXPECT_THAT(warnings, ElementsAre(HasSubstr("only the build")));
+}
+
+TEST_F(Cache, OfABuildThatReadOtherPointsIsPassedOver) {
+    scene.frames = 1;
+    const auto label = [&] { return shot().filename().string().substr(5, 16) + "0000001.frame"; };
+    run();
+    const std::string frame = unpack_entry(read_bytes(shot() / "0000001.frame"), label());
+    fs::remove_all(cache);
+    folder.write("sheet.obj", "v 0 1 0\nv 1 1 0\nv 1 1 1\nf 1 2 3\n");
+    run();
+    write_entry(shot() / "0000001.frame", label(), frame);
+    fs::rename(shot(), shot().string() + "-elsewhere");
+    EXPECT_THAT(run(), ElementsAre(1));
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("read other points")));
 }
 
 TEST_F(Cache, IsLeftBehindByAHand) {

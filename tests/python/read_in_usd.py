@@ -15,6 +15,7 @@ for prim in stage.Traverse():
     uvs = UsdGeom.PrimvarsAPI(prim).GetPrimvar("st")
     entry = found[prim.GetDisplayName()] = {
         "frames": [],
+        "normals": [],
         "deforms": mesh.GetPointsAttr().ValueMightBeTimeVarying(),
         "uvs": [list(uv) for uv in uvs.ComputeFlattened()] if uvs else [],
         "color": list(mesh.GetDisplayColorAttr().Get()[0]),
@@ -29,4 +30,12 @@ for prim in stage.Traverse():
         place = mesh.ComputeLocalToWorldTransform(frame)
         points = mesh.GetPointsAttr().Get(frame)
         entry["frames"].append([list(place.Transform(Gf.Vec3d(point))) for point in points])
+        by_corner = UsdGeom.PrimvarsAPI(prim).GetPrimvar("normals")
+        if by_corner:
+            assert by_corner.GetInterpolation() == "faceVarying"
+            normals = by_corner.ComputeFlattened(frame)
+        else:
+            assert mesh.GetNormalsInterpolation() == "vertex"
+            normals = mesh.GetNormalsAttr().Get(frame)
+        entry["normals"].append([list(place.TransformDir(Gf.Vec3d(each))) for each in normals])
 print("FOUND", json.dumps(found))

@@ -1,5 +1,6 @@
 """Exports, read back by programs that we did not write."""
 
+import itertools
 import json
 import os
 import shutil
@@ -35,6 +36,18 @@ def in_blender(scene, *files):
 
 def in_usd(file):
     return found_by(USD_PYTHON, HERE / "read_in_usd.py", file)
+
+
+class Colours(InFolder):
+    @unittest.skipUnless(USD_PYTHON.exists(), "needs OpenUSD, which ./check installs")
+    def test_they_stay_the_same_from_format_to_format(self):
+        (self.folder / "0.obj").write_text("v 0 0 0 1 0.5 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        for source, target in itertools.pairwise(["0.obj", "1.glb", "2.glb", "3.ply", "4.glb"]):
+            scene = rumple.Scene(frames=0)
+            scene.add("split", scene.add("file", path=self.folder / source))
+            scene.export(self.folder / target, self.folder / "shot.usda")
+            (found,) = in_usd(self.folder / "shot.usda").values()
+            assert_allclose(found["color"], [1, 0.214041, 0], atol=1e-6, err_msg=source)
 
 
 class Exports(InFolder):
@@ -110,6 +123,17 @@ class Exports(InFolder):
         assert_allclose(found[CLOTH]["frames"], points, atol=1e-5)
         assert_allclose(found[CLOTH]["velocities"], (points[2] - points[0]) * 12, atol=1e-5)
         self.assertEqual(found[CLOTH]["stage"], ["Y", 1, 24])
+        outward = self.points_of("ball") - [0, 0, 4]
+        outward /= np.linalg.norm(outward, axis=2, keepdims=True)
+        assert_allclose(found["ball"]["normals"], outward, atol=0.05)
+        sides = np.abs(found["still"]["normals"][0])
+        assert_allclose(np.sort(sides), np.tile([0, 0, 1], (24, 1)), atol=1e-6)
+        first, second, third = np.moveaxis(points[:, self.frames[0][CLOTH].triangles], 2, 0)
+        areas, sums = np.cross(second - first, third - first), np.zeros_like(points)
+        for corner in self.frames[0][CLOTH].triangles.T:
+            np.add.at(sums, (slice(None), corner), areas)
+        smooth = sums[:, :9] / np.linalg.norm(sums[:, :9], axis=2, keepdims=True)
+        assert_allclose(np.array(found[CLOTH]["normals"])[:, :9], smooth, atol=1e-5)
 
         self.scene.export(self.folder / "own.usda", only=CLOTH, source_space=True, frames=0)
         (found,) = in_usd(self.folder / "own.usda").values()

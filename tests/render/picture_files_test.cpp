@@ -183,11 +183,22 @@ TEST_F(PictureFiles, Mp4SaysAtOnceThatFfmpegIsMissing) {
     EXPECT_TRUE(fs::is_empty(folder.path()));
 }
 
+TEST_F(PictureFiles, Mp4SaysAtOnceThatFfmpegLacksTheEncoder) {
+    replace_ffmpeg("#!/bin/sh\n/bin/cat >/dev/null\necho Unknown encoder >&2\nexit 1\n");
+    EXPECT_TRUE(fails_with("libx264 (exit status 1: Unknown encoder)",
+                           [&] { open_mp4(folder / "a.mp4", size, 30); }));
+    EXPECT_TRUE(fs::is_empty(folder.path()));
+}
+
 TEST_F(PictureFiles, Mp4ReportsWhyFfmpegFailedEarlyOrLate) {
     for (const std::string first : {"", "/bin/cat >/dev/null"}) {
-        replace_ffmpeg("#!/bin/sh\n" + first + "\necho No such encoder >&2\nexit 7\n");
+        // It passes its trial, and fails the second time.
+        replace_ffmpeg(
+            "#!/bin/sh\n/bin/mkdir \"$0.tried\" 2>/dev/null && exec /bin/cat >/dev/null\n"
+            "/bin/rmdir \"$0.tried\"\n" +
+            first + "\necho The disk is gone >&2\nexit 7\n");
         EXPECT_TRUE(fails_with(
-            "exit status 7: No such encoder",
+            "exit status 7: The disk is gone",
             [&] {
                 const auto movie = open_mp4(folder / "a.mp4", size, 30);
                 add_frames(*movie, 100);

@@ -7,11 +7,11 @@
 
 #include "core/rotation.h"
 #include "geometry/primitives.h"
+#include "geometry/smooth_surface.h"
 #include "gpu/cloud.h"
 #include "render/batch.h"
 #include "render/camera.h"
 #include "render/palette.h"
-#include "render/smooth_surface.h"
 #include "support/assertions.h"
 
 namespace rumple::render {
@@ -189,6 +189,25 @@ TEST_F(Picture, EachSideHasItsColourAndLightShinesThroughCloth) {
     EXPECT_GT(back.blue, back.red + 60);
     scene.drawables[0].cloth = true;
     EXPECT_GT(seen_at({}).blue, back.blue + 15);
+}
+
+TEST_F(Picture, PointsShowTheirOwnColoursAlsoOnCopies) {
+    Drawable painted = sheet(1, {}, black);
+    painted.has_point_colors = true;
+    Mesh& mesh = edited(painted);
+    std::vector<double> reds, blues;
+    for (const Vec3& point : mesh.points) {
+        reds.push_back(0.5 - point.x);
+        blues.push_back(0.5 + point.x);
+    }
+    mesh.attributes = {{"red", std::make_shared<std::vector<double>>(reds)},
+                       {"green", std::make_shared<std::vector<double>>(reds.size())},
+                       {"blue", std::make_shared<std::vector<double>>(blues)}};
+    scene = {.drawables = {painted, painted}, .camera = looking_down(3)};
+    scene.drawables[1].surface.placing.origin = {0, -1, 0};
+    const Pixel left = seen_at({-0.4, 0, 0}), right = seen_at({0.4, 0, 0});
+    EXPECT_GT(left.red, left.blue + 100);
+    EXPECT_GT(right.blue, right.red + 100);
 }
 
 TEST_F(Picture, TranslucencyShowsWhatIsBehindInAnyOrder) {

@@ -136,6 +136,17 @@ TEST(Commands, ValuesKeepAStableOrderAndNestInGroups) {
     EXPECT_EQ(parameters_of(scene, "c"), R"({"density": 4, "friction": 1})");
 }
 
+TEST(Commands, WhatIsTypedCountsOnlyIfAllOfItMakesSense) {
+    EXPECT_EQ(typed_number(" 4e-2 "), 0.04);
+    for (const char* slip : {"0.0.4", "4 cm", "1e", "", "nan", "1e999", "--1"})
+        EXPECT_TRUE(fails_with("is not a number", [&] { return typed_number(slip); })) << slip;
+    EXPECT_TRUE(fails_with("decimal comma", [] { return typed_number("0,04"); }));
+    const graph::Parameter pair{.size = 2, .one_for_all = true};
+    EXPECT_EQ(graph::to_json(typed_value(pair, "1, 5")), "[1, 5]");
+    EXPECT_TRUE(fails_with("is not a number", [&] { return typed_value(pair, "0.0.4"); }));
+    EXPECT_TRUE(fails_with("one number or two", [&] { return typed_value(pair, "1,5"); }));
+}
+
 TEST(Commands, KeysAreSetReplacedAndRemoved) {
     Value value = with_key(nullptr, 2, {5.0});
     value = with_key(&value, 0.5, {1.0});
@@ -217,6 +228,8 @@ TEST(Files, MeshesAreStillFoundAndCommentsAreNotLost) {
         graph::points_of(graph::Graph(graph::load_scene((folder / "b.json").string())).cook(0))
             .size(),
         3);
+    std::filesystem::create_symlink("meshes/tri.obj", folder / "link.json");
+    EXPECT_TRUE(fails_with("would write over it", [&] { document.save(folder / "link.json"); }));
     EXPECT_TRUE(
         fails_with("end the name in .json", [&] { document.save(folder / "meshes/tri.obj"); }));
 }

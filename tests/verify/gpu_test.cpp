@@ -45,7 +45,9 @@ double disagreement(const graph::Scene& scene, const char* body, int frames) {
 }
 
 TEST_P(OnGpu, ShortShotsAgreeWithTheCpu) {
-    EXPECT_LT(disagreement(example("hang", {"sheet.points=24"}), "cloth", 10), 0.002);
+    EXPECT_LT(disagreement(example("hang", {"sheet.points=24", R"(cloth.pin={"points": [0, 47]})"}),
+                           "cloth", 10),
+              0.002);
     EXPECT_LT(disagreement(example("flag", {"sheet.points=[18, 12]"}), "flag", 6), 0.002);
     EXPECT_LT(
         disagreement(example("bar", {"bar.cell=0.08", "relaxed.points=[13, 4, 4]"}), "bar", 6),

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from pathlib import Path
 
 import numpy as np
 from desktop import RUMPLE, OnDesktop
@@ -15,6 +16,10 @@ def is_cloth(red, green, blue):
 
 def is_point(red, green, blue):
     return (red == 0x24) & (green == 0x50) & (blue == 0x8A)
+
+
+def is_alert(red, green, blue):
+    return (red > 200) & (red > green + 80) & (red > blue + 80)
 
 
 class Window(OnDesktop):
@@ -53,7 +58,6 @@ class Window(OnDesktop):
             self.click(points[points[:, axis].argmin()])
         self.until("two are pinned", lambda: len(self.pins()) == 2)
         self.press("Return")
-        pins = self.pins()
 
         self.until("the cloth is back", lambda: len(self.pixels_where(is_cloth)) > 1000)
         start = self.pixels_where(is_cloth)
@@ -75,6 +79,8 @@ class Window(OnDesktop):
 
         self.set_value("density", "0.4")
         self.until_node("cloth", "density", 0.4)
+        for slip in ("0.0.4", "0,04", "-3"):
+            self.set_value("density", slip)
         self.set_value("bend", "0.01")
         self.until_node("cloth", "bend", 0.01)
         self.press("ctrl+z")
@@ -91,14 +97,15 @@ class Window(OnDesktop):
         saved = json.loads((self.folder / "my flag.json").read_text())["nodes"]
         self.assertEqual(saved["cloth"]["density"], 0.4)
         run = [RUMPLE, "run", "my flag.json", "--frames", "20", "-o", "##.obj"]
+        run += ["--set", "grid.points=[7, 12]"]
         subprocess.run(run, cwd=self.folder, check=True, capture_output=True)
         first, last = (self.read_points(name) for name in ("00.obj", "20.obj"))
-        self.assertTrue((np.abs(first[pins][:, [0, 2]]) == first.max()).all(), "pins are corners")
-        np.testing.assert_allclose(last[pins], first[pins], atol=1e-6)
+        pins = first[np.abs(last - first).max(axis=1) < 1e-6]
+        self.assertEqual(np.abs(pins[:, [0, 2]]).tolist(), [[first.max()] * 2] * 2, "two corners")
         self.assertLess(last[:, 1].min(), -0.3)
 
     def pins(self):
-        return self.unsaved_nodes().get("cloth", {}).get("pin", {}).get("points", [])
+        return self.unsaved_nodes().get("cloth", {}).get("pin", {}).get("places", [])
 
     def read_points(self, name):
         lines = (self.folder / name).read_text().splitlines()
@@ -123,6 +130,20 @@ class Window(OnDesktop):
         self.do("key", "d")
         self.assert_ends_quietly()
         self.assertEqual(self.unsaved_nodes(), {})
+
+    def test_a_jello_world_shows_that_it_is_recording(self):
+        self.start("studio", Path(__file__).parents[1] / "fuzz/cases/good.w")
+        self.settle()
+        before = len(self.pixels_where(is_alert))
+        self.do("key", "space")
+        self.until("the title says so", lambda: "(recording)" in self.title())
+        self.until("it has a red frame", lambda: len(self.pixels_where(is_alert)) > before + 1000)
+        self.until("there is a frame", (self.folder / "good-frames/pic0000.ppm").exists)
+        self.do("key", "space")
+        self.until("it has stopped", lambda: "Recorded" in self.log.read_text())
+        self.assertIn("Recording frames as good-frames/pic####.ppm", self.log.read_text())
+        self.do("key", "Escape")
+        self.assert_ends_quietly()
 
     def test_a_demo_has_its_own_keys(self):
         self.start("demo", "pbd", "drop-floor")

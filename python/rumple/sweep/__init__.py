@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from .. import _core
+from .._ending import Terminated, end_by, on_request_to_end, unwind
 from .._values import AnyPath, Device, to_device
 from ..errors import InputError
 from ..scene import Scene, load
@@ -40,7 +42,8 @@ def sweep(
     scene = (scene if isinstance(scene, Scene) else load(scene))._until(frames)
     to_device(device)
     variants = _variants_of(values)
-    packer = Packer(scene, Settings(_checked(outputs), size, device, threads))
+    guard = _core.OutputGuard()
+    packer = Packer(scene, Settings(_checked(outputs), size, device, threads), guard)
     results = Results(Path(out), variants, on_row)
     jobs: dict[str, Job] = {}
     for index, variant in enumerate(variants):
@@ -51,13 +54,18 @@ def sweep(
             continue
         if not results.expect(index, job.key):
             jobs[job.key] = job
-    if jobs:
-        with contextlib.ExitStack() as stack:
-            # Dask is slow to import, and nothing else needs it.
-            from .cluster import connect
+    results.claim(guard, jobs.values())
+    try:
+        with on_request_to_end(unwind):
+            if jobs:
+                with contextlib.ExitStack() as stack:
+                    # Dask is slow to import, and nothing else needs it.
+                    from .cluster import connect
 
-            _run(connect(client, len(jobs), threads, stack), jobs, packer.files, results)
-    return results.finish(size)
+                    _run(connect(client, len(jobs), threads, stack), jobs, packer.files, results)
+            return results.finish(size)
+    except Terminated as request:
+        end_by(request.number)
 
 
 def _run(client: Any, jobs: dict[str, Job], files: dict[str, Path], results: Results) -> None:

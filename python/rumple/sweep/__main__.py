@@ -2,10 +2,12 @@
 
 import argparse
 import json
+import signal
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
+from .._ending import on_request_to_end
 from ..errors import Error, InputError
 from ..scene import load
 from . import Row, sweep
@@ -76,26 +78,43 @@ def _tell(row: Row) -> None:
     print(f"variant {row['variant']}: {said}", file=sys.stderr)
 
 
+class _Interrupted(KeyboardInterrupt):
+    def __init__(self, number: int) -> None:
+        self.number = number
+
+
+def _interrupt(number: int) -> NoReturn:
+    raise _Interrupted(number)
+
+
+def _sweep(options: argparse.Namespace) -> list[Row]:
+    scene = load(options.scene)
+    if options.list:
+        scene._scene.files += [str(options.list)]  # It too is no place for an output.
+    return sweep(
+        scene,
+        _list_in(options.list) if options.list else _grid_of(options.vary),
+        options.out,
+        options.scheduler,
+        frames=options.frames,
+        outputs=options.write or ["last.obj"],
+        device=options.device,
+        threads=options.threads,
+        on_row=_tell,
+    )
+
+
 def main() -> int:
     options = _parser().parse_args()
     try:
-        rows = sweep(
-            load(options.scene),
-            _list_in(options.list) if options.list else _grid_of(options.vary),
-            options.out,
-            options.scheduler,
-            frames=options.frames,
-            outputs=options.write or ["last.obj"],
-            device=options.device,
-            threads=options.threads,
-            on_row=_tell,
-        )
+        with on_request_to_end(_interrupt):
+            rows = _sweep(options)
     except (Error, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2 if isinstance(error, InputError) else 1
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as interrupt:
         print("Interrupted. The same command goes on with what is left.", file=sys.stderr)
-        return 130
+        return 128 + (interrupt.number if isinstance(interrupt, _Interrupted) else signal.SIGINT)
     failed = sum(row["status"] == "failed" for row in rows)
     print(
         f"{len(rows) - failed} done, {failed} failed; see table.csv and sheet.png in {options.out}",

@@ -32,6 +32,7 @@ class Settings:
 @dataclass(frozen=True)
 class Job:
     name: str = field(repr=False)
+    frames: int = field(repr=False)
     scene: str
     files: dict[str, str]  # The digest of each, by its path from the scene.
     settings: Settings
@@ -39,6 +40,10 @@ class Job:
     @property
     def key(self) -> str:
         return _digest(repr(self).encode())
+
+    @property
+    def outputs(self) -> list[str]:
+        return list(dict.fromkeys((*self.settings.outputs, PICTURE)))
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,10 @@ def _digest(data: bytes) -> str:
 
 
 class Packer:
-    def __init__(self, scene: Scene, settings: Settings) -> None:
+    def __init__(self, scene: Scene, settings: Settings, guard: _core.OutputGuard) -> None:
+        """The guard is told of all that the scene and its variants read."""
+        guard.protect(scene._scene)
+        self._guard = guard
         self.files: dict[str, Path] = {}  # By digest.
         self._digests: dict[Path, str] = {}
         self._scene = scene
@@ -63,6 +71,7 @@ class Packer:
         scene = self._scene.copy()
         for target, value in variant.items():
             scene.set(target, value)
+        self._guard.protect(scene._scene)
         document = json.loads(scene.to_json())
         files: dict[str, str] = {}
         for node in document["nodes"].values():
@@ -70,7 +79,7 @@ class Packer:
             for key, parameter in self._types[node["type"]]["parameters"].items():
                 if parameter["type"] == "path" and not node.get("bypass"):
                     node[key] = self._take(node[key], files)
-        return Job(scene.name, json.dumps(document), files, self._settings)
+        return Job(scene.name, scene.frames, json.dumps(document), files, self._settings)
 
     def _take(self, mesh: str, files: dict[str, str]) -> str:
         """Adds a mesh's files, which keep their places among themselves. Returns its new path."""
@@ -102,7 +111,7 @@ def perform(job: Job, contents: list[bytes]) -> Outcome:
             (folder / path).write_bytes(content)
         out = folder / "out"
         options = _core.RunOptions()
-        options.outputs = [str(out / each) for each in dict.fromkeys((*settings.outputs, PICTURE))]
+        options.outputs = [str(out / each) for each in job.outputs]
         options.report = str(out / REPORT)
         options.size = "{}x{}".format(*settings.size)
         options.device = _core.Device[settings.device]

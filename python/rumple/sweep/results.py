@@ -4,15 +4,17 @@ import csv
 import io
 import json
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+from .. import _core
 from .._values import to_json
 from ..errors import InputError
-from .job import FIGURES, PICTURE, Outcome, Row, failure_of
+from .job import FIGURES, PICTURE, REPORT, Job, Outcome, Row, failure_of
 
 ROW = "row.json"  # Written last, so a variant that has it is whole.
+TABLE, SHEET = "table.csv", "sheet.png"
 COLUMNS = ("status", "error", "seconds", *FIGURES, "warnings", "folder")
 
 
@@ -65,6 +67,15 @@ class Results:
         self._waiting.setdefault(key, []).append(index)
         return False
 
+    def claim(self, guard: _core.OutputGuard, jobs: Iterable[Job]) -> None:
+        """Raises if any file that is to be written would replace an input."""
+        for name in (TABLE, SHEET):
+            guard.claim(str(self._folder / name), 0)
+        for job in jobs:
+            if (self._folder / job.key).exists():
+                for name in {*job.outputs, REPORT, ROW}:
+                    guard.claim(str(self._folder / job.key / name), job.frames)
+
     def refuse(self, index: int, message: str) -> None:
         self._fill(index, failure_of(InputError(message)).row)
 
@@ -97,7 +108,7 @@ class Results:
             *([row.get(name) for name in columns] for row in self._rows),
         ]
         csv.writer(table).writerows([_cell(value) for value in line] for line in lines)
-        _replace(self._folder / "table.csv", table.getvalue().encode())
+        _replace(self._folder / TABLE, table.getvalue().encode())
         tiles = [
             Tile(
                 Path(row["folder"], PICTURE) if row["folder"] else None,
@@ -106,5 +117,5 @@ class Results:
             )
             for row, variant in zip(self._rows, self._variants, strict=True)
         ]
-        _replace(self._folder / "sheet.png", contact_sheet(tiles, size))
+        _replace(self._folder / SHEET, contact_sheet(tiles, size))
         return self._rows

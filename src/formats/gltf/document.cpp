@@ -1,9 +1,12 @@
 #include "formats/gltf/document.h"
 
+#include <simdutf.h>
+#include <uriparser/Uri.h>
+
 #include <algorithm>
-#include <charconv>
 
 #include "core/error.h"
+#include "formats/gltf/meshopt.h"
 #include "formats/input_file.h"
 #include "formats/text.h"
 
@@ -14,45 +17,26 @@ namespace {
 constexpr std::size_t most_unbacked_elements = std::size_t{1} << 22U;
 
 /// Extensions that change only the look, or that we read.
-bool is_harmless(std::string_view extension) {
-    return std::ranges::any_of(std::array{"KHR_mesh_quantization", "KHR_materials_", "KHR_texture_",
-                                          "EXT_texture_", "KHR_lights_", "EXT_lights_"},
-                               [&](const char* start) { return extension.starts_with(start); });
+bool is_known(std::string_view extension) {
+    return std::ranges::any_of(
+        std::array{"KHR_mesh_quantization", "KHR_draco_mesh_compression", "EXT_meshopt_compression",
+                   "KHR_meshopt_compression", "EXT_mesh_gpu_instancing", "KHR_node_visibility",
+                   "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_", "EXT_lights_"},
+        [&](const char* start) { return extension.starts_with(start); });
 }
 
 std::string decode_base64(std::string_view text, const Field& uri) {
-    constexpr std::string_view digits =
-        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string bytes;
-    unsigned bits = 0, count = 0;
-    for (const char letter : text.substr(0, text.find_last_not_of('=') + 1)) {
-        const std::size_t digit = digits.find(letter);
-        if (digit == std::string_view::npos)
-            uri.refuse("is not valid base64. Export the file again");
-        bits = (bits << 6U) | static_cast<unsigned>(digit);
-        count += 6;
-        if (count < 8) continue;
-        count -= 8;
-        bytes += static_cast<char>((bits >> count) & 0xFFU);
-    }
+    std::string bytes(simdutf::maximal_binary_length_from_base64(text.data(), text.size()), '\0');
+    const simdutf::result result =
+        simdutf::base64_to_binary(text.data(), text.size(), bytes.data());
+    if (result.is_err()) uri.refuse("is not valid base64. Export the file again");
+    bytes.resize(result.count);
     return bytes;
 }
 
-std::string decode_percents(std::string_view text) {
-    std::string bytes;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        unsigned byte = static_cast<unsigned char>(text[at]);
-        if (byte == '%' && at + 2 < text.size()) {
-            const char* const digits = &text[at + 1];
-            if (std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-                at += 2;
-            } else {
-                byte = '%';
-            }
-        }
-        bytes += static_cast<char>(byte);
-    }
-    return bytes;
+std::string decode_percents(std::string text) {
+    text.resize(uriUnescapeInPlaceA(text.data()) - text.data());
+    return text;
 }
 
 std::filesystem::path file_of(const Field& uri, const std::filesystem::path& folder) {
@@ -73,7 +57,7 @@ std::string read_uri(const Field& uri, const std::filesystem::path& folder) {
     if (text.starts_with("data:")) {
         const std::size_t comma = text.find(',');
         if (comma == std::string::npos) uri.refuse("has no comma before its data");
-        const std::string data = decode_percents(std::string_view(text).substr(comma + 1));
+        const std::string data = decode_percents(text.substr(comma + 1));
         return text.substr(0, comma).ends_with(";base64") ? decode_base64(data, uri) : data;
     }
     const std::filesystem::path file = file_of(uri, folder);
@@ -112,10 +96,10 @@ Document::Document(const std::filesystem::path& path)
         version.refuse(fmt::format("is {}. Export the file as glTF 2.0", excerpt(text)));
     }
     for (const Field& extension : root_["extensionsRequired"].items()) {
-        if (is_harmless(extension.text())) continue;
+        if (is_known(extension.text())) continue;
         extension.refuse(
             fmt::format("the file needs the extension {}, which Rumple does not read. "
-                        "Export it without, and with compression off",
+                        "Export it without",
                         excerpt(extension.text())));
     }
 }
@@ -123,7 +107,7 @@ Document::Document(const std::filesystem::path& path)
 /// Returns the JSON, and keeps the binary chunk of a GLB.
 std::string Document::split_file() {
     std::string bytes = read_bytes(path_);
-    if (!bytes.starts_with("glTF")) return decode_text(std::move(bytes));
+    if (!bytes.starts_with("glTF")) return decode_text(std::move(bytes), path_.string());
 
     // The header is the magic word, a version and a length. A chunk is a length, a type and data.
     constexpr std::size_t header_size = 12, chunk_header_size = 8;
@@ -178,9 +162,8 @@ std::string_view Document::buffer(const Field& index) {
     return buffers_.at(index.whole());
 }
 
-std::vector<double> Document::read_view(const Field& holder, const Layout& layout) {
-    const Field view = holder["bufferView"].pick_from(root_["bufferViews"]);
-    std::string_view bytes = buffer(view["buffer"]);
+std::string_view Document::stored_bytes(const Field& view) {
+    const std::string_view bytes = buffer(view["buffer"]);
     const std::size_t start = view["byteOffset"].whole(0), size = view["byteLength"].whole();
     if (start + size > bytes.size()) {
         view.refuse(
@@ -188,7 +171,24 @@ std::vector<double> Document::read_view(const Field& holder, const Layout& layou
                         "export it again",
                         start + size, bytes.size()));
     }
-    bytes = bytes.substr(start, size);
+    return bytes.substr(start, size);
+}
+
+std::string_view Document::view_bytes(const Field& index) {
+    const Field view = index.pick_from(root_["bufferViews"]);
+    const Field compressed = meshopt_extension(view);
+    if (!compressed) return stored_bytes(view);
+    if (!expanded_views_.contains(index.whole())) {
+        expanded_views_.emplace(
+            index.whole(), decode_meshopt(compressed, stored_bytes(compressed), expanded_size_));
+    }
+    return expanded_views_.at(index.whole());
+}
+
+std::vector<double> Document::read_view(const Field& holder, const Layout& layout) {
+    const Field view = holder["bufferView"].pick_from(root_["bufferViews"]);
+    const std::string_view bytes = view_bytes(holder["bufferView"]);
+    const std::size_t size = bytes.size();
 
     const std::size_t element_size = layout.width * layout.type.size;
     const std::size_t stride = std::max(view["byteStride"].whole(0), element_size);
@@ -230,6 +230,10 @@ void Document::apply_sparse(const Field& sparse, const Layout& layout,
         std::copy_n(&changes[k * layout.width], layout.width,
                     &values[static_cast<std::size_t>(places[k]) * layout.width]);
     }
+}
+
+std::size_t Document::count(const Field& index) const {
+    return index.pick_from(root_["accessors"])["count"].whole();
 }
 
 std::size_t Document::width(const Field& index) const {

@@ -22,7 +22,13 @@ public:
     /// Itself, and those of its buffers that are beside it.
     [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
-    /// The numbers in each element of the accessor that `index` names.
+    /// Of the buffer view that `index` names, after any meshopt compression is undone.
+    std::string_view view_bytes(const Field& index);
+
+    /// The elements that the accessor which `index` names claims to have.
+    [[nodiscard]] std::size_t count(const Field& index) const;
+
+    /// The numbers in each of those.
     [[nodiscard]] std::size_t width(const Field& index) const;
 
     /// Its numbers, all finite. It must have this width and, if one is given, this count.
@@ -37,6 +43,8 @@ private:
 
     std::string split_file();
     std::string_view buffer(const Field& index);
+    /// `view` has a buffer, a byteOffset and a byteLength.
+    std::string_view stored_bytes(const Field& view);
     /// `holder` has a bufferView and a byteOffset.
     std::vector<double> read_view(const Field& holder, const Layout& layout);
     void apply_sparse(const Field& sparse, const Layout& layout, std::vector<double>& values);
@@ -45,6 +53,8 @@ private:
     std::optional<std::string> binary_chunk_;
     Field root_;
     std::map<std::size_t, std::string> buffers_;  ///< Those read so far.
+    std::map<std::size_t, std::string> expanded_views_;
+    std::size_t expanded_size_ = 0;  ///< Of all those, in bytes.
 };
 
 }  // namespace rumple::gltf

@@ -98,6 +98,15 @@ std::size_t Field::whole() const {
     return static_cast<std::size_t>(number);
 }
 
+double Field::number(double fallback) const {
+    expect(!*this || value_->is_number(), "a number");
+    return *this ? value_->get<double>() : fallback;
+}
+
+bool Field::is_object() const {
+    return *this && value_->is_object();
+}
+
 std::vector<double> Field::numbers(std::size_t count) const {
     expect(*this && value_->is_array() && value_->size() == count &&
                std::ranges::all_of(*value_, &nlohmann::json::is_number),

@@ -34,6 +34,8 @@ public:
     [[nodiscard]] std::size_t whole(std::size_t fallback) const {
         return *this ? whole() : fallback;
     }
+    [[nodiscard]] double number(double fallback) const;
+    [[nodiscard]] bool is_object() const;
     /// An array of exactly `count`.
     [[nodiscard]] std::vector<double> numbers(std::size_t count) const;
 

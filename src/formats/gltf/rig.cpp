@@ -103,6 +103,9 @@ std::vector<Vec3> Rig::points_in(std::span<const NodeState> states) const {
                 own[i] += part.morphs[target][i] * weight;
             }
         }
+        if (part.instance != Affine{}) {
+            for (Vec3& point : own) point = part.instance.point(point);
+        }
         if (part.skin == no_index) {
             for (Vec3& point : own) point = maps[part.node].point(point);
             continue;
@@ -124,23 +127,53 @@ std::vector<Vec3> Rig::points_in(std::span<const NodeState> states) const {
     return points;
 }
 
-std::vector<Vec3> Rig::points_at(const Playback& playback) const {
-    const Animation& animation = animations[playback.clip];
-    // Many exporters put the first key one frame after 0: the time for a cycle to close.
-    const bool closing = playback.loop && playback.time < animation.start;
-    std::vector<NodeState> states = given_states();
-    for (const Channel& channel : animation.channels) {
-        apply(channel.target,
-              closing
-                  ? between(channel, channel.times.size() - 1, 0, playback.time / animation.start)
-                  : sample(channel, playback.time),
-              states[channel.node]);
+std::vector<double> Rig::determinants_in(std::span<const NodeState> states) const {
+    const std::vector<Affine> maps = to_scene(states);
+    std::vector<double> determinants;
+    for (const Part& part : parts) {
+        const double own = part.instance.determinant();
+        if (part.skin == no_index) {
+            determinants.insert(determinants.end(), part.points.size(),
+                                own * maps[part.node].determinant());
+            continue;
+        }
+        for (std::size_t i = 0; i < part.points.size(); ++i) {
+            const std::size_t each = part.influences.size() / part.points.size();
+            const Influence& strongest = *std::ranges::max_element(
+                std::span(part.influences).subspan(i * each, each), {}, &Influence::weight);
+            const Joint& joint = skins[part.skin][strongest.joint];
+            determinants.push_back(own * maps[joint.node].determinant() *
+                                   joint.inverse_bind.determinant());
+        }
     }
-    for (std::size_t k = 0; playback.weight < 1 && k < nodes.size(); ++k) {
-        states[k].placement = blend(nodes[k].bind, states[k].placement, playback.weight);
+    return determinants;
+}
+
+std::vector<NodeState> Rig::states_at(std::span<const Cue> cues) const {
+    std::vector<NodeState> states = given_states();
+    for (const Cue& cue : cues) {
+        const Animation& animation = animations[cue.clip];
+        // Many exporters put the first key one frame after 0: the time for a cycle to close.
+        const bool closing = cue.has_come_round && cue.time < animation.start;
+        for (const Channel& channel : animation.channels) {
+            apply(channel.target,
+                  closing
+                      ? between(channel, channel.times.size() - 1, 0, cue.time / animation.start)
+                      : sample(channel, cue.time),
+                  states[channel.node]);
+        }
+    }
+    return states;
+}
+
+std::vector<Vec3> Rig::points_at(std::span<const Cue> cues, double weight) const {
+    if (weight == 0) return points_in(bind_states());
+    std::vector<NodeState> states = states_at(cues);
+    for (std::size_t k = 0; weight < 1 && k < nodes.size(); ++k) {
+        states[k].placement = blend(nodes[k].bind, states[k].placement, weight);
         for (std::size_t target = 0; target < states[k].morph_weights.size(); ++target) {
-            double& weight = states[k].morph_weights[target];
-            weight = std::lerp(nodes[k].given.morph_weights[target], weight, playback.weight);
+            double& morph = states[k].morph_weights[target];
+            morph = std::lerp(nodes[k].given.morph_weights[target], morph, weight);
         }
     }
     return points_in(states);

@@ -37,6 +37,7 @@ struct Part {
     std::vector<std::vector<Vec3>> morphs;  ///< Displacements; empty for a target that has none.
     std::uint32_t skin = no_index;
     std::vector<Influence> influences;  ///< The same number for each point, and summing to 1.
+    Affine instance;                    ///< Where this copy of them is, in their node.
 };
 
 struct Channel {
@@ -66,8 +67,13 @@ struct Rig final : Motion {
     [[nodiscard]] std::vector<NodeState> bind_states() const;
     /// From each node to the scene.
     [[nodiscard]] std::vector<Affine> to_scene(std::span<const NodeState> states) const;
+    /// The given states, with what the cues' clips move.
+    [[nodiscard]] std::vector<NodeState> states_at(std::span<const Cue> cues) const;
     [[nodiscard]] std::vector<Vec3> points_in(std::span<const NodeState> states) const;
-    [[nodiscard]] std::vector<Vec3> points_at(const Playback& playback) const override;
+    /// For each point, the determinant of the map that places it: negative where it is mirrored.
+    [[nodiscard]] std::vector<double> determinants_in(std::span<const NodeState> states) const;
+    [[nodiscard]] std::vector<Vec3> points_at(std::span<const Cue> cues,
+                                              double weight) const override;
 };
 
 /// Sets every node's `bind`, so that skinned meshes have the shape in which they were modelled.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include "formats/text.h"
 
@@ -40,17 +41,21 @@ NodeOrder read_nodes(const Document& document, Rig& rig) {
     }
 
     NodeOrder order{std::vector<std::uint32_t>(nodes.size(), no_index)};
-    const auto add_tree = [&](std::size_t root, bool shown) {
+    const auto add_tree = [&](std::size_t root, bool is_in_scene) {
         if (parents[root] != no_index || order.in_rig[root] != no_index) return;
-        for (std::vector<std::size_t> stack{root}; !stack.empty();) {
-            const std::size_t node = stack.back();
+        for (std::vector stack{std::pair(root, is_in_scene)}; !stack.empty();) {
+            const auto [node, is_under_shown] = stack.back();
             stack.pop_back();
             order.in_rig[node] = static_cast<std::uint32_t>(rig.nodes.size());
             rig.nodes.push_back({node == root ? no_index : order.in_rig[parents[node]],
                                  {read_placement(nodes[node])}});
-            if (shown) order.shown.push_back(nodes[node]);
+            const Field visible = nodes[node]["extensions"]["KHR_node_visibility"]["visible"];
+            const bool is_shown = is_under_shown && (!visible || visible.is_true());
+            if (is_shown) order.shown.emplace_back(nodes[node], order.in_rig[node]);
+            order.has_hidden |= is_under_shown && !is_shown;
             const std::vector<Field> children = nodes[node]["children"].items();
-            for (const Field& child : std::views::reverse(children)) stack.push_back(child.whole());
+            for (const Field& child : std::views::reverse(children))
+                stack.emplace_back(child.whole(), is_shown);
         }
     };
     const std::vector<Field> scenes = document["scenes"].items();
@@ -120,9 +125,42 @@ NodeOrder read_skeleton(Document& document, Rig& rig) {
     return order;
 }
 
+Field instance_attributes(const Field& node) {
+    return node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+}
+
+std::size_t count_instances(const Document& document, const Field& node) {
+    const Field attributes = instance_attributes(node);
+    const std::vector<std::string> names = attributes.keys();
+    return names.empty() ? 1 : document.count(attributes[names.front()]);
+}
+
+std::vector<Affine> read_instances(Document& document, const Field& node) {
+    const Field attributes = instance_attributes(node);
+    std::vector<Placement> placements(count_instances(document, node));
+    const auto read = [&](const char* name, std::size_t width, const auto& take) {
+        if (!attributes[name]) return;
+        const std::vector<double> values =
+            document.read(attributes[name], width, placements.size());
+        for (std::size_t k = 0; k < placements.size(); ++k)
+            take(placements[k], std::span(values).subspan(k * width, width));
+    };
+    read("TRANSLATION", 3, [](Placement& one, auto value) { one.translation = to_vector(value); });
+    read("ROTATION", 4, [](Placement& one, auto value) { one.rotation = to_rotation(value); });
+    read("SCALE", 3, [](Placement& one, auto value) { one.set_scale(to_vector(value)); });
+    std::vector<Affine> maps(placements.size());
+    std::ranges::transform(placements, maps.begin(), to_affine);
+    return maps;
+}
+
 std::vector<Clip> read_animations(Document& document, const NodeOrder& order, Rig& rig,
                                   MeshDraft& draft) {
     std::vector<Clip> clips;
+    // A node's placement is one thing that a clip may move, and its morph weights are another.
+    std::set<std::pair<std::uint32_t, bool>> moved_before;
+    const auto what_moves = [](const Channel& channel) {
+        return std::pair(channel.node, channel.target == Channel::Target::weights);
+    };
     for (const Field& field : document["animations"].items()) {
         Animation& animation = rig.animations.emplace_back();
         double start = HUGE_VAL, end = 0;
@@ -150,7 +188,11 @@ std::vector<Clip> read_animations(Document& document, const NodeOrder& order, Ri
             animation.channels.push_back(std::move(channel));
         }
         animation.start = min(start, end);
-        clips.push_back({field["name"].text(), end, end});
+        const bool is_apart = std::ranges::none_of(animation.channels, [&](const Channel& channel) {
+            return moved_before.contains(what_moves(channel));
+        });
+        for (const Channel& channel : animation.channels) moved_before.insert(what_moves(channel));
+        clips.push_back({field["name"].text(), end, end, is_apart});
     }
     return clips;
 }

@@ -6,28 +6,17 @@
 #include "core/error.h"
 #include "core/rotation.h"
 #include "formats/binary.h"
+#include "formats/shot/glb_size.h"
 #include "formats/shot/tracks.h"
+#include "formats/shot/vertices.h"
 #include "formats/temporary_file.h"
-#include "geometry/normals.h"
-#include "geometry/topology.h"
+#include "geometry/colors.h"
 
 namespace rumple {
 namespace {
 
 constexpr int float_type = 5126, index_type = 5125;
 constexpr int vertex_buffer = 34962, index_buffer = 34963;
-constexpr double most_bytes = UINT32_MAX;
-/// The weights of all targets at all frames are counted in 32 bits.
-constexpr int most_morphed_frames = 65'535;
-/// The cosine of the angle from a face to its corner's normal, past which a prop is shaded flat.
-constexpr double crease = 0.85;
-
-[[noreturn]] void refuse_size(const std::filesystem::path& path) {
-    fail(
-        "{}: a .glb holds at most 4 GB and {} frames of what deforms, and this shot needs more; "
-        "write .usda or .pc2, or use --only",
-        path.string(), most_morphed_frames);
-}
 
 std::string in_quotes(const std::string& text) {
     return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -59,65 +48,11 @@ private:
     std::size_t count_ = 0;
 };
 
-/// A point with several UVs is several vertices. The further ones follow all the points, which so
-/// keep their order.
-struct Vertices {
-    std::vector<std::uint32_t> points;  ///< Of each.
-    std::vector<std::array<float, 2>> uvs;
-    std::vector<std::uint32_t> indices;
-
-    explicit Vertices(const Mesh& mesh) : points(unwelded(mesh.points.size())) {
-        const Faces& faces = *mesh.faces;
-        if (!faces.corner_uvs.empty()) uvs.resize(points.size());
-        std::vector<bool> is_taken(points.size());
-        std::map<std::pair<std::uint32_t, std::array<float, 2>>, std::uint32_t> further;
-        for (const Triangle& corners : faces.triangle_corners) {
-            for (const std::uint32_t corner : corners) {
-                const std::uint32_t point = indices.emplace_back(faces.corners[corner]);
-                if (uvs.empty() || faces.corner_uvs[corner] == no_index) continue;
-                const Vec2& given = faces.uvs[faces.corner_uvs[corner]];
-                const std::array uv{static_cast<float>(given.x), static_cast<float>(1 - given.y)};
-                if (!is_taken[point]) uvs[point] = uv;
-                is_taken[point] = true;
-                if (uvs[point] == uv) continue;
-                const auto [entry, is_new] = further.try_emplace({point, uv}, points.size());
-                indices.back() = entry->second;
-                if (!is_new) continue;
-                points.push_back(point);
-                uvs.push_back(uv);
-            }
-        }
-    }
-
-    [[nodiscard]] std::vector<Vec3f> spread(std::span<const Vec3> values) const {
-        std::vector<Vec3f> all;
-        all.reserve(points.size());
-        for (const std::uint32_t point : points) all.push_back(vector_cast<float>(values[point]));
-        return all;
-    }
-};
-
-std::vector<Vec3> unit_normals(const Mesh& mesh, std::span<const std::uint32_t> welded) {
-    std::vector<Vec3> normals = point_normals(mesh, welded);
-    std::ranges::replace(normals, Vec3{}, Vec3{0, 1, 0});
-    return normals;
-}
-
-bool is_smooth(const Mesh& mesh, std::span<const Vec3> normals) {
-    return std::ranges::all_of(mesh.faces->triangles, [&](const Triangle& t) {
-        const Vec3 area =
-            cross(mesh.points[t[1]] - mesh.points[t[0]], mesh.points[t[2]] - mesh.points[t[0]]);
-        return std::ranges::all_of(t, [&](std::uint32_t point) {
-            return dot(area, normals[point]) >= crease * length(area);
-        });
-    });
-}
-
 class Writer {
 public:
     Writer(OutputFile& file, const Shot& shot) : file_(file), shot_(shot) {}
 
-    void write() {
+    int write() {
         std::vector<std::size_t> roots;
         for (const ShotBody& body : shot_.bodies) {
             std::vector<std::size_t> nodes;
@@ -133,6 +68,7 @@ public:
         TemporaryFile json;
         write_document(json, roots);
         write_chunks(json);
+        return weights_ ? shot_.last_frame : 0;
     }
 
 private:
@@ -152,7 +88,7 @@ private:
     /// Of what has been appended since `start`.
     std::size_t add_view(std::uint64_t start, int target = 0) {
         shot_.keep_alive();
-        if (static_cast<double>(binary_.size()) > most_bytes) refuse_size(file_.target());
+        if (static_cast<double>(binary_.size()) > most_glb_bytes) refuse_glb_size(file_.target());
         return views_.add(fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}{}}})", start,
                                       binary_.size() - start,
                                       target == 0 ? "" : fmt::format(R"(,"target":{})", target)));
@@ -192,7 +128,9 @@ private:
     }
 
     std::size_t add_material(const Track& track, bool has_colors) {
-        const Vec3 color = has_colors ? Vec3{1, 1, 1} : linear_color(track.paint.color);
+        const Vec3 color =
+            has_colors ? Vec3{1, 1, 1}
+                       : convert_color(track.paint.color, ColorSpace::srgb, ColorSpace::linear);
         const std::string look = fmt::format(
             R"("doubleSided":true,"alphaMode":"{}","pbrMetallicRoughness":{{"baseColorFactor":{},"metallicFactor":0,"roughnessFactor":{}}})",
             track.paint.opacity < 1 ? "BLEND" : "OPAQUE",
@@ -205,21 +143,21 @@ private:
 
     /// Each is what a frame adds to the first, as floats have that.
     std::string add_targets(const Track& track, const Vertices& vertices,
-                            std::span<const std::uint32_t> welded, std::span<const Vec3> normals) {
+                            const PointNormals& shading, std::span<const Vec3> normals) {
         const auto added = [&](std::vector<Vec3> values, std::span<const Vec3> first) {
             for (std::size_t k = 0; k < values.size(); ++k)
                 values[k] -= vector_cast<double>(vector_cast<float>(first[k]));
             return vertices.spread(values);
         };
-        if (shot_.last_frame > most_morphed_frames) refuse_size(file_.target());
+        if (shot_.last_frame > most_morphed_frames) refuse_glb_size(file_.target());
         std::string targets;
         for (int frame = 1; frame <= shot_.last_frame; ++frame) {
-            const Mesh now{track.points_at(frame), track.mesh->faces};
+            const std::vector<Vec3> now = track.points_at(frame);
             targets += fmt::format(R"({}{{"POSITION":{})", frame == 1 ? "" : ",",
-                                   add_vectors(added(now.points, track.mesh->points), true));
+                                   add_vectors(added(now, track.mesh->points), true));
             if (!normals.empty())
-                targets += fmt::format(R"(,"NORMAL":{})",
-                                       add_vectors(added(unit_normals(now, welded), normals)));
+                targets +=
+                    fmt::format(R"(,"NORMAL":{})", add_vectors(added(shading.of(now), normals)));
             targets += '}';
         }
         return fmt::format(R"(,"targets":[{}])", targets);
@@ -228,12 +166,11 @@ private:
     std::size_t add_mesh(const Track& track) {
         const Mesh& mesh = *track.mesh;
         const Vertices vertices(mesh);
-        const std::vector<std::uint32_t> welded = weld_points(mesh.points, mesh.faces->triangles);
-        const std::vector<Vec3> colors = point_colors(mesh);
-        std::vector<Vec3> normals = unit_normals(mesh, welded);
+        const std::vector<Vec3> colors = point_colors(mesh, ColorSpace::linear);
         // Without normals a mesh is shaded flat, which keeps its creases and its count of points.
-        if (vertices.indices.empty() || !(track.is_deformable || is_smooth(mesh, normals)))
-            normals.clear();
+        const PointNormals shading(mesh, track.is_deformable);
+        const std::vector<Vec3> normals =
+            shading.are_fit() ? shading.of(mesh.points) : std::vector<Vec3>();
 
         std::string text = fmt::format(R"("attributes":{{"POSITION":{})",
                                        add_vectors(vertices.spread(mesh.points), true));
@@ -250,7 +187,7 @@ private:
                     : fmt::format(R"(}},"indices":{})",
                                   add_accessor(add_array(vertices.indices, index_buffer),
                                                index_type, "SCALAR", vertices.indices.size()));
-        if (track.points_at && track.moves) text += add_targets(track, vertices, welded, normals);
+        if (track.points_at && track.moves) text += add_targets(track, vertices, shading, normals);
         return meshes_.add(fmt::format(R"({{"name":{},"primitives":[{{{},"material":{}}}]}})",
                                        in_quotes(track.name), text,
                                        add_material(track, !colors.empty())));
@@ -344,7 +281,7 @@ private:
             file_.write(bytes.append(tag));
         };
         const std::uint64_t size = 20 + json.size() + (binary_.size() > 0 ? 8 + binary_.size() : 0);
-        if (static_cast<double>(size) > most_bytes) refuse_size(file_.target());
+        if (static_cast<double>(size) > most_glb_bytes) refuse_glb_size(file_.target());
         file_.write("glTF");
         words(2, {});
         words(size, {});
@@ -366,15 +303,9 @@ private:
 
 }  // namespace
 
-void check_glb_size(const std::filesystem::path& path, double deforming_points, int last_frame) {
-    if (2 * sizeof(Vec3f) * deforming_points * (last_frame + 1) > most_bytes ||
-        (deforming_points > 0 && last_frame > most_morphed_frames))
-        refuse_size(path);
-}
-
-void write_glb(OutputFile& file, const Shot& shot) {
+int write_glb(OutputFile& file, const Shot& shot) {
     static_assert(std::endian::native == std::endian::little);
-    Writer(file, shot).write();
+    return Writer(file, shot).write();
 }
 
 }  // namespace rumple

@@ -38,17 +38,8 @@ struct Shot {
 
 // These leave it to the caller to commit the file.
 
-/// glTF has Y up, so a shot with Z up is turned.
-void write_glb(OutputFile& file, const Shot& shot);
+/// glTF has Y up, so a shot with Z up is turned. Returns the most morph targets that a mesh has.
+int write_glb(OutputFile& file, const Shot& shot);
 void write_usda(OutputFile& file, const Shot& shot);
-
-/// Fails if so many points cannot deform for so long in a .glb.
-void check_glb_size(const std::filesystem::path& path, double deforming_points, int last_frame);
-
-/// From sRGB, as glTF and USD want colours.
-Vec3 linear_color(const Vec3& color);
-
-/// The attributes red, green and blue, made linear. Empty if it lacks one.
-std::vector<Vec3> point_colors(const Mesh& mesh);
 
 }  // namespace rumple

@@ -21,6 +21,18 @@ Basis basis_along(const Vec3& first, const Vec3& second) {
     return {x, cross(z, x), z};
 }
 
+/// What is left of a map once its turn and its shift are taken out.
+Affine shape_of(const Affine& placing) {
+    const Basis turn = basis_along(placing.axes[0], placing.axes[1]);
+    return {
+        {along(turn, placing.axes[0]), along(turn, placing.axes[1]), along(turn, placing.axes[2])},
+        {}};
+}
+
+double size_of(const Affine& shape) {
+    return std::max({length(shape.axes[0]), length(shape.axes[1]), length(shape.axes[2])});
+}
+
 Bounds bounds_of(std::span<const Vec3> points) {
     Bounds bounds;
     for (const Vec3& point : points) bounds.grow(point);
@@ -47,17 +59,11 @@ public:
         const Instance first = part.at(0);
         const Vec3 middle = bounds_of(first.mesh->points).center();
         const Affine shape = shape_of(first.placing);
-        const double size =
-            std::max({length(shape.axes[0]), length(shape.axes[1]), length(shape.axes[2])});
+        const double size = size_of(shape);
         Track track{.paint = part.paint, .pose_at = reader(1)};
         for (int frame = 0; frame <= shot_.last_frame; ++frame) {
             const Instance now = part.at(frame);
-            const Affine its_shape = shape_of(now.placing);
-            for (std::size_t k = 0; k < 3; ++k) {
-                if (now.mesh != first.mesh ||
-                    !(length(its_shape.axes[k] - shape.axes[k]) <= tolerance * size))
-                    return false;
-            }
+            if (now.mesh != first.mesh || !is_rigid_move(first.placing, now.placing)) return false;
             track.moves |= now.placing != first.placing;
             keep({now.placing.point(middle),
                   orientation_of(basis_along(now.placing.axes[0], now.placing.axes[1]))});
@@ -122,14 +128,6 @@ public:
     }
 
 private:
-    /// What is left of a map once its turn and its shift are taken out.
-    static Affine shape_of(const Affine& placing) {
-        const Basis turn = basis_along(placing.axes[0], placing.axes[1]);
-        return {{along(turn, placing.axes[0]), along(turn, placing.axes[1]),
-                 along(turn, placing.axes[2])},
-                {}};
-    }
-
     void keep(const Pose& pose) { poses_->append(std::span(&pose, 1)); }
 
     /// Of the poses that are kept from now on, `count` for each frame.
@@ -164,6 +162,13 @@ Track deforming_track(std::span<const ShotPart> parts) {
 }
 
 }  // namespace
+
+bool is_rigid_move(const Affine& from, const Affine& to) {
+    const Affine shape = shape_of(from), other = shape_of(to);
+    return std::ranges::equal(shape.axes, other.axes, [&](const Vec3& a, const Vec3& b) {
+        return length(a - b) <= tolerance * size_of(shape);
+    });
+}
 
 std::vector<Track> tracks_of(const ShotBody& body, const Shot& shot) {
     using enum ShotPart::Nature;

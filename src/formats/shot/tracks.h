@@ -18,6 +18,9 @@ struct Track {
     std::function<std::vector<Vec3>(int frame)> points_at;
 };
 
+/// Whether a mesh is only turned and moved, on its way from one placing to the other.
+bool is_rigid_move(const Affine& from, const Affine& to);
+
 /// One that stands alone has the body's name, and several are NAME.0, NAME.1... They refer to
 /// `body`.
 std::vector<Track> tracks_of(const ShotBody& body, const Shot& shot);

@@ -6,6 +6,9 @@
 
 #include "core/rotation.h"
 #include "formats/shot/tracks.h"
+#include "formats/shot/vertices.h"
+#include "geometry/colors.h"
+#include "geometry/smooth_surface.h"
 
 namespace rumple {
 namespace {
@@ -100,7 +103,7 @@ private:
             if (reference.empty() && users[track.mesh.get()] > 1) {
                 const std::string name = fmt::format("shape{}", references.size());
                 say("\nclass Mesh {}\n{{\n", siblings.declare(name));
-                write_mesh(*track.mesh, false);
+                write_mesh(track, false);
                 say("}}\n");
                 reference = fmt::format("    references = <{}/{}>\n", path, name);
             }
@@ -109,7 +112,31 @@ private:
         say("}}\n");
     }
 
-    void write_mesh(const Mesh& mesh, bool moves) {
+    /// One for each point where that will do. A solid with creases has one for each corner.
+    void write_normals(const Track& track, bool moves) {
+        const Mesh& mesh = *track.mesh;
+        if (mesh.faces->triangles.empty()) return;
+        const auto points_at = [&](int frame) {
+            return moves ? track.points_at(frame) : mesh.points;
+        };
+        if (const PointNormals shading(mesh, track.is_deformable); shading.are_fit()) {
+            return write_samples(
+                "normal3f[] normals", moves,
+                [&](int frame) { return array_of(shading.of(points_at(frame))); }, "vertex");
+        }
+        const SmoothSurface surface(mesh, true);
+        const auto normals_at = [&](int frame) {
+            std::vector<Vec3> normals = surface.normals(points_at(frame));
+            std::ranges::replace(normals, Vec3{}, Vec3{0, 1, 0});
+            return array_of(normals);
+        };
+        write_samples("normal3f[] primvars:normals", moves, normals_at, "faceVarying");
+        say("    int[] primvars:normals:indices = [{}]\n",
+            fmt::join(surface.corner_vertices(), ", "));
+    }
+
+    void write_mesh(const Track& track, bool moves) {
+        const Mesh& mesh = *track.mesh;
         const Faces& faces = *mesh.faces;
         if (!moves)
             say("    float3[] extent = {}\n    point3f[] points = {}\n", extent_of(mesh.points),
@@ -119,6 +146,7 @@ private:
         say("    int[] faceVertexCounts = [{}]\n    int[] faceVertexIndices = [{}]\n",
             fmt::join(counts, ", "), fmt::join(faces.corners, ", "));
         say("    uniform token subdivisionScheme = \"none\"\n    uniform bool doubleSided = 1\n");
+        write_normals(track, moves);
         if (faces.corner_uvs.empty()) return;
         std::vector<std::string> uvs;
         uvs.reserve(faces.uvs.size() + 1);
@@ -135,8 +163,14 @@ private:
     }
 
     /// value(frame) is called for each frame in turn.
-    void write_samples(std::string_view attribute, bool moves, const auto& value) {
-        if (!moves) return say("    {} = {}\n", attribute, value(0));
+    void write_samples(std::string_view attribute, bool moves, const auto& value,
+                       std::string_view interpolation = {}) {
+        const std::string metadata =
+            interpolation.empty()
+                ? ""
+                : fmt::format(" (\n        interpolation = \"{}\"\n    )", interpolation);
+        if (!moves) return say("    {} = {}{}\n", attribute, value(0), metadata);
+        if (!metadata.empty()) say("    {}{}\n", attribute, metadata);
         say("    {}.timeSamples = {{\n", attribute);
         for (int frame = 0; frame <= shot_.last_frame; ++frame) {
             shot_.keep_alive();
@@ -177,10 +211,12 @@ private:
     void write_track(const Track& track, Siblings& siblings, const std::string& reference) {
         const bool deforms = track.points_at && track.moves;
         say("\ndef Mesh {}\n{{\n", siblings.declare(track.name, reference));
-        if (reference.empty()) write_mesh(*track.mesh, deforms);
-        if (const std::vector<Vec3> colors = point_colors(*track.mesh); colors.empty())
+        if (reference.empty()) write_mesh(track, deforms);
+        if (const std::vector<Vec3> colors = point_colors(*track.mesh, ColorSpace::linear);
+            colors.empty())
             say("    color3f[] primvars:displayColor = {}\n",
-                array_of(std::array{linear_color(track.paint.color)}));
+                array_of(std::array{
+                    convert_color(track.paint.color, ColorSpace::srgb, ColorSpace::linear)}));
         else
             say("    color3f[] primvars:displayColor = {} (\n        interpolation = \"vertex\"\n  "
                 "  )\n",

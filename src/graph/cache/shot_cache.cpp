@@ -95,6 +95,14 @@ std::optional<std::string> ShotCache::read(Entry entry, int frame) {
     return {};
 }
 
+void ShotCache::pass_over_borrowed() {
+    warnings_.push_back(fmt::format(
+        "{}: the build of Rumple that made this shot read other points from its files, so it is "
+        "simulated again. What was there is kept",
+        printable((borrowed_.empty() ? own_ : borrowed_).string())));
+    borrowed_.clear();
+}
+
 bool ShotCache::can_write() {
     if (is_read_only_ || lock_) return lock_ && lock_->is_held();
     std::error_code ignored;  // Writing will say what is wrong.

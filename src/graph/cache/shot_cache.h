@@ -26,6 +26,9 @@ public:
     /// Nothing if it is not there, or is damaged, which is a warning.
     std::optional<std::string> read(Entry entry, int frame);
 
+    /// Stops reading another build's frames, with a warning: they do not fit this one's meshes.
+    void pass_over_borrowed();
+
     /// False if it is read-only, or another run is writing. The first call makes the folder.
     bool can_write();
     void write(Entry entry, int frame, std::string_view contents) const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/input_file.h"
+#include "formats/paths.h"
 #include "formats/text.h"
 #include "graph/names.h"
 #include "graph/place.h"
@@ -17,7 +18,8 @@ constexpr std::size_t most_imports = 2000;
 constexpr std::size_t deepest_import = 64;
 
 /// From the current folder, as PROX has it, or else from the folder of the file that names it.
-fs::path locate(const fs::path& name, const fs::path& naming_file) {
+fs::path locate(const std::string& written, const fs::path& naming_file) {
+    const fs::path name = with_slashes(written);
     std::error_code ignored;
     return fs::exists(name, ignored) ? name : (naming_file.parent_path() / name).lexically_normal();
 }

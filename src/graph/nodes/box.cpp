@@ -29,7 +29,7 @@ NodeType box_node() {
         .inputs = Inputs::none,
         .parameters =
             {
-                length_parameter("size", 3, "[1, 1, 1]", "Its full extents."),
+                size_parameter("size", 3, "[1, 1, 1]", "Its full extents."),
                 center_parameter(),
                 {.name = "points",
                  .kind = Kind::integer,

@@ -28,7 +28,7 @@ NodeType capsule_node() {
             "shape.",
         .inputs = Inputs::none,
         .parameters = {radius_parameter(),
-                       length_parameter("height", 1, "1", "Between the centres of its caps."),
+                       size_parameter("height", 1, "1", "Between the centres of its caps."),
                        center_parameter(), segments_parameter()},
         .cook = cook_capsule,
     };

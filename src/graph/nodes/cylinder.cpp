@@ -26,7 +26,7 @@ NodeType cylinder_node() {
             "A cylinder along Y, with flat ends. As a rigid body or a collider it is an exact "
             "shape.",
         .inputs = Inputs::none,
-        .parameters = {radius_parameter(), length_parameter("height", 1, "1", "From end to end."),
+        .parameters = {radius_parameter(), size_parameter("height", 1, "1", "From end to end."),
                        center_parameter(), segments_parameter()},
         .cook = cook_cylinder,
     };

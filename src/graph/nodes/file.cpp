@@ -8,7 +8,7 @@ namespace {
 
 struct Asset {
     MeshSource source;
-    std::size_t clip = 0;
+    std::optional<std::size_t> clip;
 };
 
 Asset load(const Cook& cook) {
@@ -21,7 +21,8 @@ Asset load(const Cook& cook) {
     arguments.about("clip", [&] {
         if (const auto* name = arguments.find<std::string>("clip")) {
             asset.clip = asset.source.find_clip(*name);
-        } else if (arguments.is_given("clip") && arguments.integer("clip") > 0) {
+        } else if (arguments.is_given("clip") &&
+                   (arguments.integer("clip") > 0 || !asset.source.clips.empty())) {
             asset.clip = asset.source.find_clip(std::to_string(arguments.integer("clip")));
         }
     });
@@ -29,7 +30,8 @@ Asset load(const Cook& cook) {
 }
 
 /// The clip waits at its start while the pose eases into it.
-Playback playback_at(const Cook& cook, std::size_t clip) {
+Playback playback_at(const Cook& cook, std::optional<std::size_t> clip) {
+    if (!cook.arguments.flag("play")) return {.weight = 0};
     const double ease = cook.number("ease");
     const double part = cook.time() < ease ? cook.time() / ease : 1;
     return {.clip = clip,
@@ -41,8 +43,9 @@ Playback playback_at(const Cook& cook, std::size_t clip) {
 Stream cook_file(Cook& cook) {
     const Asset& asset = cook.remember([&] { return load(cook); });
     Mesh mesh = asset.source.mesh;
-    if (!asset.source.clips.empty() && cook.arguments.flag("play")) {
-        cook.moves = true;
+    if (asset.source.motion) {
+        cook.moves |=
+            cook.arguments.flag("play") && (!asset.source.clips.empty() || cook.number("ease") > 0);
         mesh.points = asset.source.points_at(playback_at(cook, asset.clip));
     }
     const double scale = cook.number("scale");
@@ -75,6 +78,7 @@ NodeType file_node() {
                  .range = positive,
                  .initial = "1",
                  .keyed = true,
+                 .grows = true,
                  .help = "Metres in one of the file's units: 0.01 for centimetres."},
                 {.name = "up",
                  .kind = Kind::choice,
@@ -83,7 +87,9 @@ NodeType file_node() {
                  .help = "The file's upward axis. z maps (x, y, z) to (x, z, -y)."},
                 {.name = "clip",
                  .kind = Kind::name_or_index,
-                 .help = "The animation to play, by name or index. By default, the first."},
+                 .help =
+                     "The animation to play, by name or index. By default the first, and with it "
+                     "each later one that moves only what no earlier one does."},
                 flag_parameter("loop", false, "Repeats the clip. Otherwise its last pose is held."),
                 flag_parameter("play", true, "If false, the mesh stays in its bind pose."),
                 {.name = "ease",

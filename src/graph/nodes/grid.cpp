@@ -30,7 +30,7 @@ NodeType grid_node() {
         .inputs = Inputs::none,
         .parameters =
             {
-                length_parameter("size", 2, "[1, 1]", "Its extent along X and Z."),
+                size_parameter("size", 2, "[1, 1]", "Its extent along X and Z."),
                 {.name = "points",
                  .kind = Kind::integer,
                  .size = 2,

@@ -57,7 +57,7 @@ Stream cook_scatter(Cook& cook) {
     const Mesh surface = joined_mesh(parts);
     const std::vector<Sample>& samples =
         cook.remember([&] { return choose_samples(cook.arguments, parts, surface); });
-    Mesh scattered;
+    Mesh scattered{.color_space = surface.color_space};
     const auto add = [&](const std::string& name, const auto& value_of) {
         std::vector<double> values(samples.size());
         std::ranges::transform(samples, values.begin(), value_of);

@@ -43,8 +43,7 @@ WorldDef world_of(const Cook& cook) {
             .rigid_method = arguments.choice<RigidMethod>("rigid_method"),
             .prox = prox_settings_of(arguments),
             .sleep = arguments.flag("sleep"),
-            .threads = cook.threads,
-            .cancelled = cook.cancelled};
+            .threads = cook.threads};
 }
 
 Stream cook_simulate(Cook& cook) {

@@ -29,6 +29,7 @@ void split(Mesh& mesh) {
         }
     }
     Mesh result = make_mesh(std::move(points), std::move(faces));
+    result.color_space = mesh.color_space;
     for (const auto& [name, values] : mesh.attributes)
         result.attributes[name] = picked(values, of_point);
     for (const auto& [name, values] : mesh.face_attributes)

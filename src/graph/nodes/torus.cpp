@@ -24,8 +24,8 @@ NodeType torus_node() {
         .inputs = Inputs::none,
         .parameters =
             {
-                length_parameter("radius", 1, "0.5", "From the axis to the middle of the tube."),
-                length_parameter("tube", 1, "0.2", "The tube's radius."),
+                size_parameter("radius", 1, "0.5", "From the axis to the middle of the tube."),
+                size_parameter("tube", 1, "0.2", "The tube's radius."),
                 {.name = "segments",
                  .kind = Kind::integer,
                  .size = 2,

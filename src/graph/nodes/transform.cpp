@@ -16,12 +16,15 @@ Quat rotation_of(const Vec3& degrees) {
 /// At every time, so that a collider never has to change from a shape into a mesh.
 bool is_always_uniform(const Curve& scale) {
     if (!scale.formulas.empty()) return scale.formulas.size() == 1;
-    const Vec3 first = scale.keys[0].value;
+    // A key of zero has no signs, and so goes with any others.
+    const Vec3 largest = std::ranges::max(scale.keys, {}, [](const Curve::Key& key) {
+                             return abs(key.value.x);
+                         }).value;
     return std::ranges::all_of(scale.keys, [&](const Curve::Key& key) {
         const Vec3& now = key.value;
-        const Vec3 signs = row_product(now, first);
-        return abs(now.x) == abs(now.y) && abs(now.x) == abs(now.z) && signs.x > 0 && signs.y > 0 &&
-               signs.z > 0;
+        const Vec3 signs = row_product(now, largest);
+        return largest.x != 0 && abs(now.x) == abs(now.y) && abs(now.x) == abs(now.z) &&
+               signs.x >= 0 && signs.y >= 0 && signs.z >= 0;
     });
 }
 

@@ -81,6 +81,7 @@ struct Stage {
     World world;
     std::vector<Player> players;  ///< In the order of the simulation's inputs.
     double time = 0;              ///< s: the end of the next step, or 0 while actors enter.
+    bool input_moves = false;
 
     std::vector<WaterId> waters;
 

@@ -55,9 +55,13 @@ public:
         if (meshes_.empty()) return;
         const std::vector<Vec3> points = joined_points(meshes_);
         const JoinedTriangles joined = joined_triangles(meshes_);
-        mesh_ = add(
-            MeshColliderDef{input.name, points, joined.triangles, role.weld, joined.weld_groups},
-            meshes_);
+        mesh_ = add(MeshColliderDef{.name = input.name,
+                                    .positions = points,
+                                    .triangles = joined.triangles,
+                                    .weld = role.weld,
+                                    .weld_groups = joined.weld_groups,
+                                    .may_grow = stage.input_moves},
+                    meshes_);
     }
 
     void aim(Stage& stage, const Object& input) override {

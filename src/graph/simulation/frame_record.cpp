@@ -50,14 +50,17 @@ FrameRecord::Place place_of(const Part& part, const Part& again) {
     return place;
 }
 
+bool place_fits(const Part& part, const FrameRecord::Place& place) {
+    const std::size_t count = part.mesh->points.size();
+    return place.points.empty() || (place.points.size() == count &&
+                                    place.depths.size() == (water_depths(part) ? count : 0));
+}
+
 void put_in_place(Part& part, const FrameRecord::Place& place) {
     part.placing = place.placing;
     if (part.exact) part.exact->pose = place.exact;
     if (place.points.empty()) return;
     Mesh mesh = *part.mesh;
-    if (place.points.size() != mesh.points.size() ||
-        place.depths.size() != (water_depths(part) ? mesh.points.size() : 0))
-        fail("the cache holds another count of points; use a new folder");
     mesh.points = place.points;
     if (!place.depths.empty())
         mesh.attributes[water_depth] = std::make_shared<std::vector<double>>(place.depths);

@@ -41,6 +41,7 @@ struct FrameRecord {
 /// `again` is the same part, asked for a second time. One that moves as a whole has the same mesh.
 FrameRecord::Place place_of(const Part& part, const Part& again);
 /// Fails if it does not fit.
+bool place_fits(const Part& part, const FrameRecord::Place& place);
 void put_in_place(Part& part, const FrameRecord::Place& place);
 
 }  // namespace rumple::graph

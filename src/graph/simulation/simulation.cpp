@@ -27,6 +27,7 @@ bool moves(const Player& player) {
 
 Simulation::Simulation(const WorldDef& def, Cook& cook)
     : arguments_(cook.shared_arguments), stage_{World::create(repairing(def)).value()} {
+    stage_.input_moves = cook.input_moves;
     cast(cook.input.objects());
     std::vector<Player*> entering;
     for (Player& player : stage_.players) {
@@ -160,8 +161,17 @@ void Simulation::record(Archive& archive) {
     archive(record);
 }
 
-void Simulation::replay(Archive& archive) {
-    archive(next_record_.emplace());
+bool Simulation::fits(const FrameRecord& record) const {
+    std::size_t placed = 0;
+    for (const Player& player : stage_.players) {
+        if (!moves(player)) continue;
+        const Object object = player.actor->result(stage_.world, player.input).value();
+        for (const Part& part : object.parts) {
+            if (placed == record.places.size() || !place_fits(part, record.places[placed++]))
+                return false;
+        }
+    }
+    return placed == record.places.size();
 }
 
 Stream Simulation::output() const {

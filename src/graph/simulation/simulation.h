@@ -17,8 +17,10 @@ public:
     void advance(const Cook& cook);
 
     /// Has the next `advance` give the frame that `record` saved, and leave the world as it is.
-    void replay(Archive& archive);
+    void replay(FrameRecord record) { next_record_ = std::move(record); }
     void record(Archive& archive);
+    /// False if it is of other meshes, as when the build that saved it read a file differently.
+    [[nodiscard]] bool fits(const FrameRecord& record) const;
 
     /// Has the next `advance` load the world that `save` saved at that time.
     void restore(std::string state) { state_ = std::move(state); }

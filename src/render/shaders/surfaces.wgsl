@@ -5,8 +5,8 @@ struct Surface {
     // Centroid: at a sample outside the triangle, the normal would be extrapolated and sparkle.
     @location(0) @interpolate(perspective, centroid) position: vec3f,
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
-    @location(2) @interpolate(flat) front: vec4f,  // a: opacity.
-    @location(3) @interpolate(flat) back: vec4f,   // a: roughness.
+    @location(2) @interpolate(perspective, centroid) front: vec4f,  // a: opacity.
+    @location(3) @interpolate(perspective, centroid) back: vec4f,   // a: roughness.
     @location(4) @interpolate(flat) cloth: f32,  // 1 for cloth, and -1 for water.
     @location(5) print: vec2f,
 }

@@ -6,6 +6,7 @@
 #include "formats/output_file.h"
 #include "formats/paths.h"
 #include "graph/names.h"
+#include "graph/output_guard.h"
 #include "graph/scene_files.h"
 #include "studio/editing/layout.h"
 #include "studio/editing/nodes.h"
@@ -78,17 +79,15 @@ fs::path Document::save(const fs::path& path) {
     if (extension_of(path) != ".json")
         fail("{}: a scene is a JSON file; end the name in .json", shown);
     if (scene()->nodes.empty()) fail("{}: the scene is empty; add a node first", shown);
-    std::error_code ignored;
-    for (const std::string& source : scene()->imported) {
-        if (fs::equivalent(source, path, ignored))
-            fail("{}: that is another program's file; choose another name", shown);
-    }
+    graph::OutputGuard guard;
+    guard.protect_inputs(*scene());
+    guard.claim(path);
     auto moved = std::make_shared<graph::Scene>(*scene());
     graph::move_scene(*moved, path.parent_path());
     moved->source = shown;
 
     fs::path kept;
-    if (is_regular_file(path, ignored) && has_comment(read_text(path))) {
+    if (std::error_code ignored; is_regular_file(path, ignored) && has_comment(read_text(path))) {
         kept = unused_path(path.string() + ".bak");
         write_file(kept, read_bytes(path));
     }

@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "cli/platform.h"
+#include "cli/interrupt.h"
 
 namespace rumple::studio {
 
@@ -22,13 +22,12 @@ ExportJob::Progress ExportJob::progress() const {
 void ExportJob::work(graph::Scene scene, const cli::RunOptions& options) {
     std::ostringstream said;
     const auto on_progress = [&](std::string_view task, int done, int total) {
-        if (is_cancelled_) throw cli::Interrupted{};
         const std::scoped_lock held(lock_);
         progress_ = {std::string(task), done, total};
     };
     Progress end{.has_failed = true};
     try {
-        cli::run_scene(std::move(scene), options, {said, said, false, on_progress});
+        cli::run_scene(std::move(scene), options, {said, said, false, &is_cancelled_, on_progress});
         std::string summary = said.str();
         summary.pop_back();
         end = {.outcome = std::move(summary)};

@@ -18,7 +18,8 @@ void coarsen(render::Drawable& drawable) {
 
     std::vector<std::uint32_t> in_cell(cells * cells * cells, no_index), coarse_of;
     std::vector<Vec3> points;
-    std::vector<double> counts, strains;
+    std::vector<double> counts;
+    std::vector<std::size_t> firsts;  // Of the fine points in each.
     for (std::size_t k = 0; k < fine.points.size(); ++k) {
         if (!is_finite(fine.points[k])) return;
         const Vec3 place = (fine.points[k] - bounds.low) * scale + Vec3{0.5, 0.5, 0.5};
@@ -28,7 +29,7 @@ void coarsen(render::Drawable& drawable) {
             coarse = static_cast<std::uint32_t>(points.size());
             points.emplace_back();
             counts.push_back(0);
-            if (drawable.strain) strains.push_back((*drawable.strain)[k]);
+            firsts.push_back(k);
         }
         points[coarse] += (fine.points[k] - points[coarse]) / ++counts[coarse];
         coarse_of.push_back(coarse);
@@ -38,8 +39,18 @@ void coarsen(render::Drawable& drawable) {
         const Triangle t{coarse_of[a], coarse_of[b], coarse_of[c]};
         if (t[0] != t[1] && t[1] != t[2] && t[2] != t[0]) faces.add(t);
     }
-    drawable.surface.mesh = std::make_shared<Mesh>(make_mesh(std::move(points), std::move(faces)));
-    if (drawable.strain) drawable.strain = std::make_shared<std::vector<double>>(strains);
+    const auto sampled = [&](const Attribute& values) {
+        auto own = std::make_shared<std::vector<double>>();
+        for (const std::size_t first : firsts) own->push_back((*values)[first]);
+        return own;
+    };
+    Mesh coarse = make_mesh(std::move(points), std::move(faces));
+    coarse.color_space = fine.color_space;
+    for (const auto& [name, values] : fine.attributes) {
+        if (drawable.has_point_colors) coarse.attributes[name] = sampled(values);
+    }
+    if (drawable.strain) drawable.strain = sampled(drawable.strain);
+    drawable.surface.mesh = std::make_shared<Mesh>(std::move(coarse));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "formats/text.h"
 #include "graph/names.h"
 #include "graph/place.h"
 #include "studio/editing/nodes.h"
@@ -101,6 +102,32 @@ Value value_of_numbers(const graph::Parameter& parameter, const Vec3& numbers, b
     Value::List list;
     for (int k = 0; k < parameter.size; ++k) list.push_back({component(numbers, k)});
     return {std::move(list)};
+}
+
+double typed_number(std::string_view text) {
+    TextReader words({}, text);
+    words.next_line();
+    const std::optional<double> number = parse_number(words.word());
+    if (!number || !std::isfinite(*number) || !words.line_is_done())
+        fail("{} is not a number, so nothing was changed{}", excerpt(text), comma_advice(text));
+    return *number;
+}
+
+Value typed_value(const graph::Parameter& parameter, const std::string& text) {
+    if (text.empty()) return {};
+    if (text.starts_with('#')) return {text};
+    if (text.find_first_of("0123456789+-.") == 0 && text.find(',') == std::string::npos)
+        return {typed_number(text)};
+    if (text.find(',') == std::string::npos || text.find_first_of("[{\"") == 0)
+        return graph::parse_json(text);
+    // Where one number will do as well as two, "0,5" may be either.
+    if (parameter.one_for_all && parameter.size == 2 && !comma_advice(text).empty()) {
+        fail(
+            "{} may be one number or two, so nothing was changed; write a decimal point, or a "
+            "space after the comma",
+            excerpt(text));
+    }
+    return graph::parse_json("[" + text + "]");
 }
 
 bool is_keyed(const Value* value) {

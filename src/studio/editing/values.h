@@ -18,6 +18,13 @@ void set_value(graph::Scene& scene, const std::string& node, const graph::Parame
 graph::Value value_of_numbers(const graph::Parameter& parameter, const Vec3& numbers,
                               bool as_one = false);
 
+/// Of text that was typed into a field. Fails unless all of it is one finite number.
+double typed_number(std::string_view text);
+
+/// The same, for a field that takes JSON. A colour's code, and a row of numbers, need no quotes or
+/// brackets. Empty text is null.
+graph::Value typed_value(const graph::Parameter& parameter, const std::string& text);
+
 bool is_keyed(const graph::Value* value);
 /// s.
 std::vector<double> key_times(const graph::Value* value);

@@ -141,7 +141,7 @@ void Details::draw_header(Workbench& bench, const graph::SceneNode& node) {
     write(node.type, type ? color_of(type->family) : ink::trouble);
     ImGui::SameLine(scaled(150));
     ImGui::SetNextItemWidth(0.5F * ImGui::GetContentRegionAvail().x);
-    const auto name = entry_.draw("##name", node.name);
+    const auto name = entry_.text("##name", node.name);
     ImGui::PopFont();
     tooltip("Its name");
     if (name && bench.edit([&](graph::Scene& scene) { rename_node(scene, node.name, *name); }))
@@ -224,18 +224,15 @@ void Details::draw_scene(Workbench& bench, const graph::Scene& scene) {
         bench.edit([&](graph::Scene& edited) { edited.set(key, value); }, key);
     };
     begin_row("description");
-    if (const auto typed = entry_.draw("##description", scene.description))
+    if (const auto typed = entry_.text("##description", scene.description))
         set("description", {*typed});
     begin_row("frames", ink::text, "The length of the shot");
-    if (int frames = scene.frames; ImGui::DragInt("##frames", &frames, 1, 0, graph::max_frames,
-                                                  "%d", ImGuiSliderFlags_AlwaysClamp))
-        set("frames", {static_cast<double>(frames)});
+    if (const auto frames =
+            entry_.number(bench, "##frames", scene.frames, {1, 0, graph::max_frames, true}))
+        set("frames", {*frames});
     begin_row("fps", ink::text, "Frames in a second");
-    constexpr double least_fps = 0.01, most_fps = 1e7;
-    if (double fps = scene.fps;
-        ImGui::DragScalar("##fps", ImGuiDataType_Double, &fps, 0.2F, &least_fps, &most_fps, "%.6g",
-                          ImGuiSliderFlags_AlwaysClamp))
-        set("fps", {fps});
+    if (const auto fps = entry_.number(bench, "##fps", scene.fps, {0.2, 0.01, 1e7}))
+        set("fps", {*fps});
     begin_row("z is up", ink::text,
               "For the view and for pictures. Gravity is the simulate node's");
     if (bool z_up = scene.z_up; ImGui::Checkbox("##up", &z_up)) set("up", {z_up ? "z" : "y"});
@@ -249,10 +246,9 @@ void Details::draw_scene(Workbench& bench, const graph::Scene& scene) {
         const double speed = control.keys.empty() || !control.presets.empty()
                                  ? max(abs(control.value) / 100, 1e-5)
                                  : control.step / 10;
-        if (double value = control.value;
-            ImGui::DragScalar("##control", ImGuiDataType_Double, &value, static_cast<float>(speed),
-                              &control.low, &control.high, is_whole ? "%.0f" : "%.6g"))
-            bench.tune([&](graph::Controls& controls) { controls.set(control.name, {value}); },
+        if (const auto value = entry_.number(bench, "##control", control.value,
+                                             {speed, control.low, control.high, is_whole}))
+            bench.tune([&](graph::Controls& controls) { controls.set(control.name, {*value}); },
                        control.name);
         ImGui::TableNextColumn();
         if (!control.keys.empty())

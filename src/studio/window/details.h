@@ -17,7 +17,7 @@ private:
                                                 const graph::SceneNode& node);
     void draw_scene(Workbench& bench, const graph::Scene& scene);
 
-    TextEntry entry_;
+    Entry entry_;
     std::string search_, searched_node_;
     bool focuses_search_ = false;
 };

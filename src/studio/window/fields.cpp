@@ -1,7 +1,7 @@
 #include "studio/window/fields.h"
 
 #include <imgui.h>
-#include <imgui_stdlib.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 
@@ -23,39 +23,69 @@ Value value_in(const Field& field) {
 }
 
 /// For each pixel of a drag: a hundredth of a quantity, and a fixed step of anything else.
-float drag_speed(const graph::Parameter& parameter, double largest) {
-    if (parameter.kind == Kind::integer) return 0.2F;
-    if (parameter.unit == "degrees") return 0.5F;
-    if (parameter.range.low >= 0 && parameter.range.high > 1 && largest > 0)
-        return static_cast<float>(largest / 100);
-    return static_cast<float>(max(largest / 200, 0.005));
+double drag_speed(const graph::Parameter& parameter, double largest) {
+    if (parameter.kind == Kind::integer) return 0.2;
+    if (parameter.unit == "degrees") return 0.5;
+    if (parameter.range.low >= 0 && parameter.range.high > 1 && largest > 0) return largest / 100;
+    return max(largest / 200, 0.005);
+}
+
+/// A swatch, and its code.
+std::optional<Vec3> draw_color(const Field& field, const Vec3& numbers) {
+    std::optional<Vec3> chosen;
+    std::array color{static_cast<float>(numbers.x), static_cast<float>(numbers.y),
+                     static_cast<float>(numbers.z)};
+    const auto rounded = [](double part) { return std::round(1000 * part) / 1000; };
+    if (ImGui::ColorEdit3("##swatch", color.data(), ImGuiColorEditFlags_NoInputs))
+        chosen = {rounded(color[0]), rounded(color[1]), rounded(color[2])};
+    ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    const auto byte = [](double part) { return std::lround(255 * part); };
+    const auto typed = field.entry.text(
+        "##value",
+        fmt::format("#{:02x}{:02x}{:02x}", byte(numbers.x), byte(numbers.y), byte(numbers.z)));
+    if (typed) {
+        field.bench.try_to([&] {
+            const Vec3 read = graph::read_vector(field.parameter,
+                                                 {typed->starts_with('#') ? *typed : '#' + *typed});
+            chosen = {rounded(read.x), rounded(read.y), rounded(read.z)};
+        });
+    }
+    return chosen;
+}
+
+/// Side by side.
+std::optional<Vec3> draw_row(const Field& field, const Vec3& numbers, int count) {
+    const graph::Parameter& parameter = field.parameter;
+    const double largest = std::max({abs(numbers.x), abs(numbers.y), abs(numbers.z)});
+    const Drag drag{drag_speed(parameter, largest),
+                    parameter.range.low + (parameter.range.above_low ? 1e-9 : 0),
+                    parameter.range.high, parameter.kind == Kind::integer};
+    std::array values{numbers.x, numbers.y, numbers.z};
+    bool changed = false;
+    ImGui::PushMultiItemsWidths(count, ImGui::CalcItemWidth());
+    for (int k = 0; k < count; ++k) {
+        ImGui::PushID(k);
+        if (k > 0) ImGui::SameLine(0, ImGui::GetStyle().ItemInnerSpacing.x);
+        const auto value = field.entry.number(field.bench, "##value", values[k], drag);
+        changed |= value.has_value();
+        values[k] = value.value_or(values[k]);
+        ImGui::PopID();
+        ImGui::PopItemWidth();
+    }
+    return changed ? std::optional(Vec3{values[0], values[1], values[2]}) : std::nullopt;
 }
 
 void draw_numbers(const Field& field, const Vec3& numbers) {
     const graph::Parameter& parameter = field.parameter;
-    std::array values{numbers.x, numbers.y, numbers.z};
     const bool as_one = parameter.one_for_all &&
                         (field.preset && !field.given ? numbers.x == numbers.y
                                                       : value_in(field).as<double>() != nullptr);
-    bool changed = false;
-    if (parameter.kind == Kind::color) {
-        std::array<float, 3> color{};
-        std::ranges::copy(values, color.begin());
-        changed = ImGui::ColorEdit3("##value", color.data(), ImGuiColorEditFlags_DisplayHex);
-        std::ranges::transform(color, values.begin(),
-                               [](double part) { return std::round(1000 * part) / 1000; });
-    } else {
-        const double largest = std::max({abs(numbers.x), abs(numbers.y), abs(numbers.z)});
-        const double low = parameter.range.low + (parameter.range.above_low ? 1e-9 : 0);
-        changed = ImGui::DragScalarN(
-            "##value", ImGuiDataType_Double, values.data(), as_one ? 1 : parameter.size,
-            drag_speed(parameter, largest), &low, &parameter.range.high,
-            parameter.kind == Kind::integer ? "%.0f" : "%.6g", ImGuiSliderFlags_AlwaysClamp);
-    }
-    if (!changed) return;
-    for (double& value : values)
-        value = parameter.kind == Kind::integer ? std::round(value) : value;
-    Value typed = value_of_numbers(parameter, {values[0], values[1], values[2]}, as_one);
+    const std::optional<Vec3> edited = parameter.kind == Kind::color
+                                           ? draw_color(field, numbers)
+                                           : draw_row(field, numbers, as_one ? 1 : parameter.size);
+    if (!edited) return;
+    Value typed = value_of_numbers(parameter, *edited, as_one);
     field.set(is_keyed(field.given) ? with_key(field.given, field.time(), std::move(typed)) : typed,
               fmt::format("{}.{}", field.node.name, parameter.name));
 }
@@ -80,7 +110,7 @@ void draw_text(const Field& field) {
     const Value value = value_in(field);
     const std::string shown = value.is_null() ? "" : graph::to_json(value);
     const auto typed =
-        field.entry.draw("##value", value.as<std::string>() ? *value.as<std::string>() : shown,
+        field.entry.text("##value", value.as<std::string>() ? *value.as<std::string>() : shown,
                          field.parameter.required ? "needed" : "");
     if (!typed) return;
     const Result<Value> parsed = attempt([&] { return graph::parse_json(*typed); });
@@ -96,15 +126,9 @@ void draw_json(const Field& field) {
     const char* hint = field.parameter.is_numeric() ? "automatic" : "none";
     if (field.parameter.required) hint = "needed";
     const auto typed =
-        field.entry.draw("##value", field.given ? graph::to_json(*field.given) : "", hint);
+        field.entry.text("##value", field.given ? graph::to_json(*field.given) : "", hint);
     if (!typed) return;
-    field.bench.try_to([&] {
-        // A colour's code, and a row of numbers, need no quotes or brackets.
-        std::string text = typed->starts_with('#') ? graph::quote(*typed) : *typed;
-        if (text.find(',') != std::string::npos && text.find_first_of("[{\"") != 0)
-            text = "[" + text + "]";
-        field.set(text.empty() ? Value{} : graph::parse_json(text));
-    });
+    field.bench.try_to([&] { field.set(typed_value(field.parameter, *typed)); });
 }
 
 /// Draws the widget, with a button after it.
@@ -120,12 +144,6 @@ bool with_button(const char* label, const char* tip, FunctionRef<void()> widget)
 }
 
 }  // namespace
-
-std::optional<std::string> TextEntry::draw(const char* id, std::string text, const char* hint) {
-    if (ImGui::InputTextWithHint(id, hint, &text, ImGuiInputTextFlags_AutoSelectAll)) typed_ = text;
-    if (ImGui::IsItemDeactivatedAfterEdit()) return typed_;
-    return {};
-}
 
 std::optional<Vec3> Field::numbers() const {
     if (!parameter.is_numeric()) return {};

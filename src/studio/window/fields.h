@@ -2,18 +2,9 @@
 #pragma once
 
 #include "graph/arguments.h"
-#include "studio/editing/workbench.h"
+#include "studio/window/entry.h"
 
 namespace rumple::studio {
-
-/// A line of text that is handed over when its editing ends. One serves any number of them.
-class TextEntry {
-public:
-    std::optional<std::string> draw(const char* id, std::string text, const char* hint = "");
-
-private:
-    std::string typed_;
-};
 
 /// What a field asks of the rest of the studio.
 struct FieldRequest {
@@ -25,7 +16,7 @@ struct FieldRequest {
 
 struct Field {
     Workbench& bench;
-    TextEntry& entry;
+    Entry& entry;
     const graph::SceneNode& node;
     const graph::Parameter& parameter;
     const graph::Value* given;

@@ -134,6 +134,8 @@ void Files::export_shot() {
                    options.report = path.string();
                else
                    options.outputs = {path.string()};
+               // With the nodes that are not shown, which the export leaves out.
+               if (!bench_.try_to([&] { cli::guard_outputs(bench_.scene(), options); })) return;
                Faults faults;
                graph::Scene working = working_part(bench_.scene(), faults);
                if (!faults.empty())

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <ostream>
 
-#include "cli/platform.h"
+#include "cli/interrupt.h"
 #include "formats/output_file.h"
 #include "formats/paths.h"
 #include "render/picture_files.h"
@@ -56,6 +56,7 @@ Studio::Studio(Window& window, std::optional<Document> document, const cli::Wind
 }
 
 void Studio::on_open() {
+    if (recording_) toggle_recording();
     canvas_.frame();
     viewport_.begin(bench_);
 }
@@ -81,7 +82,7 @@ void Studio::draw_menus(std::span<const Action> actions) {
     const std::string name = bench_.document().name() + (bench_.has_unsaved_work() ? "*" : "");
     ImGui::SetCursorPosX((ImGui::GetWindowWidth() - ImGui::CalcTextSize(name.c_str()).x) / 2);
     write(name, ink::faint);
-    window_.set_title(name + " - Rumple");
+    window_.set_title(name + (recording_ ? " (recording)" : "") + " - Rumple");
     ImGui::EndMainMenuBar();
 }
 
@@ -117,11 +118,11 @@ void Studio::draw_toolbar() {
     if (options.style == Style::strain) {
         ImGui::SameLine();
         ImGui::SetNextItemWidth(scaled(64));
-        if (auto percent = static_cast<float>(100 * options.strain_range);
-            ImGui::DragFloat("##range", &percent, percent / 100, 0.01F, 1000, "%.3g%%",
-                             ImGuiSliderFlags_AlwaysClamp))
-            options.strain_range = percent / 100;
-        tooltip("The strain that takes the full colour");
+        constexpr double least = 0.01, most = 1000;
+        if (const auto percent = entry_.number(bench_, "##range", 100 * options.strain_range,
+                                               {options.strain_range, least, most}))
+            options.strain_range = std::clamp(*percent, least, most) / 100;
+        tooltip("The strain that takes the full colour, in per cent");
     }
     for (const auto& [label, flag] :
          {std::pair("Shadows", &options.shadows), std::pair("See-through", &options.translucent),
@@ -146,10 +147,15 @@ void Studio::draw_stage(float height) {
     ImGui::BeginChild("toolbar", {0, row - gap}, ImGuiChildFlags_AlwaysUseWindowPadding, fixed);
     draw_toolbar();
     ImGui::EndChild();
+    viewport_.alert =
+        recording_ ? fmt::format("RECORDING to {}: {} files so far. {} stops it",
+                                 recording_->pattern.string(), recording_->count,
+                                 bench_.heritage() == Heritage::jello ? "Space" : "Shift+F12")
+                   : "";
     viewport_.draw(bench_, ImGui::GetContentRegionAvail() - ImVec2(0, below));
     ImGui::SetCursorPosY(ImGui::GetCursorPosY() - gap);
     ImGui::BeginChild("time", {}, ImGuiChildFlags_AlwaysUseWindowPadding, fixed);
-    draw_timeline(bench_);
+    draw_timeline(bench_, entry_);
     if (shows_plots_) draw_plots(bench_);
     ImGui::EndChild();
     ImGui::EndChild();
@@ -176,10 +182,6 @@ void Studio::draw_status() {
         if (ImGui::Button("Stop")) job->cancel();
         ImGui::SameLine();
         write(fmt::format("Exporting. {} {} of {}", progress.task, progress.done, progress.total));
-    } else if (recording_) {
-        write(fmt::format("Recording to {}: {} so far", recording_->pattern.string(),
-                          recording_->count),
-              ink::trouble);
     } else if (!bench_.messages.empty()) {
         const Message& latest = bench_.messages.back();
         std::string line = latest.text, recent;
@@ -191,7 +193,10 @@ void Studio::draw_status() {
             recent += message.text + "\n";
         tooltip(recent);
     } else {
-        write("Space plays. Tab adds a node. ? lists the keys", ink::faint);
+        write(bench_.heritage() == Heritage::jello
+                  ? "P plays. Space records each frame to a file. ? lists the keys"
+                  : "Space plays. Tab adds a node. ? lists the keys",
+              ink::faint);
     }
     ImGui::PopClipRect();
     ImGui::SameLine(right);
@@ -276,6 +281,7 @@ void Studio::draw() {
 void run_studio(const cli::WindowRequest& request, const cli::Console& console) {
     std::optional<Document> document = document_for(request);
     const cli::InterruptWatch watch;
+    std::optional<cli::InterruptDeadline> deadline;
     Window window;
     Studio studio(window, std::move(document), request, console);
     try {
@@ -293,6 +299,7 @@ void run_studio(const cli::WindowRequest& request, const cli::Console& console) 
         }
     } catch (...) {
         studio.files().keep_recovery();
+        deadline.emplace(watch);  // Only now that the work is safe.
         throw;
     }
 }

@@ -67,6 +67,7 @@ private:
     Workbench bench_;
     Canvas canvas_;
     Details details_;
+    Entry entry_;
     Viewport viewport_;
     Files files_;
     std::optional<Recording> recording_;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ostream>
 
 #include "render/picture_files.h"
 #include "studio/editing/layout.h"
@@ -42,12 +43,17 @@ void Studio::save_picture() {
 }
 
 void Studio::toggle_recording() {
+    const auto announce = [&](const std::string& text) {
+        bench_.say(text);
+        console_.out << text << '\n' << std::flush;
+    };
     if (const auto ended = std::exchange(recording_, {}))
-        return bench_.say(
+        return announce(
             fmt::format("Recorded {} frames as {}", ended->count, ended->pattern.string()));
     const std::filesystem::path folder = unused_path(bench_.document().path().parent_path() /
                                                      (bench_.document().name() + "-frames"));
     recording_ = {folder / (bench_.heritage() == Heritage::jello ? "pic####.ppm" : "####.png")};
+    announce("Recording frames as " + recording_->pattern.string());
     bench_.play(true);
 }
 

@@ -92,7 +92,7 @@ void draw_plot(const char* title, std::initializer_list<Series> all,
 
 }  // namespace
 
-void draw_timeline(Workbench& bench) {
+void draw_timeline(Workbench& bench, Entry& entry) {
     const auto step = [&](int by) {
         bench.play(false);
         bench.seek(bench.playhead() + by);
@@ -101,15 +101,18 @@ void draw_timeline(Workbench& bench) {
     ImGui::SameLine(0, 0);
     if (icon_button("back", Icon::back, "Back one frame (Left)")) step(-1);
     ImGui::SameLine(0, 0);
-    if (icon_button("play", bench.is_playing() ? Icon::pause : Icon::play, "Play or pause (Space)",
-                    ink::accent))
+    if (icon_button(
+            "play", bench.is_playing() ? Icon::pause : Icon::play,
+            bench.heritage() == Heritage::jello ? "Play or pause (P)" : "Play or pause (Space)",
+            ink::accent))
         bench.play(!bench.is_playing());
     ImGui::SameLine(0, 0);
     if (icon_button("forward", Icon::forward, "On one frame (Right)")) step(1);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(scaled(58));
-    if (int frame = bench.playhead(); ImGui::DragInt("##frame", &frame, 0.3F, 0, graph::max_frames))
-        bench.seek(frame);
+    if (const auto frame =
+            entry.number(bench, "##frame", bench.playhead(), {0.3, 0, graph::max_frames, true}))
+        bench.seek(static_cast<int>(std::clamp<double>(*frame, 0, graph::max_frames)));
     tooltip(fmt::format("The frame, at {:.3f} s", bench.playhead() / bench.scene().fps));
     ImGui::SameLine();
     draw_bar(bench, ImGui::GetContentRegionAvail().x - scaled(92));

@@ -14,6 +14,7 @@ class Viewport {
 public:
     ViewOptions options;
     render::Camera camera;
+    std::string alert;  ///< If not empty, it stands over the picture, which gets a red frame.
 
     /// For a scene that has just been opened. The camera is set once it has something to look at.
     void begin(const Workbench& bench);

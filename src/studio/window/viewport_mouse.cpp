@@ -146,14 +146,23 @@ void Viewport::pick_points(Workbench& bench) {
         const auto point = seen != points.end()
                                ? std::optional<std::uint32_t>(seen - points.begin())
                                : point_near(points, lens(), pointer(), scaled(24));
-        if (point && picked.erase(*point) == 0) picked.insert(*point);
+        // The points of a split seam are at one place, and go together.
+        const bool was_picked = point && picked.contains(*point);
+        for (std::uint32_t k = 0; point && k < points.size(); ++k) {
+            if (length(points[k] - points[*point]) > 1e-9) continue;
+            if (was_picked) {
+                picked.erase(k);
+            } else if (k == *point) {
+                picked.insert(k);
+            }
+        }
     }
     if (picked == std::set(before.begin(), before.end())) return;
-    graph::Value::List list;
-    list.reserve(picked.size());
-    for (const std::uint32_t point : picked) list.emplace_back().data = static_cast<double>(point);
     const graph::Value value =
-        list.empty() ? graph::Value{} : graph::Value{graph::Value::Members{{"points", {list}}}};
+        picked.empty()
+            ? graph::Value{}
+            : graph::selection_of_points(graph::surface_parts(bench.shown()->frame.surfaces),
+                                         std::vector(picked.begin(), picked.end()));
     bench.edit([&](graph::Scene& scene) {
         set_value(scene, picking_->node, *picking_->parameter, value);
     });

@@ -118,6 +118,12 @@ void Viewport::draw_captions(const Workbench& bench) const {
         draw_wind({low.x, high.y}, *wind, bench.scene().z_up);
     if (bench.selected.size() == 1) draw_plate({high.x, low.y}, {1, 0}, *bench.selected.begin());
 
+    if (!alert.empty()) {
+        ImGui::GetWindowDrawList()->AddRect(corner_, corner_ + extent_, ink::trouble, 0, 0,
+                                            scaled(6));
+        draw_plate({(low.x + high.x) / 2, low.y}, {0.5F, 0}, alert, ink::trouble);
+    }
+
     const ImVec2 foot((low.x + high.x) / 2, high.y);
     if (picking_) {
         draw_plate(

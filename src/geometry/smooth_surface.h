@@ -6,7 +6,7 @@
 
 #include "geometry/mesh.h"
 
-namespace rumple::render {
+namespace rumple {
 
 /// Smooth across seams and across faces that are wound the wrong way. Made from one pose of a mesh
 /// and kept for the rest, so that no edge flickers between sharp and smooth.
@@ -22,6 +22,8 @@ public:
     [[nodiscard]] const std::vector<std::uint32_t>& points() const { return points_; }
     /// As vertices.
     [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
+    /// The vertex at each corner of the mesh's faces.
+    [[nodiscard]] std::vector<std::uint32_t> corner_vertices() const;
 
     /// The vertex that its oppositely wound neighbours use, or no_index.
     [[nodiscard]] std::uint32_t opposite(std::uint32_t vertex) const { return opposites_[vertex]; }
@@ -36,7 +38,8 @@ private:
     std::vector<std::uint32_t> welded_;
     std::vector<std::uint32_t> points_;
     std::vector<Triangle> triangles_;
+    std::vector<std::uint32_t> sources_;  ///< Each one's index among the mesh's triangles.
     std::vector<std::uint32_t> opposites_;
 };
 
-}  // namespace rumple::render
+}  // namespace rumple

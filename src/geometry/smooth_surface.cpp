@@ -1,9 +1,9 @@
-#include "render/smooth_surface.h"
+#include "geometry/smooth_surface.h"
 
 #include "core/disjoint_sets.h"
 #include "geometry/topology.h"
 
-namespace rumple::render {
+namespace rumple {
 namespace {
 
 constexpr double crease_cosine = 0.766;  // 40 degrees.
@@ -45,13 +45,16 @@ SmoothSurface::SmoothSurface(const Mesh& mesh, bool keep_creases)
     : faces_(mesh.faces),
       keep_creases_(keep_creases),
       welded_(weld_points(mesh.points, faces_->triangles)) {
-    triangles_ = clean_triangles(mesh.points, faces_->triangles, welded_).triangles;
+    CleanTriangles clean = clean_triangles(mesh.points, faces_->triangles, welded_);
+    triangles_ = std::move(clean.triangles);
+    sources_ = std::move(clean.sources);
     const std::size_t clean_count = triangles_.size();
     // Slivers have no say in their neighbours' normals, but are drawn: they may open up later.
-    for (const Triangle& triangle : faces_->triangles) {
-        const auto [a, b, c] = triangle;
+    for (std::uint32_t source = 0; source < faces_->triangles.size(); ++source) {
+        const auto [a, b, c] = faces_->triangles[source];
         if (is_degenerate(mesh.points[a], mesh.points[b], mesh.points[c])) {
-            triangles_.push_back(triangle);
+            triangles_.push_back({a, b, c});
+            sources_.push_back(source);
         }
     }
     const std::uint32_t count = front_of(triangles_.size(), 0);
@@ -72,6 +75,21 @@ SmoothSurface::SmoothSurface(const Mesh& mesh, bool keep_creases)
         }
     }
     for (std::uint32_t& opposite : opposites_) opposite = vertex_of_set[opposite];
+}
+
+std::vector<std::uint32_t> SmoothSurface::corner_vertices() const {
+    // A triangle that repeats another is not listed, and takes any vertex at each of its places.
+    std::vector<std::uint32_t> at_place(welded_.size()), vertices;
+    for (std::uint32_t vertex = 0; vertex < points_.size(); ++vertex)
+        at_place[welded_[points_[vertex]]] = vertex;
+    vertices.reserve(faces_->corners.size());
+    for (const std::uint32_t point : faces_->corners) vertices.push_back(at_place[welded_[point]]);
+    // Backwards, so that a sliver gives way to the other triangles of its face.
+    for (std::size_t t = triangles_.size(); t-- > 0;) {
+        for (std::size_t k = 0; k < 3; ++k)
+            vertices[faces_->triangle_corners[sources_[t]][k]] = triangles_[t][k];
+    }
+    return vertices;
 }
 
 bool SmoothSurface::fits(const Mesh& mesh, bool keep_creases) const {
@@ -105,4 +123,4 @@ std::vector<Vec3> SmoothSurface::normals(std::span<const Vec3> positions) const 
     return sums;
 }
 
-}  // namespace rumple::render
+}  // namespace rumple

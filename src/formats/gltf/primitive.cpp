@@ -1,0 +1,153 @@
+#include "formats/gltf/primitive.h"
+
+#include <draco/compression/decode.h>
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+#include "formats/text.h"
+
+namespace rumple::gltf {
+namespace {
+
+constexpr const char* draco_name = "KHR_draco_mesh_compression";
+constexpr std::size_t float_type = 5126;
+
+enum class Mode : std::uint8_t { triangles = 4, strip = 5, fan = 6 };
+
+Field draco_extension(const Field& primitive) {
+    return primitive["extensions"][draco_name];
+}
+
+/// A file that does not require Draco has the same mesh in its accessors too.
+bool needs_draco(const Document& document, const Field& primitive) {
+    if (!draco_extension(primitive)) return false;
+    return !primitive["attributes"]["POSITION"].pick_from(document["accessors"])["bufferView"] ||
+           std::ranges::any_of(document["extensionsRequired"].items(),
+                               [](const Field& name) { return name.text() == draco_name; });
+}
+
+std::unique_ptr<draco::Mesh> unpack(Document& document, const Field& extension) {
+    const std::string_view bytes = document.view_bytes(extension["bufferView"]);
+    draco::DecoderBuffer buffer;
+    buffer.Init(bytes.data(), bytes.size());
+    auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
+    if (!decoded.ok()) {
+        extension.refuse(fmt::format("the compressed data is damaged ({}). Export the file again",
+                                     decoded.status().error_msg_string()));
+    }
+    return std::move(decoded).value();
+}
+
+}  // namespace
+
+Primitive::Primitive(Document& document, Field primitive)
+    : document_(document),
+      field_(std::move(primitive)),
+      unpacked_(needs_draco(document, field_) ? unpack(document, draco_extension(field_))
+                                              : nullptr) {}
+
+Primitive::~Primitive() = default;
+
+std::size_t Primitive::point_count() const {
+    return unpacked_ ? unpacked_->num_points() : document_.count(attribute("POSITION"));
+}
+
+std::size_t Primitive::corner_count() const {
+    if (unpacked_) return std::size_t{3} * unpacked_->num_faces();
+    return field_["indices"] ? document_.count(field_["indices"]) : point_count();
+}
+
+Field Primitive::attribute(std::string_view name) const {
+    return field_["attributes"][name];
+}
+
+std::vector<double> Primitive::read(std::string_view name, std::size_t width) const {
+    const Field id = draco_extension(field_)["attributes"][name];
+    if (!unpacked_ || !id) return document_.read(attribute(name), width, point_count());
+
+    const int index = unpacked_->GetAttributeIdByUniqueId(static_cast<std::uint32_t>(id.whole()));
+    if (index < 0 || unpacked_->attribute(index)->num_components() != width) {
+        id.refuse(fmt::format(
+            "the compressed data has no such attribute of {} numbers. Export the file again",
+            width));
+    }
+    draco::PointAttribute& packed = *unpacked_->attribute(index);
+    const Field accessor = attribute(name).pick_from(document_["accessors"]);
+    packed.set_normalized(accessor["normalized"].is_true() ||
+                          (packed.normalized() && accessor["componentType"].whole() == float_type));
+    std::vector<double> values(point_count() * width);
+    for (draco::PointIndex point(0); point < unpacked_->num_points(); ++point) {
+        const std::span own = std::span(values).subspan(point.value() * width, width);
+        if (!packed.ConvertValue(packed.mapped_index(point), own.data()) ||
+            !std::ranges::all_of(own, [](double value) { return std::isfinite(value); }))
+            id.refuse(
+                fmt::format("element {} is not finite. Export the file again", point.value()));
+    }
+    return values;
+}
+
+std::vector<std::uint32_t> Primitive::read_indices() const {
+    const Field field = field_["indices"];
+    std::vector<double> listed;
+    if (unpacked_) {
+        for (draco::FaceIndex face(0); face < unpacked_->num_faces(); ++face) {
+            for (const draco::PointIndex point : unpacked_->face(face))
+                listed.push_back(point.value());
+        }
+    } else if (field) {
+        listed = document_.read(field, 1);
+    } else {
+        listed.resize(point_count());
+        std::iota(listed.begin(), listed.end(), 0.0);
+    }
+    const auto count = static_cast<double>(point_count());
+    std::vector<std::uint32_t> indices;
+    indices.reserve(listed.size());
+    for (const double index : listed) {
+        if (index < 0 || index >= count || index != std::floor(index)) {
+            field.refuse(
+                fmt::format("names point {}, but there are {}, counted from 0. Export "
+                            "the file again",
+                            index, count));
+        }
+        indices.push_back(static_cast<std::uint32_t>(index));
+    }
+    return indices;
+}
+
+std::vector<Triangle> Primitive::triangles() const {
+    const std::size_t number = field_["mode"].whole(static_cast<std::size_t>(Mode::triangles));
+    if (number > static_cast<std::size_t>(Mode::fan)) field_["mode"].refuse("should be 0 to 6");
+    const Mode mode = unpacked_ ? Mode::triangles : static_cast<Mode>(number);
+    if (mode < Mode::triangles) return {};
+    const std::vector<std::uint32_t> list = read_indices();
+    if (mode == Mode::triangles && list.size() % 3 != 0) {
+        field_.refuse(
+            fmt::format("has {} corners, which is not three for each triangle", list.size()));
+    }
+    std::vector<Triangle> found;
+    for (std::size_t k = 0; k + 2 < list.size(); k += mode == Mode::triangles ? 3 : 1) {
+        Triangle& own = found.emplace_back(Triangle{list[k], list[k + 1], list[k + 2]});
+        if (mode == Mode::fan) own = {list[k + 1], list[k + 2], list[0]};
+        if (mode == Mode::strip && k % 2 == 1) std::swap(own[1], own[2]);
+    }
+    return found;
+}
+
+std::string Primitive::points_key(const Field& primitive) {
+    std::vector<Field> sets = primitive["targets"].items();
+    sets.push_back(primitive["attributes"]);
+    std::string key;
+    for (const Field& set : sets) {
+        for (const std::string& name : set.keys())
+            key += fmt::format("{} {} ", name, set[name].whole());
+        key += '\n';
+    }
+    if (const Field packed = draco_extension(primitive))
+        key += std::to_string(packed["bufferView"].whole());
+    return key;
+}
+
+}  // namespace rumple::gltf

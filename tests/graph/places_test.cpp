@@ -1,0 +1,74 @@
+// Selections by place: the same points of a shape at any resolution, and wherever it is put.
+#include <random>
+
+#include "graph/scene_files.h"
+#include "graph/selection.h"
+#include "scenes.h"
+
+namespace rumple::graph {
+namespace {
+
+using Indices = std::vector<std::uint32_t>;
+using ::testing::ElementsAre;
+
+std::vector<Part> sheet(int across, int along, const std::string& moved = R"("scale": 1)") {
+    return surface_parts(frame_of(fmt::format(R"("sheet": {{"type": "grid", "points": [{}, {}]}},
+        "moved": {{"type": "transform", "in": "sheet", {}}})",
+                                              across, along, moved))
+                             .surfaces);
+}
+
+/// By way of its text, as a saved scene would have it.
+Selection saved(std::span<const Part> parts, const Indices& points) {
+    return Selection(parse_json(to_json(selection_of_points(parts, points))));
+}
+
+TEST(Places, CornersAndEdgesStayWhenTheMeshIsRefinedMovedOrTurned) {
+    const std::vector<Part> coarse = sheet(4, 4);
+    EXPECT_EQ(to_json(selection_of_points(coarse, Indices{0, 3})),
+              R"({"places": [[0, 0, 0], [1, 0, 0]]})");
+    const std::string turned =
+        R"("rotate": [80, 30, 0], "translate": [5, 1, 0], "scale": [3, 1, 2])";
+    EXPECT_THAT(saved(coarse, {0, 3}).pick(sheet(9, 2, turned)), ElementsAre(0, 8));
+    EXPECT_THAT(saved(coarse, {12, 13, 14, 15}).pick(sheet(6, 3, turned)),
+                ElementsAre(12, 13, 14, 15, 16, 17));
+    // No row is a third of the way along any more, so the nearest one takes over.
+    EXPECT_THAT(saved(coarse, {4, 5, 6, 7}).pick(sheet(3, 5)), ElementsAre(3, 4, 5));
+}
+
+TEST(Places, AnyPointsOfSeveralMeshesComeBackExactly) {
+    const std::vector<Part> parts = surface_parts(frame_of(R"("ball": {"type": "icosphere"},
+        "sheet": {"type": "grid", "points": 30}, "rough": {"type": "noise", "in": "sheet"},
+        "both": {"type": "merge", "in": ["ball", "rough", "sheet"]})")
+                                                      .surfaces);
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same in every run.
+    for (const unsigned percent : {1U, 50U, 99U, 100U}) {
+        Indices points;
+        for (std::uint32_t point = 0; point < count_points(parts); ++point) {
+            if (random() % 100 < percent) points.push_back(point);
+        }
+        EXPECT_THAT(saved(parts, points).pick(parts), ::testing::UnorderedElementsAreArray(points));
+    }
+}
+
+TEST(Places, FaultsAreNamed) {
+    const auto pick = [](const std::string& places) {
+        return Selection(parse_json(R"({"places": )" + places + "}")).pick(sheet(2, 2));
+    };
+    EXPECT_THAT(pick("[[1, 0.5, 1], [0, 1, 0]]"), ElementsAre(3, 0));
+    EXPECT_TRUE(fails_with("a place is [x, y, z]", [&] { return pick("[0, 0, 0]"); }));
+    EXPECT_TRUE(fails_with("for metres, use \"box\"", [&] { return pick("[[0, 1.4, 0]]"); }));
+    EXPECT_TRUE(fails_with("there is no mesh 1",
+                           [&] { return pick(R"([{"mesh": 1, "at": [0, 0, 0]}])"); }));
+}
+
+TEST(Places, NoExamplePicksByIndex) {
+    for (const auto& [name, text] : examples()) {
+        EXPECT_THAT(text, ::testing::Not(::testing::AnyOf(::testing::HasSubstr(R"({"points": [)"),
+                                                          ::testing::HasSubstr("mod(i,"))))
+            << name;
+    }
+}
+
+}  // namespace
+}  // namespace rumple::graph

@@ -83,6 +83,12 @@ struct Mesh {
     /// them too.
     ColorSpace color_space = ColorSpace::srgb;
     DeviceTwin on_device;  ///< The same points, if a GPU made them.
+    /// Where the points were when they were made or read. Null if they are still there.
+    std::shared_ptr<const std::vector<Vec3>> origins;
+
+    [[nodiscard]] const std::vector<Vec3>& original_points() const {
+        return origins ? *origins : points;
+    }
 };
 
 /// Triangulates the faces: as a fan from the first corner, as other programs do, unless the face

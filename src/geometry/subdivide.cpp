@@ -299,11 +299,13 @@ Subdivision::Subdivision(const Mesh& mesh, std::uint32_t levels, bool smooth,
         linear_.push_back(std::move(cut.stencils));
     }
     faces_ = make_mesh(refine(smooth ? smooth_ : linear_, mesh.points), std::move(faces)).faces;
+    origins_ = std::make_shared<std::vector<Vec3>>(refine(linear_, mesh.original_points()));
 }
 
 Mesh Subdivision::apply(const Mesh& mesh) const {
     Mesh finer{refine(smooth_.empty() ? linear_ : smooth_, mesh.points), faces_};
     finer.normals = mesh.normals;
+    finer.origins = origins_;
     finer.color_space = mesh.color_space;
     for (const auto& [name, values] : mesh.attributes) {
         finer.attributes[name] = std::make_shared<std::vector<double>>(refine(linear_, *values));

@@ -37,6 +37,7 @@ public:
 private:
     std::vector<Stencils> linear_, smooth_;  ///< For each level.
     std::shared_ptr<const Faces> faces_;
+    std::shared_ptr<const std::vector<Vec3>> origins_;
     std::vector<std::uint32_t> parents_;
 };
 

@@ -97,6 +97,7 @@ void edit_meshes(std::span<Object> objects,
         if (!object.has_surface()) continue;
         for (Part& part : object.parts) {
             Mesh mesh = part.placed();
+            if (!mesh.origins) mesh.origins = {part.mesh, &part.mesh->points};
             edit(part, mesh, first_point);
             first_point += part.mesh->points.size();
             static_cast<Instance&>(part) = instance_of(std::move(mesh));

@@ -11,22 +11,27 @@ namespace {
 
 /// Shares are written with six decimals.
 constexpr double share_step = 1e-6;
-/// Distances, in shares, that differ by less are the same. It covers that rounding on three axes.
+/// Distances, in diagonals of the box, that differ by less are the same. It covers that rounding.
 constexpr double same_distance = 2 * share_step;
 
-/// A mesh's points as shares. Along an axis on which it is flat, they are all 0.
+/// A mesh's original points as shares. Along an axis on which it is flat, they are all 0.
+/// Distances are true ones, so a millimetre of relief on a sheet counts for just that.
 class Shares {
 public:
-    explicit Shares(const Mesh& mesh) : points_(shares_of(mesh.points)), tree_(points_, dots()) {}
+    explicit Shares(const Mesh& mesh)
+        : points_(in_unit_box(mesh.original_points())), tree_(points_, dots()) {}
 
-    [[nodiscard]] const Vec3& operator[](std::uint32_t point) const { return points_[point]; }
+    [[nodiscard]] Vec3 operator[](std::uint32_t point) const {
+        const auto share = [](double at, double side) { return side > share_step ? at / side : 0; };
+        const Vec3 &at = points_[point], &sides = tree_.bounds().high;
+        return {share(at.x, sides.x), share(at.y, sides.y), share(at.z, sides.z)};
+    }
 
     /// In ascending order.
-    [[nodiscard]] std::vector<std::uint32_t> nearest_to(Bounds box) const {
+    [[nodiscard]] std::vector<std::uint32_t> nearest_to(const Bounds& shares) const {
         if (points_.empty()) return {};
-        // What a place says of a flat axis does not count.
-        const Bounds& all = tree_.bounds();
-        box = {min(box.low, all.high), min(box.high, all.high)};
+        const Vec3& sides = tree_.bounds().high;
+        const Bounds box{row_product(shares.low, sides), row_product(shares.high, sides)};
         double least = HUGE_VAL;
         tree_.search_nearest(box.center(), [&](std::uint32_t point) {
             return least = min(least, length_squared(points_[point] - box.center()));
@@ -45,15 +50,12 @@ public:
     }
 
 private:
-    static std::vector<Vec3> shares_of(std::vector<Vec3> points) {
+    /// Moved and scaled evenly, so that the box round them starts at 0 and its diagonal is 1.
+    static std::vector<Vec3> in_unit_box(std::vector<Vec3> points) {
         Bounds bounds;
         for (const Vec3& point : points) bounds.grow(point);
-        const Vec3 size = bounds.size();
-        const auto scale = [&](double side) {
-            return side > share_step * length(size) ? 1 / side : 0;
-        };
-        for (Vec3& point : points)
-            point = row_product(point - bounds.low, {scale(size.x), scale(size.y), scale(size.z)});
+        const double diagonal = length(bounds.size());
+        for (Vec3& point : points) point = diagonal > 0 ? (point - bounds.low) / diagonal : Vec3{};
         return points;
     }
 

@@ -1,5 +1,5 @@
 // Places on a mesh that stay where they are when its resolution changes, and go with it when it is
-// moved, turned or scaled. Indices do only the second, and positions in metres only the first.
+// moved or deformed. Indices do only the second, and positions in metres only the first.
 #pragma once
 
 #include "graph/stream.h"
@@ -10,8 +10,8 @@ inline constexpr std::size_t max_places = 100'000;
 
 struct MeshPlace {
     std::size_t part = 0;
-    /// A point or a box, in shares of the box round the part's points as they are before it is
-    /// placed: 0 is the low side along each axis, and 1 the high.
+    /// A point or a box, in shares of the box round the part's points as they were made or
+    /// read: 0 is the low side along each axis, and 1 the high.
     Bounds shares;
 };
 

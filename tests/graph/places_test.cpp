@@ -4,6 +4,7 @@
 #include "graph/scene_files.h"
 #include "graph/selection.h"
 #include "scenes.h"
+#include "support/scratch_folder.h"
 
 namespace rumple::graph {
 namespace {
@@ -34,6 +35,41 @@ TEST(Places, CornersAndEdgesStayWhenTheMeshIsRefinedMovedOrTurned) {
                 ElementsAre(12, 13, 14, 15, 16, 17));
     // No row is a third of the way along any more, so the nearest one takes over.
     EXPECT_THAT(saved(coarse, {4, 5, 6, 7}).pick(sheet(3, 5)), ElementsAre(3, 4, 5));
+}
+
+TEST(Places, TheyGoWithTheirPointsWhateverDeformsTheMesh) {
+    const auto after = [](const std::string& node) {
+        return surface_parts(frame_of(R"("sheet": {"type": "grid", "points": 21},
+            "turned": {"type": "transform", "in": "sheet", "rotate": [0, 45, 0]},
+            "last": {"in": "turned", )" +
+                                      node + "}")
+                                 .surfaces);
+    };
+    const Selection corners = saved(after(R"("type": "noise", "strength": 0.001)"), {0, 20});
+    for (const char* node :
+         {R"("type": "noise", "strength": 0.001, "seed": 1)", R"("type": "subdivide")",
+          R"("type": "expression", "x": "z", "y": "x * x", "z": "-x")"})
+        EXPECT_THAT(corners.pick(after(node)), ElementsAre(0, 20)) << node;
+}
+
+TEST(Places, AFilesOwnAxesAndProportionsCount) {
+    const rumple::testing::ScratchFolder folder;
+    // A square with a millimetre of relief, whose lowest point is near the first corner.
+    const std::string path = folder.write("scan.obj", R"(v 0 0.001 0
+        v 1 0.001 0
+        v 1 0.001 1
+        v 0 0.001 1
+        v 0.2 0 0.2
+        f 1 2 5
+        f 2 3 5
+        f 3 4 5
+        f 4 1 5)");
+    const Selection corners(parse_json(R"({"places": [[0, 0, 0], [1, 0, 1]]})"));
+    for (const char* up : {"y", "z"}) {
+        const std::string node =
+            fmt::format(R"("scan": {{"type": "file", "path": "{}", "up": "{}"}})", path, up);
+        EXPECT_THAT(corners.pick(surface_parts(frame_of(node).surfaces)), ElementsAre(0, 2));
+    }
 }
 
 TEST(Places, AnyPointsOfSeveralMeshesComeBackExactly) {

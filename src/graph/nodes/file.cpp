@@ -15,6 +15,8 @@ Asset load(const Cook& cook) {
     const Arguments& arguments = cook.arguments;
     const double fps = arguments.is_given("fps") ? arguments.number("fps") : cook.clock.fps;
     Asset asset{arguments.about("path", [&] { return read_mesh(arguments.text("path"), fps); })};
+    Mesh& mesh = asset.source.mesh;
+    mesh.origins = std::make_shared<std::vector<Vec3>>(mesh.points);
     for (const std::string& warning : asset.source.warnings) {
         cook.warnings.push_back(arguments.place("path") + ": " + warning);
     }

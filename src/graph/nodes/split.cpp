@@ -4,11 +4,13 @@
 namespace rumple::graph {
 namespace {
 
-Attribute picked(const Attribute& values, std::span<const std::uint32_t> sources) {
-    std::vector<double> own;
+template <class Value>
+auto picked(const std::shared_ptr<const std::vector<Value>>& values,
+            std::span<const std::uint32_t> sources) {
+    std::vector<Value> own;
     own.reserve(sources.size());
     for (const std::uint32_t source : sources) own.push_back((*values)[source]);
-    return std::make_shared<std::vector<double>>(std::move(own));
+    return std::make_shared<std::vector<Value>>(std::move(own));
 }
 
 void split(Mesh& mesh) {
@@ -37,6 +39,7 @@ void split(Mesh& mesh) {
     for (const auto& [name, values] : mesh.corner_attributes)
         result.attributes[name] = picked(values, of_corner);
     result.normals = mesh.normals;
+    if (mesh.origins) result.origins = picked(mesh.origins, of_point);
     mesh = std::move(result);
 }
 

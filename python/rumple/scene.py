@@ -3,9 +3,11 @@
 import itertools
 import json
 import os
+import shutil
 import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -183,7 +185,10 @@ class Scene:
     ) -> Gif:
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "shot.gif")
-            self.export(path, frames=frames, size=size, device=device, threads=threads, cache=cache)
+            with on_request_to_end(partial(_end_tidily, scratch=folder)):
+                self.export(
+                    path, frames=frames, size=size, device=device, threads=threads, cache=cache
+                )
             return Gif(path.read_bytes())
 
     def _until(self, frames: int | None) -> "Scene":
@@ -200,8 +205,10 @@ def _anchored(cache: AnyPath) -> str:
     return os.fspath(Path(cache).absolute()) if os.fspath(cache) else ""
 
 
-def _end_tidily(number: int) -> NoReturn:
+def _end_tidily(number: int, scratch: str | None = None) -> NoReturn:
     _core.discard_leftovers()
+    if scratch:
+        shutil.rmtree(scratch, ignore_errors=True)
     end_by(number)
 
 

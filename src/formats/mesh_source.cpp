@@ -106,12 +106,16 @@ std::vector<Vec3> MeshSource::points_at(const Playback& playback) const {
              clips.size(), playback.time);
     }
     std::vector<Cue> cues;
+    double period = 0;
     for (std::size_t index = 0; index < clips.size(); ++index) {
-        const Clip& clip = clips[index];
-        if (playback.clip ? index != *playback.clip : !clip.plays_by_default) continue;
-        Cue& cue = cues.emplace_back(index, max(playback.time, 0.0));
-        cue.has_come_round = playback.loop && clip.period > 0 && cue.time >= clip.period;
-        if (cue.has_come_round) cue.time = std::fmod(cue.time, clip.period);
+        if (playback.clip ? index != *playback.clip : !clips[index].plays_by_default) continue;
+        cues.emplace_back(index, max(playback.time, 0.0));
+        period = max(period, clips[index].period);
+    }
+    for (Cue& cue : cues) {
+        const Clip& clip = clips[cue.clip];
+        cue.has_come_round = playback.loop && period > 0 && cue.time >= period;
+        if (cue.has_come_round) cue.time = std::fmod(cue.time, period);
         cue.time = min(cue.time, playback.loop ? clip.period : clip.duration);
     }
     std::vector<Vec3> points = motion->points_at(cues, min(max(playback.weight, 0.0), 1.0));
@@ -146,6 +150,16 @@ std::vector<std::filesystem::path> files_of_mesh(const std::filesystem::path& pa
     if (format && format->read == read_gltf) return gltf_files(path);
     if (format && format->read == read_tetgen) return tetgen_files(path);
     return {path};
+}
+
+std::vector<std::filesystem::path> files_of_model(const std::filesystem::path& path) {
+    std::vector<std::filesystem::path> all;
+    for (const std::filesystem::path& file : files_of_mesh(path)) {
+        const Format* format = format_of(file);
+        const bool is_gltf = format && format->read == read_gltf;
+        std::ranges::move(is_gltf ? gltf_images(file) : std::vector{file}, std::back_inserter(all));
+    }
+    return all;
 }
 
 }  // namespace rumple

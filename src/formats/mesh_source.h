@@ -24,7 +24,7 @@ struct Clip {
 struct Playback {
     std::optional<std::size_t> clip;  ///< Or else those that play by default.
     double time = 0;    ///< s. A clip is held before 0 and, unless it loops, after its end.
-    bool loop = false;  ///< Repeats each clip, at its own period.
+    bool loop = false;  ///< Clips that play together repeat together, when the longest does.
     double weight = 1;  ///< 0 is the bind pose, and 1 the clip. Joints are blended, not points.
 };
 
@@ -72,6 +72,9 @@ MeshSource read_mesh(const std::filesystem::path& path, double sequence_fps = 60
 
 /// All that read_mesh would read: a sequence's files, a glTF's buffers, the other of TetGen's pair.
 std::vector<std::filesystem::path> files_of_mesh(const std::filesystem::path& path);
+
+/// Those, and what is part of the model though it is not read: a glTF's textures.
+std::vector<std::filesystem::path> files_of_model(const std::filesystem::path& path);
 
 /// By its extension.
 bool is_mesh_file(const std::filesystem::path& path);

@@ -40,11 +40,13 @@ std::optional<NumberType> find_type(std::string_view name) {
 
 /// Whether a line of the header that starts with these words is only a remark. Some programs leave
 /// out the word "comment". To pass over data, or a misspelt declaration, would shift what follows.
-bool is_remark(std::string_view first, std::string_view second) {
+bool is_remark(std::string_view first, std::string_view second, std::string_view third) {
     if (first == "comment" || first == "obj_info") return true;
-    return first != "property" && !parse_number(first) && !find_type(second) && second != "list" &&
-           second != "vertex" && second != "face" && second != "ascii" &&
-           !second.starts_with("binary_");
+    const bool is_data = parse_number(first) && (second.empty() || parse_number(second));
+    const bool is_element = (second == "vertex" || second == "face") && parse_integer(third);
+    const bool is_property = first == "property" || find_type(second) || second == "list";
+    const bool is_format = second == "ascii" || second.starts_with("binary_");
+    return !is_data && !is_element && !is_property && !is_format;
 }
 
 }  // namespace
@@ -101,7 +103,8 @@ void PlyFile::read_header() {
             property.type = read_type(type);
             property.name = text_.rest_of_line();
             if (property.name.empty()) text_.refuse("a property needs a name: property float x");
-        } else if (!is_remark(keyword, lower_case(text_.word()))) {
+        } else if (const std::string second = lower_case(text_.word());
+                   !is_remark(keyword, second, text_.word())) {
             text_.refuse(
                 "{} does not belong here. A header has format, comment, element and "
                 "property lines, and then end_header",

@@ -20,6 +20,7 @@ MeshSource read_sequence(const std::filesystem::path& pattern, double fps);
 
 /// For formats that have several.
 std::vector<std::filesystem::path> gltf_files(const std::filesystem::path& path);
+std::vector<std::filesystem::path> gltf_images(const std::filesystem::path& path);
 std::vector<std::filesystem::path> tetgen_files(const std::filesystem::path& path);
 
 /// Cutting a concave face into triangles takes time that grows as the square of its corners.

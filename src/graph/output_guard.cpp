@@ -76,7 +76,7 @@ void OutputGuard::protect_mesh(const fs::path& path) {
     if (!meshes_.insert(path).second) return;
     protect_file(path);
     // A mesh that cannot be read has its own error, if it is used.
-    if (const auto files = attempt([&] { return files_of_mesh(path); })) {
+    if (const auto files = attempt([&] { return files_of_model(path); })) {
         for (const fs::path& file : files.value()) protect_file(file);
     }
     if (std::error_code ignored; is_numbered(path) && !exists(path, ignored)) {

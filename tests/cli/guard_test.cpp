@@ -50,6 +50,18 @@ protected:
         "prop": {"type": "collider", "in": "walk"}, "sim": {"type": "simulate", "in": "prop"}}})");
 };
 
+TEST_F(Guard, AModelsTextureIsNotReplacedByAPictureOfIt) {
+    folder.write("in/truck.png", "paint");
+    folder.write("in/truck.gltf", R"({"asset": {"version": "2.0"},
+        "images": [{"uri": "truck.png"}, {"bufferView": 0}]})");
+    scene = folder.write("truck.json", R"({"nodes": {"sheet": {"type": "grid"},
+        "truck": {"type": "file", "path": "in/truck.gltf", "bypass": true},
+        "all": {"type": "merge", "in": ["sheet", "truck"]}}})");
+    EXPECT_EQ(write("in/truck.png").status, 2);
+    EXPECT_EQ(read_bytes(folder / "in/truck.png"), "paint");
+    EXPECT_EQ(write("in/truck.obj").status, 0);
+}
+
 TEST_F(Guard, NoSpellingOfAnInputIsWrittenAndNothingElseEither) {
     const auto before = contents();
     for (const char* output :

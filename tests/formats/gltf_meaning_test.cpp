@@ -64,8 +64,11 @@ TEST(GltfClips, ByDefaultEachPlaysThatMovesOnlyWhatNoEarlierOneDoes) {
     EXPECT_TRUE(near(all[1], {2, 0, 1}));  // Lifted and morphed, but not scaled.
     EXPECT_TRUE(near(all[4], {1, 0, 0.25}));
     const std::vector<Vec3> looped = source.points_at({.time = 2.5, .loop = true});
-    EXPECT_TRUE(near(looped[0], {0, 0, 0.5}));
+    EXPECT_TRUE(near(looped[0], {0, 0, 1}));  // The short clip waits for the long one.
     EXPECT_TRUE(near(looped[3], {0, 0, 0.625}));
+    const std::vector<Vec3> again = source.points_at({.time = 4.5, .loop = true});
+    EXPECT_TRUE(near(again[0], {0, 0, 0.5}));
+    EXPECT_TRUE(near(again[3], {0, 0, 0.125}));
     const std::vector<Vec3> first = source.points_at({.clip = 0, .time = 1});
     EXPECT_TRUE(near(first[1], {1, 0, 1}));
     EXPECT_TRUE(near(first[4], {1, 0, 0}));

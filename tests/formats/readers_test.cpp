@@ -161,6 +161,8 @@ TEST(Ply, ABareRemarkIsPassedOverButAMisspeltDeclarationIsNot) {
     const MeshSource source = read("a.ply", with("Created by Blender3D 247 - www.blender.org"));
     EXPECT_EQ(source.mesh.points, read("a.ply", plain).mesh.points);
     EXPECT_TRUE(source.warnings.empty());
+    for (const char* remark : {"Scanned face model", "2008 scan"})
+        EXPECT_EQ(read("a.ply", with(remark)).mesh.points, source.mesh.points);
     for (const char* slip : {"elemnt vertex 3", "proprty float w", "formt ascii 1.0", "0 0 0"})
         EXPECT_TRUE(refused("a.ply", with(slip), "does not belong here"));
 }

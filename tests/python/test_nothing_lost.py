@@ -130,6 +130,13 @@ class Stopping(InFolder):
                     self.assertEqual(self.stop(command, number, self.has_begun)[0], status)
                     self.assert_nothing_is_left()
 
+    def test_a_gif_that_is_terminated_leaves_no_temporary_folder(self):
+        self.endless()
+        gif = "import rumple; rumple.load('shot.json').gif(cache='cache')"
+        status, _ = self.stop([sys.executable, "-c", gif], signal.SIGTERM, self.has_begun)
+        self.assertEqual(status, -signal.SIGTERM)
+        self.assert_nothing_is_left()
+
     def test_every_method_can_be_cancelled(self):
         step = "import rumple; rumple.load('shot.json').start(cache='cache').step()"
         for method in rumple.node_types()["simulate"]["parameters"]["method"]["choices"]:

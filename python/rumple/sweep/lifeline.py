@@ -1,4 +1,4 @@
-"""Dask loads this into each local worker, which then ends with the sweep, even if that is killed."""
+"""Dask loads this into each local worker, which then ends with the sweep, even a killed one."""
 
 import os
 import signal

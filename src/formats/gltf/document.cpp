@@ -138,9 +138,9 @@ std::string Document::split_file() {
     return json;
 }
 
-std::vector<std::filesystem::path> Document::files() const {
+std::vector<std::filesystem::path> Document::files(std::string_view list) const {
     std::vector all{path_};
-    for (const Field& each : root_["buffers"].items()) {
+    for (const Field& each : root_[list].items()) {
         const Field uri = each["uri"];
         if (!uri || uri.text().starts_with("data:")) continue;
         const auto file = attempt([&] { return file_of(uri, path_.parent_path()); });

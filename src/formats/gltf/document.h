@@ -19,8 +19,8 @@ public:
 
     Field operator[](std::string_view key) const { return root_[key]; }
 
-    /// Itself, and those of its buffers that are beside it.
-    [[nodiscard]] std::vector<std::filesystem::path> files() const;
+    /// Itself, and those of its "buffers" or its "images" that are beside it.
+    [[nodiscard]] std::vector<std::filesystem::path> files(std::string_view list) const;
 
     /// Of the buffer view that `index` names, after any meshopt compression is undone.
     std::string_view view_bytes(const Field& index);

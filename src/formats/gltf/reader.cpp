@@ -164,7 +164,11 @@ MeshSource read_gltf(const std::filesystem::path& path) {
 }
 
 std::vector<std::filesystem::path> gltf_files(const std::filesystem::path& path) {
-    return gltf::Document(path).files();
+    return gltf::Document(path).files("buffers");
+}
+
+std::vector<std::filesystem::path> gltf_images(const std::filesystem::path& path) {
+    return gltf::Document(path).files("images");
 }
 
 }  // namespace rumple

@@ -167,8 +167,9 @@ bool Simulation::fits(const FrameRecord& record) const {
         if (!moves(player)) continue;
         const Object object = player.actor->result(stage_.world, player.input).value();
         for (const Part& part : object.parts) {
-            if (placed == record.places.size() || !place_fits(part, record.places[placed++]))
+            if (placed == record.places.size() || !place_fits(part, record.places[placed]))
                 return false;
+            ++placed;
         }
     }
     return placed == record.places.size();

@@ -72,6 +72,21 @@ bool reaches(const Vec3& center, double radius, const Bounds& box) {
     return length_squared(center - min(max(center, box.low), box.high)) <= square(radius);
 }
 
+/// In overlap, a search from the triangle's own normal finds a wall that stands on a box to be as
+/// deep as the box is wide. So where one of the convex's axes parts them better, it starts there.
+std::optional<Parting> part_from_triangle(const Convex& a, const Basis& axes,
+                                          const Convex& triangle, const Vec3& facing, double size,
+                                          double limit) {
+    std::optional<Parting> parting = find_parting(a, triangle, facing, size, limit);
+    if (!parting || parting->separation > 0) return parting;
+    Parting best{.separation = parting->separation / 2};
+    for (const Vec3& axis : {axes.x, axes.y, axes.z, -axes.x, -axes.y, -axes.z}) {
+        const double separation = dot(axis, triangle.support(-axis) - a.support(axis));
+        if (separation > best.separation) best = {axis, separation};
+    }
+    return best.normal == Vec3{} ? parting : find_parting(a, triangle, best.normal, size, limit);
+}
+
 }  // namespace
 
 void ContactFinder::collide_with_ground(const Placed& a, const Placement& ground) {
@@ -194,22 +209,22 @@ void ContactFinder::collide_with_mesh(const Placed& a, const SolidMesh& mesh) {
         },
         [&](std::uint32_t triangle) {
             const std::size_t first = points_.size();
-            collide_with_triangle(convex, size, mesh, triangle);
+            collide_with_triangle(convex, a.place.axes, size, mesh, triangle);
             for (ContactPoint& point : std::span(points_).subspan(first)) point.triangle = triangle;
         });
 }
 
 // A triangle's side or corner makes a contact only where it is the mesh's nearest place. Elsewhere
 // its slanted plane would trip a body that slides by, so the triangle acts by its face alone.
-void ContactFinder::collide_with_triangle(const Convex& a, double size, const SolidMesh& mesh,
-                                          std::uint32_t triangle) {
+void ContactFinder::collide_with_triangle(const Convex& a, const Basis& axes, double size,
+                                          const SolidMesh& mesh, std::uint32_t triangle) {
     const std::array<Vec3, 3> corners = mesh.corners(triangle);
     const Vec3 facing = mesh.normals[triangle] *
                         std::copysign(1.0, dot(mesh.normals[triangle], corners[0] - a.center()));
     const double limit = margin_ + a.skin();
     if (facing == Vec3{} || dot(facing, corners[0] - a.support(facing)) > limit) return;
     const Convex b(corners, facing);
-    const std::optional<Parting> parting = find_parting(a, b, facing, size, limit);
+    const std::optional<Parting> parting = part_from_triangle(a, axes, b, facing, size, limit);
     if (!parting) return;
 
     const Vec3 out = -parting->normal;

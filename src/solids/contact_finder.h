@@ -27,8 +27,8 @@ private:
     void collide_boxes(const Placed& a, const Placed& b);
     void collide_convex(const Placed& a, const Placed& b);
     void collide_with_mesh(const Placed& a, const SolidMesh& mesh);
-    void collide_with_triangle(const Convex& a, double size, const SolidMesh& mesh,
-                               std::uint32_t triangle);
+    void collide_with_triangle(const Convex& a, const Basis& axes, double size,
+                               const SolidMesh& mesh, std::uint32_t triangle);
 
     double margin_ = 0;
     Vec3 hint_;

@@ -5,8 +5,6 @@
 namespace rumple {
 namespace {
 
-/// Of the thinner body's width: a path that overlaps by less than this only grazes.
-constexpr double graze = 2e-3;
 /// Sine: a path that nears a surface less steeply than this is left to graze it.
 constexpr double glancing = 0.3;
 /// Of the smaller body's reach: the longest move that one look covers. Two meshes are costly to
@@ -15,17 +13,6 @@ constexpr double stride = 0.5;
 constexpr double mesh_stride = 0.06;
 constexpr double most_looks = 4096;
 constexpr int most_refinements = 4;
-
-double relative_motion(const Solid& a, const Course& course_a, const Solid& b,
-                       const Course& course_b) {
-    const double travel = length(course_b.travel - course_a.travel);
-    const double radius =
-        b.reach < 4 * a.reach || course_b.swing == 0
-            ? b.reach
-            : min(b.reach,
-                  length(course_b.place.position - course_a.place.position) + a.reach + travel);
-    return travel + course_a.swing * a.reach + course_b.swing * radius;
-}
 
 /// m: how far a point of a manifold closes in a whole pass.
 struct Closing {
@@ -73,11 +60,11 @@ Placement Course::at(double fraction) const {
 }
 
 Course::Course(const Solid& solid, const Pose& pose, const Twist& move, double stray)
-    : place(placement_of(pose)), travel(move.linear), turn(move.angular), allowance(stray) {
-    if (solid.is(SolidPart::Kind::sphere)) return;
-    const bool round = solid.is(SolidPart::Kind::capsule) || solid.is(SolidPart::Kind::cylinder);
-    swing = length(round ? cross(turn, place.axes.y) : turn);
-}
+    : place(placement_of(pose)),
+      travel(move.linear),
+      turn(move.angular),
+      allowance(stray),
+      swing(swing_of(solid, place, turn)) {}
 
 Foresight::Meeting Foresight::look(const Solid& a, const Course& course_a, const Solid& b,
                                    const Course& course_b, const Vec3& hint) {

@@ -4,17 +4,19 @@
 
 #include "core/archive.h"
 #include "geometry/box_tree.h"
+#include "rigid/inner_edges.h"
 
 namespace rumple {
 namespace {
 
-constexpr std::size_t bodies_in_patch = 64;
-
 // Parts of a body's width.
-constexpr double least_allowance = 5e-3;
 constexpr double greatest_surprise = 0.25;
 /// While two bodies stay within this of where they were, their contacts are moved, not found anew.
 constexpr double stillness = 1e-3;
+
+PairLaw law_of(const RigidPass& pass, IndexPair pair) {
+    return pair_law(pass.scene[pair[0]].finish, pass.scene[pair[1]].finish, pass.pairs);
+}
 
 void set_law(const RigidScene& scene, const PairLaw& law, RigidContact& contact) {
     const Manifold& manifold = contact.manifold;
@@ -172,25 +174,60 @@ void RigidSearch::search_pair(const RigidPass& pass, IndexPair pair,
     }
     if (std::ranges::binary_search(joined_, pair)) return;
 
-    const Occupant& a = pass.scene[pair[0]];
-    const Occupant& b = pass.scene[pair[1]];
     const Vec3 hint = old.size() == 1 ? vector_cast<double>(old[0].manifold.normal) : Vec3{};
-    const auto [manifolds, offset] =
-        patch.foresight.look(a.solid, first.course, b.solid, second.course, hint);
+    const auto [manifolds, offset] = patch.foresight.look(
+        pass.scene[pair[0]].solid, first.course, pass.scene[pair[1]].solid, second.course, hint);
     if (manifolds.empty()) return;
-    const PairLaw law = pair_law(a.finish, b.finish, pass.pairs);
-    for (const Manifold& manifold : manifolds) {
-        RigidContact& contact = patch.contacts.emplace_back(
-            RigidContact{.a = pair[0],
+    const PairLaw law = law_of(pass, pair);
+    for (const Manifold& manifold : manifolds)
+        patch.contacts.push_back(make_contact(pass, pair, law, manifold, offset));
+    for (const RigidContact& contact : old)
+        hand_over(contact, std::span(patch.contacts).last(manifolds.size()));
+}
+
+RigidContact RigidSearch::make_contact(const RigidPass& pass, IndexPair pair, const PairLaw& law,
+                                       const Manifold& manifold, const Vec3& offset) const {
+    RigidContact contact{.a = pair[0],
                          .b = pair[1],
                          .manifold = manifold,
                          .offset = vector_cast<float>(offset),
-                         .width = static_cast<float>(min(a.solid.width, b.solid.width)),
-                         .found = search_});
-        set_law(pass.scene, law, contact);
+                         .width = static_cast<float>(
+                             min(pass.scene[pair[0]].solid.width, pass.scene[pair[1]].solid.width)),
+                         .found = search_};
+    set_law(pass.scene, law, contact);
+    return contact;
+}
+
+void RigidSearch::drop_inner_edges(const RigidPass& pass, std::size_t first, Patch& patch) const {
+    std::vector<RigidContact>& contacts = patch.contacts;
+    while (first < contacts.size() && is_body(contacts[first].b)) ++first;
+    if (contacts.size() - first < 2) return;
+    const Solid& body = pass.scene[contacts[first].a].solid;
+    const Course& course = outlook(contacts[first].a).course;
+    const auto is_inner_edge = [&](RigidContact& contact) {
+        const IndexPair pair{contact.a, contact.b};
+        const Solid& solid = pass.scene[contact.b].solid;
+        const Course& own = outlook(contact.b).course;
+        for (const RigidContact& other : std::span(contacts).subspan(first)) {
+            if (&other == &contact) continue;
+            const Floor floor(body, course, other.manifold, outlook(other.b).course);
+            if (!floor.would_trip(contact.manifold) || !floor.covers(solid, own)) continue;
+            if (body.mesh() != nullptr || solid.mesh() != nullptr || body.parts.size() > 1)
+                return true;
+            // Two convex solids have only one contact, so the top must be sought in its place.
+            const auto [tops, offset] =
+                patch.foresight.look(body, course, solid, own, floor.down());
+            if (tops.empty() || floor.would_trip(tops[0])) return true;
+            contact = make_contact(pass, pair, law_of(pass, pair), tops[0], offset);
+            break;
+        }
+        return false;
+    };
+    // One at a time, so that two contacts cannot each be dropped for the other.
+    for (std::size_t k = contacts.size(); k-- > first;) {
+        if (contacts[k].found == search_ && is_inner_edge(contacts[k]))
+            contacts.erase(contacts.begin() + static_cast<std::ptrdiff_t>(k));
     }
-    for (const RigidContact& contact : old)
-        hand_over(contact, std::span(patch.contacts).last(manifolds.size()));
 }
 
 void RigidSearch::search_patch(const RigidPass& pass, const Lists& near, std::size_t index) {
@@ -213,12 +250,14 @@ void RigidSearch::search_patch(const RigidPass& pass, const Lists& near, std::si
         }
         std::ranges::sort(partners);
         partners.erase(std::ranges::unique(partners).begin(), partners.end());
+        const std::size_t first_contact = patch.contacts.size();
         for (const std::uint32_t b : partners) {
             while (old != end && old->a == a && old->b < b) ++old;
             const auto first = old;
             while (old != end && old->a == a && old->b == b) ++old;
             search_pair(pass, {a, b}, {first, old}, patch);
         }
+        drop_inner_edges(pass, first_contact, patch);
     }
 }
 
@@ -273,43 +312,6 @@ void RigidSearch::report(RigidReport& report) const {
         report.contacts += patch.points;
         report.deepest_overlap = max(report.deepest_overlap, double{patch.deepest});
     }
-}
-
-void RigidSearch::hold_back(const RigidPass& pass) {
-    RigidScene& scene = pass.scene;
-    if (scene.obstacles.empty()) return;
-    pass.workers.for_ranges(scene.bodies.size(), bodies_in_patch, [&](Range range) {
-        for (auto index = static_cast<std::uint32_t>(range.begin); index < range.end; ++index) {
-            RigidBody& body = scene.bodies[index];
-            const Course& planned = outlooks_[index].course;
-            const Pose& start = histories_[index].last;
-            const Vec3 travel = body.pose.position - start.position;
-            const double safe = body.solid.width / 6;
-            if (length_squared(travel) < square(safe) ||
-                length_squared(travel - planned.travel) < square(least_allowance * safe))
-                continue;
-            const Course taken(body.solid, start, displacement(start, body.pose));
-            const Vec3 reach = Vec3{1, 1, 1} * body.solid.reach;
-            const Bounds swept{min(start.position, body.pose.position) - reach,
-                               max(start.position, body.pose.position) + reach};
-            double clear = 1;
-            for (std::uint32_t k = 0; k < scene.obstacles.size(); ++k) {
-                const Obstacle& obstacle = scene.obstacles[k];
-                const Course& course = outlook(k + obstacle_bit).course;
-                // What a deforming mesh carries along would be taken for a body that sinks in.
-                if (course.allowance > safe / 2 || obstacle.has_vanished() ||
-                    std::ranges::binary_search(joined_, IndexPair{index, k + obstacle_bit}))
-                    continue;
-                if (!overlap(swept, bounds_of(obstacle.solid, course.place))) continue;
-                const double own = patches_[index / bodies_in_patch].foresight.clear_fraction(
-                    body.solid, taken, obstacle.solid, course);
-                if (own >= clear) continue;
-                clear = own;
-                body.pose = Motion{start, {taken.travel, taken.turn}}.after(own);
-                body.pose.position += course.travel * (1 - own);
-            }
-        }
-    });
 }
 
 void RigidSearch::transfer(Archive& archive) {

@@ -16,12 +16,16 @@ public:
     void report(RigidReport& report) const;
 
     /// A body that was knocked off its course may have gone where no contact was sought. This
-    /// takes it back to where it met an obstacle, and the next pass then stops it.
+    /// takes it back to where it met an obstacle or a body, and the next pass then stops it.
     void hold_back(const RigidPass& pass);
 
     void transfer(Archive& archive);
 
 private:
+    static constexpr std::size_t bodies_in_patch = 64;
+    /// Of a body's width: the least that it may stray from its course.
+    static constexpr double least_allowance = 5e-3;
+
     /// What a search knows of a body or an obstacle.
     struct Outlook {
         Course course;
@@ -38,6 +42,7 @@ private:
     struct Patch {
         std::vector<RigidContact> contacts;
         std::vector<std::uint32_t> partners;
+        std::vector<std::pair<IndexPair, double>> meetings;  ///< With their clear fractions.
         Foresight foresight;
         std::size_t first_link = 0;
         int points = 0;
@@ -50,7 +55,22 @@ private:
     void search_patch(const RigidPass& pass, const Lists& near, std::size_t index);
     void search_pair(const RigidPass& pass, IndexPair pair, std::span<const RigidContact> old,
                      Patch& patch) const;
+    [[nodiscard]] RigidContact make_contact(const RigidPass& pass, IndexPair pair,
+                                            const PairLaw& law, const Manifold& manifold,
+                                            const Vec3& offset) const;
+    /// Among one body's contacts, which are the patch's from `first` on.
+    void drop_inner_edges(const RigidPass& pass, std::size_t first, Patch& patch) const;
     void link_patch(const RigidPass& pass, Patch& patch);
+
+    [[nodiscard]] Course course_taken(const RigidBody& body, std::uint32_t index) const;
+    /// The bodies that left their courses by enough to get half way through another.
+    std::vector<std::uint32_t> find_strays(const RigidPass& pass);
+    [[nodiscard]] std::vector<std::uint32_t> unclear_bodies() const;
+    [[nodiscard]] double clear_fraction(const RigidScene& scene, IndexPair pair,
+                                        Foresight& foresight) const;
+    void hold_back_at_bodies(const RigidPass& pass);
+    void hold_back_at_obstacles(const RigidPass& pass);
+
     [[nodiscard]] const Outlook& outlook(std::uint32_t index) const {
         return outlooks_[is_body(index) ? index : histories_.size() + (index - obstacle_bit)];
     }
@@ -63,6 +83,8 @@ private:
     BroadPhase broad_phase_;
     std::vector<Patch> patches_;
     std::vector<ContactLink> links_;
+    /// For each body, while bodies are held back: the part of its path that is known to be clear.
+    std::vector<double> clear_;
 };
 
 }  // namespace rumple

@@ -60,6 +60,36 @@ TEST(Tunnelling, BulletsMeetEachOtherAndPassWhatTheyMiss) {
     EXPECT_TRUE(near(yard[right].center, {0.02, 0, 0}, 1e-3));
 }
 
+TEST(Tunnelling, AKnockedBodyHitsAThinMovingOneInItsWay) {
+    const Shape ball = sphere_shape(0.02), plate = box_shape({0.004, 0.4, 0.4});
+    for (const bool plate_is_knocked : {false, true}) {
+        for (const double speed : {20.0, 60.0, 200.0}) {
+            for (int offset = 0; offset < 12; ++offset) {
+                SCOPED_TRACE(fmt::format("{}, {} m/s, {}", plate_is_knocked, speed, offset));
+                Yard yard({.gravity = {}});
+                const double start = -0.2 - speed * frame_time * offset / 48;
+                const std::array row{
+                    yard.add(sphere_shape(0.1), {{start, 0, 0}},
+                             {.density = 8000, .restitution = 0.5, .velocity = {speed, 0, 0}}),
+                    yard.add(plate_is_knocked ? plate : ball, {}, {.restitution = 0.5}),
+                    yard.add(plate_is_knocked ? ball : plate, {{0.05, 0, 0}})};
+                const auto sum = [&](const auto& of) {
+                    return of(row[0]) + of(row[1]) + of(row[2]);
+                };
+                const auto energy = [&](RigidId id) { return yard.energy(id); };
+                const double before = sum(energy);
+                for (int frame = 0; frame < 3; ++frame) {
+                    yard.step();
+                    ASSERT_LT(yard[row[0]].center.x, yard[row[1]].center.x);
+                    ASSERT_LT(yard[row[1]].center.x, yard[row[2]].center.x);
+                    ASSERT_LT(sum(energy), 1.01 * before);
+                }
+                EXPECT_GT(yard[row[2]].velocity.x, speed / 2);
+            }
+        }
+    }
+}
+
 TEST(InnerEdges, AreNotFeltOnAMeshOrOnTiles) {
     const std::vector<Shape> shapes{box_shape({0.3, 0.2, 0.3}),
                                     sphere_shape(0.1),
@@ -67,7 +97,7 @@ TEST(InnerEdges, AreNotFeltOnAMeshOrOnTiles) {
                                     {Shape::Kind::capsule, 0.1, 0}};
     const Mesh bucket = mapped(make_bucket(), [](const Vec3& p) { return p * 0.2; });
     for (const bool tiles : {false, true}) {
-        for (std::size_t kind = 0; kind <= (tiles ? 1 : shapes.size()); ++kind) {
+        for (std::size_t kind = 0; kind <= shapes.size(); ++kind) {
             for (const double speed : {0.5, 3.0, 20.0}) {
                 SCOPED_TRACE(fmt::format("tiles {}, body {}, speed {}", tiles, kind, speed));
                 Yard yard;
@@ -88,6 +118,40 @@ TEST(InnerEdges, AreNotFeltOnAMeshOrOnTiles) {
             }
         }
     }
+}
+
+TEST(InnerEdges, AreNotFeltOnTilesThatAreMeshesOrOnLanding) {
+    const Shape puck{Shape::Kind::cylinder, 0.15, 0.2};
+    for (const bool meshed : {false, true}) {
+        for (const double drop : {0.0, 0.01, 0.03}) {
+            for (const double speed : {1.0, 3.0, 8.0}) {
+                SCOPED_TRACE(fmt::format("meshed {}, drop {}, speed {}", meshed, drop, speed));
+                Yard yard;
+                for (int k = 0; k < 10; ++k) {
+                    for (const double z : {0.0, 0.5, 1.0, 1.5, 2.0}) {
+                        const Vec3 size{0.5, 0.2, 0.5}, center{0.5 * k, -0.1, z};
+                        meshed ? yard.add_mesh(make_box(size, {2, 2, 2}, center), 0)
+                               : yard.add_shape(box_shape(size), {center}, 0);
+                    }
+                }
+                const Vec3 velocity = Vec3{1, 0, 0.37} * speed;
+                const RigidId body = yard.add(puck, {{0, 0.1 + drop, 0}}, {.velocity = velocity});
+                yard.run(0.5);
+                EXPECT_NEAR(yard[body].center.y, 0.1, 3e-4);
+                EXPECT_TRUE(near(yard[body].velocity, velocity, 5e-3 * speed));
+            }
+        }
+    }
+}
+
+TEST(InnerEdges, ARealStepStillStopsABody) {
+    Yard yard;
+    yard.add_shape(box_shape({1, 1, 1}), {{0, -0.5, 0}}, 0);
+    yard.add_shape(box_shape({1, 1, 1}), {{1, -0.497, 0}}, 0);
+    const RigidId puck =
+        yard.add({Shape::Kind::cylinder, 0.15, 0.1}, {{0, 0.05, 0}}, {.velocity = {0.5, 0, 0}});
+    yard.run(1);
+    EXPECT_LT(yard[puck].center.x, 0.351);
 }
 
 TEST(ConcaveBodies, HoldWhatFallsIntoThem) {

@@ -46,6 +46,7 @@ void RigidSolver::search(const RigidPass& pass, double rate) {
 
 void RigidSolver::run_soft_pass(const RigidPass& pass, int substeps, RigidReport& report) {
     search(pass, pass.def.substeps > 0 ? 0 : substeps / pass.duration);
+    waves_.strike(pass, contacts_.links());
     unsigned levels = 0;
     for (const Pace& pace : pass.scene.paces) levels |= pace.asleep ? 0U : 1U << pace.level;
     for (int level = 0; level <= highest_level; ++level) {
@@ -53,6 +54,7 @@ void RigidSolver::run_soft_pass(const RigidPass& pass, int substeps, RigidReport
         soft_step_.advance(pass, contacts_.links(), islands_, level, substeps << level);
         report.substeps = std::max(report.substeps, substeps << level);
     }
+    waves_.restore_approach(pass);
     contacts_.hold_back(pass);
 }
 

@@ -1,6 +1,7 @@
 // Steps the rigid bodies, by any of the methods. Theory: docs/rigid.md.
 #pragma once
 
+#include "rigid/impact_waves.h"
 #include "rigid/prox.h"
 #include "rigid/rigid_search.h"
 #include "rigid/soft_step.h"
@@ -10,8 +11,7 @@ namespace rumple {
 class RigidSolver {
 public:
     /// Takes the bodies through a part of a step, in passes of its own. The obstacles and the
-    /// joints
-    /// must have begun the step. `substeps` is 0 to let it choose.
+    /// joints must have begun the step. `substeps` is 0 to let it choose.
     RigidReport advance(const RigidPass& part, int substeps);
 
     [[nodiscard]] std::span<const ContactLink> links() const { return contacts_.links(); }
@@ -28,6 +28,7 @@ private:
 
     RigidSearch contacts_;
     Islands islands_;
+    ImpactWaves waves_;
     SoftStep soft_step_;
     Prox prox_;
     PlainBodies plain_bodies_;

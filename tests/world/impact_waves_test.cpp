@@ -51,7 +51,8 @@ TEST(Cradle, ASymmetricBreakStaysSymmetric) {
     for (int rank = 0; rank < 4; ++rank) {
         std::vector<RigidId> balls;
         for (int k = 0; k <= rank; ++k)
-            balls.push_back(add_ball(yard, Vec3{rank * sqrt(3.0), 0, 2.0 * k - rank} * radius));
+            balls.push_back(
+                add_ball(yard, Vec3{rank * std::numbers::sqrt3, 0, 2.0 * k - rank} * radius));
         mirrored.push_back({balls.front(), balls.back()});
     }
     yard.run(0.25);

@@ -98,6 +98,19 @@ TEST(Commands, RefuseCyclesAndWhatDoesNotFit) {
     EXPECT_EQ(scene, hanging_scene());
 }
 
+TEST(Commands, AnAttachmentPicksFromItsBodyAndFollowsBothNames) {
+    Scene scene = hanging_scene();
+    add_node(scene, "attach", {});
+    EXPECT_TRUE(selected_from(scene, scene.node("attach")).empty());
+    set(scene, "attach", "body", R"("cloth")");
+    set(scene, "attach", "to", R"("flat")");
+    rename_node(scene, "cloth", "flag");
+    rename_node(scene, "flat", "pole");
+    EXPECT_THAT(selected_from(scene, scene.node("attach")), ElementsAre("flag"));
+    EXPECT_EQ(*given_value(scene.node("attach"), "to")->as<std::string>(), "pole");
+    EXPECT_EQ(selected_from(scene, scene.node("flag")), scene.node("flag").inputs);
+}
+
 TEST(Commands, NamesFollowTheirNodes) {
     Scene scene = hanging_scene();
     for (const std::string name : {"flat", "cloth", "one"})

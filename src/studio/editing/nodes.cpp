@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "graph/scene_files.h"
 #include "studio/editing/layout.h"
+#include "studio/editing/values.h"
 
 namespace rumple::studio {
 namespace {
@@ -20,10 +21,11 @@ bool has_kind(const SceneNode& node, std::string_view key, Kind kind) {
            });
 }
 
-/// Joints, contact pairs and `pick` call a body by its node's name, or NAME.3 for one of several.
+/// Joints, attachments, contact pairs and `pick` call a body by its node's name, or NAME.3 for one
+/// of several.
 bool names_body(const SceneNode& node, std::string_view key) {
     return has_kind(node, key, Kind::text) &&
-           (key == "body" || key == "other" || key == "first" || key == "second");
+           (key == "body" || key == "to" || key == "other" || key == "first" || key == "second");
 }
 
 void follow_renaming(SceneNode& node, const std::map<std::string, std::string>& renamed) {
@@ -81,6 +83,14 @@ std::vector<std::string> references_of(const SceneNode& node) {
             names.push_back(*value.as<std::string>());
     }
     return names;
+}
+
+std::vector<std::string> selected_from(const Scene& scene, const SceneNode& node) {
+    if (!names_body(node, "body")) return node.inputs;
+    const graph::Value* body = given_value(node, "body");
+    const std::string* name = body ? body->as<std::string>() : nullptr;
+    if (!name || !find_node(scene, *name)) return {};
+    return {*name};
 }
 
 Names with_sources(const Scene& scene, Names nodes) {

@@ -18,6 +18,9 @@ const graph::NodeType* type_of(const graph::SceneNode& node);
 /// The nodes that its parameters name, such as `rest`.
 std::vector<std::string> references_of(const graph::SceneNode& node);
 
+/// The nodes whose points its selection is among: its inputs, or the body that it names.
+std::vector<std::string> selected_from(const graph::Scene& scene, const graph::SceneNode& node);
+
 /// These nodes, and all that they use.
 Names with_sources(const graph::Scene& scene, Names nodes);
 

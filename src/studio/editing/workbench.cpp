@@ -146,7 +146,7 @@ ScenePointer Workbench::scene_to_cook() const {
     if (!node && controls.all == scene().controls.all) return document_.scene();
     auto cooked = std::make_shared<graph::Scene>(scene());
     set_controls(*cooked, controls);
-    if (node) cooked->output = node->inputs;
+    if (node) cooked->output = selected_from(scene(), *node);
     return cooked;
 }
 

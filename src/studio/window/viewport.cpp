@@ -139,8 +139,8 @@ void Viewport::draw(Workbench& bench, ImVec2 size) {
 
 void Viewport::begin_picking(Workbench& bench, const FieldRequest& request) {
     const graph::SceneNode* node = find_node(bench.scene(), request.node);
-    if (!node || node->inputs.empty())
-        return bench.say("There are no points to pick; wire some geometry to it first", true);
+    if (!node || selected_from(bench.scene(), *node).empty())
+        return bench.say("There are no points to pick; give it an input or a body first", true);
     picking_ = request;
     bench.show_input_of(request.node);
 }

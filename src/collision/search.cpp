@@ -10,6 +10,9 @@ namespace {
 /// Beyond its radius, a point reaches at most this part of an edge. More finds more pairs that
 /// never touch; less lets more points stray, and leaves more to the repair.
 constexpr float margin_in_edges = 0.1F;
+/// It may reach as far as gravity can take it in a pass, but at most this part. On a mesh that is
+/// finer than that fall, each point would pair with hundreds, and a second search costs less.
+constexpr float most_margin = 0.5F;
 /// Within that, its margin is this many times its recent surprise, which fades by this each pass.
 constexpr float margin_gain = 2.0F;
 constexpr float margin_decay = 0.7F;
@@ -73,7 +76,8 @@ void ContactSearch::begin(const Scene& scene, float duration, bool colliders_mov
                     ? to_float4(particles.velocity[point].xyz() * duration,
                                 skin.radius +
                                     min(least_margin + margin_gain * surprises_[point],
-                                        max(margin_in_edges * skin.spacing, least_margin)) +
+                                        std::clamp(least_margin, margin_in_edges * skin.spacing,
+                                                   most_margin * skin.spacing)) +
                                     4 * rounding_)
                     : to_float4(particles.shift[point].xyz(), skin.room);
         }

@@ -68,6 +68,7 @@ TEST_P(Drop, GainsNoEnergyAndCrossesNothing) {
         most = max(most, shot.energy() / first);
         crossed += shot.crossings() > 0 ? 1 : 0;
     }
+    RecordProperty("scene", quality + ": " + scene_text(scene));
     RecordProperty("most_energy", fmt::format("{}", most));
     RecordProperty("warnings", fmt::format("{}", shot.warnings()));
     RecordProperty("solve_seconds", fmt::format("{}", shot.ms_a_frame() * 0.06));

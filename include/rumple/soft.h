@@ -39,7 +39,8 @@ struct LatticeCell {
     std::array<double, 2> spreads{};
 };
 
-/// A soft body at rest. If you have tetrahedra, give them and their points alone.
+/// A soft body at rest. If you have tetrahedra, give them and their points alone. Where they
+/// are too few to bend, Method::newton makes them quadratic, with points that it keeps to itself.
 struct SoftMesh {
     std::vector<Vec3> points;  ///< m.
     std::vector<Tetrahedron> tetrahedra;

@@ -62,7 +62,7 @@ RUMPLE_INLINE Triad<T> deformation_of(const CellEdges<T>& slopes, const CellEdge
                transposed(Triad<T>{slopes.a, slopes.b, slopes.c}) +
            Triad<T>{edges.d, edges.e, edges.f} *
                transposed(Triad<T>{slopes.d, slopes.e, slopes.f}) +
-           Triad<T>{edges.g * slopes.g.x, edges.g * slopes.g.y, edges.g * slopes.g.z};
+           dyad(edges.g, slopes.g);
 }
 
 }  // namespace rumple

@@ -16,9 +16,8 @@ Vec3 factors_at(const Vec3& place, unsigned corner) {
             (corner & 4U) != 0 ? place.z : 1 - place.z};
 }
 
-CellEdges<double> slopes_of(const Triad<double>& edges, const Vec3& center) {
-    const Triad<double> across =
-        scaled(cofactors(edges), 1 / dot(edges.x, cross(edges.y, edges.z)));
+CellEdges<double> cell_slopes(const Triad<double>& edges, const Vec3& center) {
+    const Triad<double> across = slopes_of(edges);
     const auto slope = [&](unsigned corner) {
         const auto [x, y, z] = factors_at(center, corner);
         return across * Vec3{-hourglass_sign(1, corner) * y * z, -hourglass_sign(2, corner) * z * x,
@@ -61,7 +60,7 @@ void add_cells(const VolumeInput& input, std::span<const std::uint32_t> particle
         };
         const Triad<double> edges{edge(1), edge(2), edge(4)};
         CellBlock& block = cells.blocks[slot / block_size];
-        block.slopes.set(lane, slopes_of(edges, cell.center));
+        block.slopes.set(lane, cell_slopes(edges, cell.center));
         for (std::size_t k = 0; k < 8; ++k) block.points[k][lane] = corners[index][k];
         double volume = 0;
         for (std::size_t k = cell.first_tetrahedron; k < cell.first_tetrahedron + 6; ++k)

@@ -9,15 +9,6 @@
 
 namespace rumple {
 
-/// The pairs of a cell's corners.
-inline constexpr auto cell_pairs = [] {
-    std::array<std::array<unsigned, 2>, 28> pairs{};
-    for (unsigned from = 0, count = 0; from < 8; ++from) {
-        for (unsigned to = from + 1; to < 8; ++to) pairs[count++] = {from, to};
-    }
-    return pairs;
-}();
-
 struct CellInput : LatticeCell {
     std::uint32_t first_tetrahedron = 0;  ///< Of the six that it stands in for.
 };

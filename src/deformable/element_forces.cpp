@@ -46,6 +46,22 @@ HWY_FLATTEN void take_cell_edges(const ModelView& view, Range blocks) {
     }
 }
 
+HWY_FLATTEN void take_quadratic_edges(const ModelView& view, Range blocks) {
+    for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
+        const auto& points = view.model.volumes.quadratics.blocks[block].points;
+        for (std::size_t lane = 0; lane < block_size; lane += width) {
+            const auto edge = [&](const std::vector<Float4>& records, std::size_t k) HWY_ATTR {
+                return gather(records.data(), points[k], lane).xyz -
+                       gather(records.data(), points[0], lane).xyz;
+            };
+            for (std::size_t k = 1; k < quadratic_nodes; ++k) {
+                store(edge(view.particles.anchor, k) + edge(view.particles.remainder, k),
+                      view.state.quadratic_edges[block][k - 1], lane);
+            }
+        }
+    }
+}
+
 Wide3 mean_of(const Corners& corners) {
     return (corners[0].xyz + corners[1].xyz + corners[2].xyz) * (1.0F / 3);
 }
@@ -85,6 +101,7 @@ namespace {
 HWY_EXPORT(take_edges);
 HWY_EXPORT(take_volume_edges);
 HWY_EXPORT(take_cell_edges);
+HWY_EXPORT(take_quadratic_edges);
 HWY_EXPORT(add_air);
 
 }  // namespace
@@ -109,7 +126,12 @@ ElementState::ElementState(const Model& model)
       cell_strain(cell_edges.size()),
       last_cell_strain(cell_edges.size()),
       hourglass(cell_edges.size()),
-      last_hourglass(cell_edges.size()) {}
+      last_hourglass(cell_edges.size()),
+      cell_tangents(cell_edges.size()),
+      quadratic_edges(model.volumes.quadratics.blocks.size()),
+      gauss_strain(quadratic_edges.size()),
+      last_gauss_strain(quadratic_edges.size()),
+      gauss_tangents(quadratic_edges.size()) {}
 
 void begin_pass(const ModelView& view) {
     const Volumes& volumes = view.model.volumes;
@@ -120,6 +142,8 @@ void begin_pass(const ModelView& view) {
     view.workers.for_ranges(volumes.cells.blocks.size(), blocks_in_task, [&](Range blocks) {
         HWY_DYNAMIC_DISPATCH(take_cell_edges)(view, blocks);
     });
+    run_tasks(view.workers, view.model.tasks.quadratics,
+              [&](Range blocks) { HWY_DYNAMIC_DISPATCH(take_quadratic_edges)(view, blocks); });
     for (std::size_t k = 0; k < volumes.riders.size(); ++k) {
         view.state.rider_starts[k] = volumes.riders[k].offset(view.particles.anchor.data()) +
                                      volumes.riders[k].offset(view.particles.remainder.data());

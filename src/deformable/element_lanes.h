@@ -85,6 +85,13 @@ inline void scatter_block(const HessianBlock<Wide>& block, EdgeBlocks& edges,
     scatter_add(block.skew * load(direction, lane), records + 2, places, lane);
 }
 
+/// Adds to the diagonal blocks of these points, for an element that is matrix-free.
+inline void scatter_diagonal(const Symmetric<Wide>& block, EdgeBlocks& edges,
+                             const LaneIndices& points, std::size_t lane) {
+    scatter_add(block.diagonal, edges.diagonals.data(), points, lane);
+    scatter_add(block.off, edges.offs.data(), points, lane);
+}
+
 }  // namespace rumple::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -70,6 +70,8 @@ struct Stencil {
     double damping = 0;  ///< s. Over a step h, it is 1 + damping / h times as stiff.
 };
 void for_each_stencil(const Model& model, FunctionRef<void(const Stencil&)> visit);
+/// The matrix-free elements at rest, as stencils: a third of the trace of each of their blocks.
+void for_each_element_stencil(const Volumes& volumes, FunctionRef<void(const Stencil&)> visit);
 
 /// J: of one triangle's slot, at the start of the pass, in double precision.
 double elastic_energy(const Model& model, const Particles& particles, std::size_t slot);

@@ -163,4 +163,16 @@ private:
     }
 };
 
+/// A tetrahedron whose rest edges are the axes. Its gradient is the stress itself.
+template <class T>
+RUMPLE_INLINE VolumeElement<T> material_point(const VolumeMaterial<T>& material,
+                                              const Triad<T>& deformation, bool any_stvk) {
+    const T zero(0.0F), one(1.0F);
+    return {material,
+            {scaled_identity(one), one},
+            {{one, zero, zero}, {zero, one, zero}, {zero, zero, one}},
+            deformation,
+            any_stvk};
+}
+
 }  // namespace rumple

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <span>
 #include <tuple>
+#include <utility>
 
 #include "deformable/model.h"
 #include "geometry/mesh.h"
@@ -14,7 +15,8 @@ namespace rumple {
 inline constexpr unsigned region_bits = 3;
 
 /// Packs one task's elements into blocks. Each round takes elements that share no point, like
-/// one colour of a graph colouring, but the next round fills up the block that it left open.
+/// one colour of a graph colouring, but the next round fills up the block that it left open. Only
+/// XPBD needs that, so elements of over four points, which it does not take, just fill the blocks.
 template <std::size_t size>
 class BlockPacker {
 public:
@@ -24,6 +26,7 @@ public:
 
     Range pack(std::vector<std::uint32_t>& waiting) {
         const std::size_t begin = slots_.size() / block_size;
+        if (size > 4) std::ranges::copy(std::exchange(waiting, {}), std::back_inserter(slots_));
         while (!waiting.empty()) {
             ++round_;
             const std::size_t open = slots_.size() % block_size;

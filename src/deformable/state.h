@@ -32,6 +32,12 @@ struct ElementState {
     std::vector<Block<CellEdges>> cell_edges;  ///< m, at the start of the pass.
     std::vector<Block<Symmetric>> cell_strain, last_cell_strain;
     std::vector<Block<Hourglass>> hourglass, last_hourglass;
+    std::vector<Block<VolumeTangent>> cell_tangents;
+
+    // For each block of quadratic tetrahedra.
+    std::vector<NodeVectors> quadratic_edges;  ///< m, at the start of the pass.
+    std::vector<GaussStrains> gauss_strain, last_gauss_strain;
+    std::vector<std::array<Block<VolumeTangent>, gauss_points>> gauss_tangents;
 
     explicit ElementState(const Model& model);
 
@@ -44,6 +50,7 @@ struct ElementState {
         volume_strain.swap(last_volume_strain);
         cell_strain.swap(last_cell_strain);
         hourglass.swap(last_hourglass);
+        gauss_strain.swap(last_gauss_strain);
         rider_offsets.swap(last_rider_offsets);
     }
 };

@@ -24,8 +24,8 @@ using Phases = std::vector<std::vector<Task>>;
 struct Tasks {
     std::vector<Task> points;  ///< Patches, each of whole blocks.
     std::vector<Task> riders;
-    Phases triangles, tetrahedra, cells;  ///< Blocks.
-    Phases covered_tetrahedra;  ///< Those that the cells stand in for, which only the GPU steps.
+    Phases triangles, tetrahedra, cells, quadratics;  ///< Blocks.
+    Phases covered_tetrahedra;  ///< Those that the last two stand in for. The GPU steps the cells'.
     /// The same triangles, for kernels that write to no point.
     std::vector<Task> triangle_blocks;
 
@@ -36,8 +36,8 @@ struct Tasks {
         join(points, more.points);
         join(riders, more.riders);
         join(triangle_blocks, more.triangle_blocks);
-        for (Phases Tasks::* kind :
-             {&Tasks::triangles, &Tasks::tetrahedra, &Tasks::cells, &Tasks::covered_tetrahedra}) {
+        for (Phases Tasks::* kind : {&Tasks::triangles, &Tasks::tetrahedra, &Tasks::cells,
+                                     &Tasks::quadratics, &Tasks::covered_tetrahedra}) {
             (this->*kind).resize(std::max((this->*kind).size(), (more.*kind).size()));
             for (std::size_t phase = 0; phase < (more.*kind).size(); ++phase)
                 join((this->*kind)[phase], (more.*kind)[phase]);
@@ -47,7 +47,7 @@ struct Tasks {
     /// It keeps its memory.
     void clear() {
         for (auto* list : {&points, &riders, &triangle_blocks}) list->clear();
-        for (Phases* phases : {&triangles, &tetrahedra, &cells, &covered_tetrahedra}) {
+        for (Phases* phases : {&triangles, &tetrahedra, &cells, &quadratics, &covered_tetrahedra}) {
             for (std::vector<Task>& phase : *phases) phase.clear();
         }
     }

@@ -50,6 +50,19 @@ RUMPLE_INLINE Triad<T> cofactors(const Triad<T>& m) {
     return {cross(m.y, m.z), cross(m.z, m.x), cross(m.x, m.y)};
 }
 template <class T>
+RUMPLE_INLINE T determinant(const Triad<T>& m) {
+    return dot(m.x, cross(m.y, m.z));
+}
+/// a b'.
+template <class T>
+RUMPLE_INLINE Triad<T> dyad(const Vector3<T>& a, const Vector3<T>& b) {
+    return {a * b.x, a * b.y, a * b.z};
+}
+/// 1/m: the gradients of the weights of the corners that these edges lead to.
+inline Triad<double> slopes_of(const Triad<double>& edges) {
+    return scaled(cofactors(edges), 1 / determinant(edges));
+}
+template <class T>
 RUMPLE_INLINE T trace(const Symmetric<T>& s) {
     return s.diagonal.x + s.diagonal.y + s.diagonal.z;
 }
@@ -168,6 +181,30 @@ RUMPLE_INLINE VolumeGradient<T> with_stvk(const VolumeGradient<T>& neo,
             neo.dilation};
 }
 
+/// What VolumeHessian needs to find a change of stress, without making any block.
+template <class T>
+struct VolumeTangent {
+    Triad<T> deformation;
+    T bulk, mu, lambda, pressure;
+    Symmetric<T> tension;
+
+    /// J: the change of the stress, times the volume, for this change of F.
+    [[nodiscard]] RUMPLE_INLINE Triad<T> operator()(const Triad<T>& d) const {
+        const Triad<T>& f = deformation;
+        const Triad<T> cofactor = cofactors(f);
+        const T swelling = dot(cofactor.x, d.x) + dot(cofactor.y, d.y) + dot(cofactor.z, d.z);
+        const Symmetric<T> strain{
+            {dot(f.x, d.x), dot(f.y, d.y), dot(f.z, d.z)},
+            Vector3<T>{dot(f.y, d.z) + dot(f.z, d.y), dot(f.z, d.x) + dot(f.x, d.z),
+                       dot(f.x, d.y) + dot(f.y, d.x)} *
+                T(0.5F)};
+        const Triad<T> turning{cross(d.y, f.z) + cross(f.y, d.z), cross(d.z, f.x) + cross(f.z, d.x),
+                               cross(d.x, f.y) + cross(f.x, d.y)};
+        return scaled(cofactor, bulk * swelling) + f * hooke<T>({mu, lambda}, strain) +
+               d * tension + scaled(turning, pressure);
+    }
+};
+
 /// The energy's second derivative, with what could make it indefinite cut back.
 template <class T>
 class VolumeHessian {
@@ -218,6 +255,17 @@ public:
         skew = cross(normal, b.normal) * half +
                cross(a.stretched, b.stretched) * ((lambda_ - mu_) * half) +
                state_.deformation * cross(a.slope, b.slope) * pressure_;
+    }
+
+    /// The block from a corner to itself.
+    [[nodiscard]] RUMPLE_INLINE Symmetric<T> diagonal(const Vector3<T>& slope) const {
+        const Corner own = corner(slope);
+        return outer(own.normal) * bulk_ + outer(own.stretched) * (lambda_ + mu_) +
+               spread_ * dot(slope, slope) + scaled_identity(dot(own.tension, slope));
+    }
+
+    [[nodiscard]] RUMPLE_INLINE VolumeTangent<T> tangent() const {
+        return {state_.deformation, bulk_, mu_, lambda_, pressure_, tension_};
     }
 
 private:

@@ -30,7 +30,54 @@ void share_mass_with_riders(std::span<const Rider> riders, std::span<float> mass
     }
 }
 
+/// One for each axis. `slope` gives that of each node but the first.
+template <std::size_t size, class Slope>
+void visit_slopes(const std::array<std::uint32_t, size>& points,
+                  const VolumeMaterial<double>& material, const Slope& slope,
+                  FunctionRef<void(const Stencil&)> visit) {
+    for (int axis = 0; axis < 3; ++axis) {
+        std::array<double, size> gradient{};
+        for (std::size_t k = 1; k < size; ++k)
+            gradient[0] -= gradient[k] = component(slope(k), axis);
+        visit({points, gradient, material.mu + (material.lambda + material.mu) / 3});
+    }
+}
+
+template <std::size_t size>
+std::array<std::uint32_t, size> in_lane(const std::array<LaneIndices, size>& points,
+                                        std::size_t lane) {
+    std::array<std::uint32_t, size> own{};
+    for (std::size_t k = 0; k < size; ++k) own[k] = points[k][lane];
+    return own;
+}
+
 }  // namespace
+
+void for_each_element_stencil(const Volumes& volumes, FunctionRef<void(const Stencil&)> visit) {
+    for (std::size_t lane = 0; lane < block_size; ++lane) {
+        for (const CellBlock& block : volumes.cells.blocks) {
+            const auto points = in_lane(block.points, lane);
+            const auto slopes = std::bit_cast<std::array<Vec3, 7>>(block.slopes.get<double>(lane));
+            visit_slopes(
+                points, block.material.get<double>(lane),
+                [&](std::size_t k) { return slopes[k - 1]; }, visit);
+            const auto [xy, yz, zx, xyz] = block.hourglass.get<double>(lane);
+            for (const auto& [axes, stiffness] :
+                 {std::pair(3U, xy), {6U, yz}, {5U, zx}, {7U, xyz}}) {
+                std::array<double, 8> signs{};
+                for (unsigned k = 0; k < 8; ++k) signs[k] = hourglass_sign(axes, k);
+                visit({points, signs, stiffness});
+            }
+        }
+        for (const QuadraticBlock& block : volumes.quadratics.blocks) {
+            for (const NodeVectors& slopes : block.slopes) {
+                visit_slopes(
+                    in_lane(block.points, lane), block.material.get<double>(lane),
+                    [&](std::size_t k) { return slopes[k - 1].get<double>(lane); }, visit);
+            }
+        }
+    }
+}
 
 VolumeMaterial<double> volume_material(const SoftMaterial& material, double volume) {
     const double mu = material.young / (2 + 2 * material.poisson) * volume;
@@ -63,7 +110,9 @@ void add_volumes(const VolumeInput& input, std::span<const std::uint32_t> partic
     }
     std::ranges::sort(volumes.riders, {}, &Rider::point);
     add_cells(input, particle_of_point, model);
+    add_quadratics(input, particle_of_point, model);
     std::vector<bool> covered(corners.size());
+    for (const QuadraticInput& element : input.quadratics) covered[element.tetrahedron] = true;
     for (const CellInput& cell : input.cells)
         std::fill_n(covered.begin() + cell.first_tetrahedron, 6, true);
     schedule<4>(corners, model, &Tasks::tetrahedra, volumes.tetrahedron_of_slot, covered);
@@ -75,16 +124,13 @@ void add_volumes(const VolumeInput& input, std::span<const std::uint32_t> partic
         const std::size_t lane = slot % block_size;
         const bool used = volumes.tetrahedron_of_slot[slot] != no_index;
         const std::uint32_t index = volumes.tetrahedron_of_slot[used ? slot : slot - lane];
-        const auto [a, b, c, d] = input.tetrahedra[index];
-        const Triad<double> edges{input.rest[b] - input.rest[a], input.rest[c] - input.rest[a],
-                                  input.rest[d] - input.rest[a]};
-        const double determinant = dot(edges.x, cross(edges.y, edges.z));
+        const Triad<double> edges = edges_at(input.rest, input.tetrahedra[index]);
         TetrahedronBlock& block = volumes.blocks[slot / block_size];
-        const Triad<double> slopes = scaled(cofactors(edges), 1 / determinant);
+        const Triad<double> slopes = slopes_of(edges);
         block.slopes.set(lane, slopes);
         block.shape.set(lane, shape_of(slopes));
         for (std::size_t k = 0; k < 4; ++k) block.points[k][lane] = corners[index][k];
-        volumes.sizes.push_back(abs(determinant) / 6);
+        volumes.sizes.push_back(abs(determinant(edges)) / 6);
         volumes.filled.push_back(used ? input.filled[index] : 0);
     }
 }
@@ -114,6 +160,7 @@ void set_materials(Volumes& volumes, FunctionRef<SoftMaterial(std::uint32_t)> ma
         rider.damping = static_cast<float>(given.damping);
     }
     set_materials(volumes.cells, material, mass);
+    set_materials(volumes.quadratics, material, mass);
     share_mass_with_riders(volumes.riders, mass);
 }
 

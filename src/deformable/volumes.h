@@ -6,6 +6,7 @@
 #include "collision/particles.h"
 #include "core/workers.h"
 #include "deformable/cells.h"
+#include "deformable/quadratics.h"
 #include "geometry/mesh.h"
 
 namespace rumple {
@@ -47,8 +48,9 @@ struct VolumeInput {
     std::vector<Tetrahedron> tetrahedra;
     std::vector<double> filled;
     std::vector<CellInput> cells;
+    std::vector<QuadraticInput> quadratics;
     std::vector<Rider> riders;
-    std::vector<Triangle> links;  ///< Springs, each with one end twice. They only join pieces.
+    std::vector<Triangle> links;  ///< Pairs, each with one end twice, that only join pieces.
 };
 
 struct Volumes {
@@ -58,7 +60,8 @@ struct Volumes {
     std::vector<double> filled;  ///< ...and the part of that which is material.
     std::vector<Rider> riders;   ///< In the order of their points.
     Cells cells;
-    std::size_t first_covered = 0;  ///< The slots from here on are those that cells stand in for.
+    Quadratics quadratics;
+    std::size_t first_covered = 0;  ///< The slots from here on are those that these stand in for.
     bool damps = false, any_stvk = false;
 
     [[nodiscard]] std::size_t slot_count() const { return tetrahedron_of_slot.size(); }
@@ -71,6 +74,12 @@ struct Volumes {
 
 inline constexpr std::array painted_soft_fields{&SoftMaterial::density, &SoftMaterial::young,
                                                 &SoftMaterial::poisson, &SoftMaterial::damping};
+
+/// m: from a tetrahedron's first corner to the others.
+inline Triad<double> edges_at(std::span<const Vec3> points, const Tetrahedron& corners) {
+    const auto [a, b, c, d] = corners;
+    return {points[b] - points[a], points[c] - points[a], points[d] - points[a]};
+}
 
 /// Of so much material (m^3).
 VolumeMaterial<double> volume_material(const SoftMaterial& material, double volume);

@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "gpu/solver/device_bodies.h"
 #include "gpu/solver/device_waves.h"
+#include "world/thin_parts.h"
 
 namespace rumple {
 namespace {
@@ -35,6 +36,8 @@ std::string reason_for_cpu(const World::Data& world) {
         if (body.pin_to || soft_pins)
             return because(body.name,
                            "pins that give, or that ride on another simulated body, run");
+        if (world.backend && has_middles(body))
+            return because(body.name, "thin parts that are added to a running world run");
         if (!body.terms.empty()) return because(body.name, "added energies run");
         if (!body.leashes.empty()) return because(body.name, "a max_distance runs");
         if (!world.attachments.empty())
@@ -198,6 +201,11 @@ Result<void> use_gpu(World& world) {
         if (const std::string reason = reason_for_cpu(world.data()); !reason.empty())
             fail("{}", reason);
         world.data().backend = std::make_unique<GpuBackend>();
+        for (Deformable& body : world.data().deformables) {
+            if (!has_middles(body)) continue;
+            retire_engine(world.data());
+            remove_middles(body);
+        }
     });
 }
 
@@ -206,6 +214,8 @@ bool use_gpu_if_faster(World& world) {
     for (const Deformable& body : world.data().deformables) points += body.positions.size();
     for (const Water& water : world.data().waters) columns += water.first_heights.size();
     if (points < least_points && columns < least_columns) return false;
+    // Thin parts would lock there.
+    if (std::ranges::any_of(world.data().deformables, has_middles)) return false;
     const std::vector<Adapter> adapters = list_adapters();
     return !adapters.empty() && !adapters[0].is_software && use_gpu(world);
 }

@@ -267,7 +267,7 @@ Result<AttachmentId> add_attachment(World& world, const AttachmentDef& def) {
             fail("{}: it needs points, and a body to tie them to", def.name);
         for (std::size_t k = 0; k < def.points.size(); ++k)
             check_index(def.name, "point", k, def.points[k],
-                        data.deformables[*index].positions.size());
+                        data.deformables[*index].given_points());
         check_range(def.name, "strength", def.strength, 0, HUGE_VAL);
 
         const std::vector<ColliderBody> proxies = make_proxies(data.rigids);

@@ -83,11 +83,16 @@ struct Crush {
     Quat turn;  ///< Of the rest shape that fits it best.
 };
 
+using EdgeEnds = std::array<std::uint32_t, 2>;
+
 /// Its triangles have no stiffness.
 struct SoftParts {
     std::vector<Tetrahedron> tetrahedra;
     std::vector<double> filled;
     std::vector<LatticeCell> cells;  ///< As in SoftMesh.
+    std::vector<QuadraticInput> quadratics;
+    /// For each of the last points and the last pins, the two that it is between: see thin_parts.h.
+    std::vector<EdgeEnds> middles, middle_pins;
     std::vector<Rider> riders;
     std::vector<Support> supports;        ///< Their triangles are among the clean ones.
     std::vector<SoftMaterial> materials;  ///< One, or one for each point.
@@ -129,6 +134,15 @@ struct Deformable : MeshBody {
     SoftParts* soft() { return std::get_if<SoftParts>(&parts); }
     [[nodiscard]] const SoftParts* soft() const { return std::get_if<SoftParts>(&parts); }
     [[nodiscard]] const SpringParts* springs() const { return std::get_if<SpringParts>(&parts); }
+
+    /// How many points its caller knows of. They come first.
+    [[nodiscard]] std::size_t given_points() const {
+        return positions.size() - (soft() != nullptr ? soft()->middles.size() : 0);
+    }
+    [[nodiscard]] std::span<const EdgeEnds> middle_pins() const {
+        return soft() != nullptr ? soft()->middle_pins : std::span<const EdgeEnds>();
+    }
+    [[nodiscard]] std::size_t given_pins() const { return pins.size() - middle_pins().size(); }
 
     /// Those that are still open.
     [[nodiscard]] std::span<const Stitch> stitches() const {

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "world/finishes.h"
+#include "world/thin_parts.h"
 #include "world/validation.h"
 #include "world/world_data.h"
 
@@ -252,10 +253,12 @@ Result<ClothId> add_cloth(World& world, const ClothDef& def) {
 Result<void> move_pins(World& world, ClothId id, std::span<const Vec3> targets) {
     return attempt([&] {
         Deformable& cloth = find_body(id, world.data().generation, world.data().deformables);
-        check_count(cloth.name, "targets", targets.size(), cloth.pins.size());
+        check_count(cloth.name, "targets", targets.size(), cloth.given_pins());
         check_points(cloth.name, "targets", targets);
-        for (std::size_t k = 0; k < targets.size() && !cloth.pin_to_rigid; ++k)
-            cloth.pins[k].to = targets[k];
+        if (cloth.pin_to_rigid) return;
+        auto pin = cloth.pins.begin();
+        for (const Vec3& target : targets) (pin++)->to = target;
+        for (const auto [a, b] : cloth.middle_pins()) (pin++)->to = halfway(targets[a], targets[b]);
     });
 }
 
@@ -263,14 +266,17 @@ Result<void> set_pin_weights(World& world, ClothId id, std::span<const double> w
     return attempt([&] {
         World::Data& data = world.data();
         Deformable& cloth = find_body(id, data.generation, data.deformables);
-        check_count(cloth.name, "pin_weight", weights.size(), cloth.pins.size());
+        check_count(cloth.name, "pin_weight", weights.size(), cloth.given_pins());
         for (const double weight : weights) check_range(cloth.name, "pin_weight", weight, 0, 1);
-        for (std::size_t k = 0; k < weights.size(); ++k) {
-            if (data.engine && cloth.pins[k].weight != weights[k]) data.engine->stirred = true;
-            const bool was_exact = std::exchange(cloth.pins[k].weight, weights[k]) == 1;
-            if (cloth.soft() && was_exact && weights[k] == 0) cloth.soft()->maybe_crushed = true;
-            if (data.engine && was_exact != (weights[k] == 1))
-                data.engine->materials_changed = true;
+        for (std::size_t k = 0; k < cloth.pins.size(); ++k) {
+            const auto own = static_cast<std::uint32_t>(k);
+            const auto [a, b] =
+                k < weights.size() ? EdgeEnds{own, own} : cloth.middle_pins()[k - weights.size()];
+            const double weight = min(weights[a], weights[b]);
+            if (data.engine && cloth.pins[k].weight != weight) data.engine->stirred = true;
+            const bool was_exact = std::exchange(cloth.pins[k].weight, weight) == 1;
+            if (cloth.soft() && was_exact && weight == 0) cloth.soft()->maybe_crushed = true;
+            if (data.engine && was_exact != (weight == 1)) data.engine->materials_changed = true;
         }
     });
 }
@@ -311,7 +317,7 @@ Result<void> read_positions(const World& world, ClothId id, std::span<Vec3> posi
     return attempt([&] {
         const World::Data& data = world.data();
         const Deformable& cloth = find_body(id, data.generation, data.deformables);
-        check_count(cloth.name, "positions", positions.size(), cloth.positions.size());
+        check_count(cloth.name, "positions", positions.size(), cloth.given_points());
         for (std::uint32_t point = 0; point < positions.size(); ++point)
             positions[point] = position_of(data, cloth, point);
         if (data.time > 0 && !cloth.soft() && !cloth.particles.empty() &&
@@ -325,7 +331,7 @@ Result<void> read_velocities(const World& world, ClothId id, std::span<Vec3> vel
     return attempt([&] {
         const World::Data& data = world.data();
         const Deformable& cloth = find_body(id, data.generation, data.deformables);
-        check_count(cloth.name, "velocities", velocities.size(), cloth.positions.size());
+        check_count(cloth.name, "velocities", velocities.size(), cloth.given_points());
         for (std::uint32_t point = 0; point < velocities.size(); ++point)
             velocities[point] = velocity_of(data, cloth, point);
     });

@@ -14,6 +14,16 @@ void add_volume(const Deformable& body, std::uint32_t first_point, bool takes_ce
             body.soft()->cells[k], static_cast<std::uint32_t>(volumes.tetrahedra.size() + 6 * k)});
         for (std::uint32_t& corner : cell.corners) corner += first_point;
     }
+    for (QuadraticInput element : body.soft()->quadratics) {
+        const std::uint32_t corner = first_point + body.soft()->tetrahedra[element.tetrahedron][0];
+        element.tetrahedron += static_cast<std::uint32_t>(body.first_tetrahedron);
+        for (std::uint32_t& middle : element.middles) {
+            if (middle == no_index) continue;
+            middle += first_point;
+            volumes.links.push_back({corner, middle, middle});
+        }
+        volumes.quadratics.push_back(element);
+    }
     for (const auto& [a, b, c, d] : body.soft()->tetrahedra)
         volumes.tetrahedra.push_back(
             {first_point + a, first_point + b, first_point + c, first_point + d});

@@ -10,7 +10,7 @@ template <class Id>
 Result<void> load_points(World::Data& world, Id id, std::span<const Vec3> forces) {
     return attempt([&] {
         Deformable& body = find_body(id, world.generation, world.deformables);
-        if (!forces.empty()) check_count(body.name, "forces", forces.size(), body.positions.size());
+        if (!forces.empty()) check_count(body.name, "forces", forces.size(), body.given_points());
         check_points(body.name, "forces", forces);
         body.forces.assign(forces.begin(), forces.end());
     });

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "world/thin_parts.h"
 #include "world/validation.h"
 #include "world/world_data.h"
 
@@ -10,7 +11,7 @@ template <class Id>
 Result<void> hold(World::Data& world, Id id, std::uint32_t point, const Vec3& target) {
     return attempt([&] {
         Deformable& body = find_body(id, world.generation, world.deformables);
-        check_range(body.name, "point", point, 0, static_cast<double>(body.positions.size()) - 1);
+        check_range(body.name, "point", point, 0, static_cast<double>(body.given_points()) - 1);
         check_points(body.name, "target", {&target, 1});
         if (!body.hand || body.hand->point != point) {
             // A pin's own weight hangs by (1 - weight) / weight centimetres.
@@ -46,7 +47,11 @@ bool has_same_bodies(const World::Data& a, const World::Data& b) {
     const auto alike = [](const MeshBody& one, const MeshBody& other) {
         return one.positions.size() == other.positions.size() && one.welded == other.welded;
     };
-    return std::ranges::equal(a.deformables, b.deformables, alike) &&
+    // Only one method adds middles.
+    const auto given = [](const Deformable& body) {
+        return std::span(body.welded).first(body.given_points());
+    };
+    return std::ranges::equal(a.deformables, b.deformables, std::ranges::equal, given, given) &&
            std::ranges::equal(a.colliders, b.colliders, alike) &&
            a.rigids.bodies.size() == b.rigids.bodies.size() &&
            std::ranges::equal(a.waters, b.waters, [](const Water& one, const Water& other) {
@@ -83,9 +88,16 @@ Result<void> take_over(World& world, const World& old) {
         retire_engine(to);
         for (std::size_t k = 0; k < to.deformables.size(); ++k) {
             Deformable& body = to.deformables[k];
+            const Deformable& old_body = from.deformables[k];
             for (std::uint32_t point = 0; point < body.positions.size(); ++point) {
-                body.positions[point] = position_of(from, from.deformables[k], point);
-                body.velocities[point] = velocity_of(from, from.deformables[k], point);
+                const bool is_known = point < body.given_points() ||
+                                      old_body.positions.size() == body.positions.size();
+                const auto [a, b] = is_known ? EdgeEnds{point, point}
+                                             : body.soft()->middles[point - body.given_points()];
+                body.positions[point] =
+                    halfway(position_of(from, old_body, a), position_of(from, old_body, b));
+                body.velocities[point] =
+                    halfway(velocity_of(from, old_body, a), velocity_of(from, old_body, b));
             }
             for (PinState& pin : body.pins) {
                 if (!body.pin_to_rigid) pin.from = body.positions[pin.point];

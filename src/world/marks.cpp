@@ -147,11 +147,12 @@ std::vector<NamedSprings> springs_of(const World& world) {
 }
 
 std::size_t point_count(const World& world, ClothId id) {
-    return world.data().deformables.at(id.index).positions.size();
+    return world.data().deformables.at(id.index).given_points();
 }
 
 std::vector<std::uint32_t> pinned_points(const World& world, ClothId id) {
-    const std::vector<PinState>& pins = world.data().deformables.at(id.index).pins;
+    const Deformable& body = world.data().deformables.at(id.index);
+    const std::span pins = std::span(body.pins).first(body.given_pins());
     std::vector<std::uint32_t> points(pins.size());
     std::ranges::transform(pins, points.begin(), &PinState::point);
     return points;

@@ -59,19 +59,23 @@ Result<BodyMeasures> measure(World& world, ClothId id) {
         if (cloth.soft()) {
             const Volumes& volumes = data.engine->model.volumes;
             const Cells& cells = volumes.cells;
-            std::size_t covered = 0;
+            const auto is_own = [&](std::uint32_t tetrahedron) {
+                return tetrahedron - cloth.first_tetrahedron < cloth.soft()->tetrahedra.size();
+            };
             for (std::size_t slot = 0; slot < cells.slot_count(); ++slot) {
-                if (cells.first_tetrahedra[slot] - cloth.first_tetrahedron >=
-                    cloth.soft()->tetrahedra.size())
-                    continue;
-                measures.elastic += cell_energy(cells, data.engine->particles, slot);
-                covered += 6;
+                if (is_own(cells.first_tetrahedra[slot]))
+                    measures.elastic += cell_energy(cells, data.engine->particles, slot);
+            }
+            for (std::size_t slot = 0; slot < volumes.quadratics.slot_count(); ++slot) {
+                if (is_own(volumes.quadratics.tetrahedra[slot]))
+                    measures.elastic +=
+                        quadratic_energy(volumes.quadratics, data.engine->particles, slot);
             }
             double volume = 0;
             for_slots(*data.engine, cloth, [&](std::size_t slot) {
                 const VolumeState<double> state = state_of(volumes, data.engine->particles, slot);
                 volume += volumes.sizes[slot] * volumes.filled[slot] * (1 + state.swelling);
-                if (volumes.tetrahedron_of_slot[slot] - cloth.first_tetrahedron < covered) return;
+                if (slot >= volumes.first_covered) return;
                 measures.elastic += volume_energy(
                     volumes.blocks[slot / block_size].material.get<double>(slot % block_size),
                     state);

@@ -9,6 +9,7 @@
 #include "geometry/crossings.h"
 #include "geometry/tetrahedra.h"
 #include "world/finishes.h"
+#include "world/thin_parts.h"
 #include "world/validation.h"
 #include "world/world_data.h"
 
@@ -60,7 +61,7 @@ void check_soft_mesh(std::string_view name, const SoftMesh& mesh) {
 
 void set_materials(Deformable& body, std::span<const SoftMaterial> materials) {
     if (materials.size() != 1)
-        check_count(body.name, "material", materials.size(), body.positions.size());
+        check_count(body.name, "material", materials.size(), body.given_points());
     for (const SoftMaterial& material : materials) {
         check_range(body.name, "density", material.density, 1e-3, 1e8);
         check_range(body.name, "young", material.young, 1e-3, 1e13);
@@ -73,6 +74,14 @@ void set_materials(Deformable& body, std::span<const SoftMaterial> materials) {
     for (std::size_t k = 0; k < materials.size(); ++k) {
         body.materials[k].fabric.thickness = body.soft()->thickness;
         body.materials[k].friction = materials[k].friction;
+    }
+    if (materials.size() > 1) {
+        body.materials =
+            with_middles<ClothMaterial>(body.materials, body.soft()->middles,
+                                        [](ClothMaterial mean, const ClothMaterial& other) {
+                                            mean.friction = (mean.friction + other.friction) / 2;
+                                            return mean;
+                                        });
     }
     body.finish.friction = materials[0].friction;
 }
@@ -166,7 +175,7 @@ void measure_riders(Deformable& body) {
     }
 }
 
-Deformable make_soft(const SoftDef& def) {
+Deformable make_soft(const SoftDef& def, Method method) {
     const SoftMesh& mesh = def.mesh;
     Deformable body;
     body.name = def.name;
@@ -187,6 +196,10 @@ Deformable make_soft(const SoftDef& def) {
     clean_cloth(body);
     take_supports(mesh, body);
     measure_riders(body);
+    for (const Pin& pin : def.pins)
+        body.pins.push_back(
+            {pin.point, pin.weight, body.positions[pin.point], body.positions[pin.point]});
+    if (method == Method::newton) add_middles(body);
     set_materials(body, def.painted.empty() ? std::span(&def.material, 1) : def.painted);
     body.finish = checked_finish({def.name,
                                   def.material_name,
@@ -196,9 +209,6 @@ Deformable make_soft(const SoftDef& def) {
                                   {},
                                   body.positions,
                                   body.triangles});
-    for (const Pin& pin : def.pins)
-        body.pins.push_back(
-            {pin.point, pin.weight, body.positions[pin.point], body.positions[pin.point]});
     // Crossings that are part of the rest shape could never be undone.
     body.self_collision =
         def.self_collision && find_crossings(body.rest, body.clean.triangles).empty();
@@ -237,8 +247,9 @@ Result<SoftId> add_soft(World& world, const SoftDef& def) {
         check_points(def.name, "positions", def.positions);
         check_vector(def.name, "velocity", def.velocity);
         check_pins(def.name, def.pins, def.mesh.points.size());
-        return SoftId{add_deformable(world.data(), make_soft(def), def.pin_to),
-                      world.data().generation};
+        return SoftId{
+            add_deformable(world.data(), make_soft(def, world.data().def.method), def.pin_to),
+            world.data().generation};
     });
 }
 

@@ -47,7 +47,8 @@ void transfer_engine(World::Data& world, Archive& archive) {
             engine.is_reshaped);
     visit_method(engine, [&](auto& method) { method.transfer(archive, world.view()); });
     archive(state.last_strain, state.last_angle, state.response, state.last_volume_strain,
-            state.last_cell_strain, state.last_hourglass, state.last_rider_offsets);
+            state.last_cell_strain, state.last_hourglass, state.last_gauss_strain,
+            state.last_rider_offsets);
     for (ColliderBody& proxy : engine.proxies) transfer_collider(proxy, archive);
     if (engine.collisions) archive(*engine.collisions);
 }

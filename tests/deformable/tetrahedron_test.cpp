@@ -12,7 +12,7 @@ constexpr Triad<double> rest{{1, 0.1, 0}, {0.2, 0.8, -0.1}, {0, 0.3, 1.2}};
 constexpr double corner_nudge = 1e-6;
 
 Triad<double> slopes() {
-    return scaled(cofactors(rest), 1 / dot(rest.x, cross(rest.y, rest.z)));
+    return slopes_of(rest);
 }
 
 Triad<double> gradient_at(const VolumeMaterial<double>& material, const Triad<double>& edges) {
@@ -34,6 +34,22 @@ TEST(Tetrahedron, TheGradientIsTheEnergys) {
         const auto [x, y, z] = gradient_at(material, edges);
         EXPECT_NEAR(dot(x, way.x) + dot(y, way.y) + dot(z, way.z),
                     (energy(corner_nudge) - energy(-corner_nudge)) / (2 * corner_nudge), 1e-6);
+    }
+}
+
+TEST(Tetrahedron, TheTangentDoesWhatTheHessiansBlocksDo) {
+    Random random;
+    for (int trial = 0; trial < 20; ++trial) {
+        const VolumeState<double> state =
+            volume_state(Triad<double>{random.vector(), random.vector(), random.vector()});
+        const VolumeHessian<double> hessian({2, 5, 0, trial % 2 == 0 ? 1.0 : 0.0}, state, 0.3);
+        const Vec3 from = random.vector(), to = random.vector(), move = random.vector();
+        Symmetric<double> symmetric;
+        Vec3 skew;
+        hessian.block(hessian.corner(from), hessian.corner(to), symmetric, skew);
+        EXPECT_TRUE(
+            near(hessian.tangent()(dyad(move, to)) * from, symmetric * move + cross(move, skew)));
+        EXPECT_TRUE(near(hessian.tangent()(dyad(move, to)) * to, hessian.diagonal(to) * move));
     }
 }
 

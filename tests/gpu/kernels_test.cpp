@@ -1,4 +1,6 @@
 // Kernels on the device, against the CPU on equal input.
+#include <rumple/gpu.h>
+
 #include "geometry/noise.h"
 #include "geometry/primitives.h"
 #include "gpu/solver/device_waves.h"
@@ -80,6 +82,7 @@ TEST(Passes, ElementsGiveTheHostsForces) {
             .value();
     tetrahedra.cells.clear();
     add_soft(world, {.mesh = tetrahedra}).value();
+    use_gpu(world).value();
     prepare(world).value();
     const ModelView view = world.data().view();
     Particles& particles = view.particles;

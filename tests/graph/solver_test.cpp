@@ -215,7 +215,7 @@ TEST(PinnedHash, OfClothSoftAndRigidBodiesUnderAvx2) {
                 sum = hash(sum + word);
         }
     }
-    EXPECT_EQ(sum, 1365722789U);
+    EXPECT_EQ(sum, 1193107646U);
 }
 
 }  // namespace

@@ -43,29 +43,71 @@ void Aggregates::add_cuts(std::size_t quad_index, const Float4* diagonals, const
     }
 }
 
-void Aggregates::add_spring(const Jacobian& jacobian, const Symmetric<float>& stiffness,
-                            const Particles& particles) {
-    std::array<std::uint32_t, 4> nodes{no_index, no_index, no_index, no_index};
-    std::array<float, 4> weights = jacobian.weights;
-    for (std::uint32_t k = 0; k < jacobian.count; ++k) {
-        if (particles.inverse_mass(jacobian.points[k]) > 0) nodes[k] = jacobian.points[k] / quad;
-    }
+template <std::size_t size, class Visit>
+void Aggregates::for_aggregates(std::span<const std::uint32_t> points,
+                                std::array<float, size> weights, const Particles& particles,
+                                const Visit& visit) const {
+    std::array<std::uint32_t, size> nodes{};
+    for (std::size_t k = 0; k < points.size(); ++k)
+        nodes[k] = particles.inverse_mass(points[k]) > 0 ? points[k] / quad : no_index;
     for (bool any = true; any;) {
         any = false;
-        for (std::uint32_t k = 0; k < jacobian.count; ++k) {
+        for (std::size_t k = 0; k < points.size(); ++k) {
             if (nodes[k] == no_index) continue;
-            for (std::uint32_t other = k + 1; other < jacobian.count; ++other) {
+            for (std::size_t other = k + 1; other < points.size(); ++other) {
                 if (nodes[other] != nodes[k]) continue;
                 weights[k] += weights[other];
                 nodes[other] = no_index;
             }
-            stiffness_[nodes[k]].add(stiffness * square(weights[k]));
-        }
-        for (std::uint32_t& node : nodes) {
-            if (node != no_index) node = parent_[node];
-            any |= node != no_index;
+            visit(nodes[k], weights[k]);
+            nodes[k] = parent_[nodes[k]];
+            any |= nodes[k] != no_index;
         }
     }
+}
+
+void Aggregates::set_shares(const Model& model, const Particles& particles) {
+    std::vector<double> cuts(parent_.size()), sums(parent_.size());
+    for_each_element_stencil(model.volumes, [&](const Stencil& stencil) {
+        std::array<float, quadratic_nodes> weights{};
+        for (std::size_t k = 0; k < stencil.points.size(); ++k) {
+            weights[k] = static_cast<float>(stencil.gradient[k]);
+            if (particles.inverse_mass(stencil.points[k]) > 0)
+                sums[stencil.points[k] / quad] += stencil.stiffness * square(weights[k]);
+        }
+        for_aggregates(stencil.points, weights, particles, [&](std::uint32_t node, float weight) {
+            cuts[node] += stencil.stiffness * square(weight);
+        });
+    });
+    shares_.assign(parent_.size(), 0);
+    for (std::size_t node = 0; node < parent_.size(); ++node) {
+        if (sums[node] > 0) shares_[node] = static_cast<float>(cuts[node] / sums[node]);
+        if (parent_[node] != no_index) sums[parent_[node]] += sums[node];
+    }
+}
+
+void Aggregates::add_elements(std::size_t piece, std::span<const Float4> diagonals,
+                              std::span<const Float4> offs) {
+    const Tree& tree = trees_[piece];
+    for (std::size_t node = tree.quads.begin; node < tree.quads.end; ++node)
+        stiffness_[node] = {diagonals[node], offs[node]};
+    const auto take_share = [&](std::size_t node) {
+        stiffness_[node] = {stiffness_[node].diagonal * shares_[node],
+                            stiffness_[node].off * shares_[node]};
+    };
+    tree.for_each_child([&](std::size_t node) {
+        stiffness_[parent_[node]].add(stiffness_[node].matrix());
+        take_share(node);
+    });
+    take_share(tree.root);
+}
+
+void Aggregates::add_spring(const Jacobian& jacobian, const Symmetric<float>& stiffness,
+                            const Particles& particles) {
+    for_aggregates(jacobian.used(), jacobian.weights, particles,
+                   [&](std::uint32_t node, float weight) {
+                       stiffness_[node].add(stiffness * square(weight));
+                   });
 }
 
 void Aggregates::invert(std::size_t piece, std::span<const Float4> diagonals,

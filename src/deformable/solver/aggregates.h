@@ -43,12 +43,19 @@ public:
     static int meeting_level(Range piece, std::size_t a, std::size_t b);
     static int level_count(Range piece) { return meeting_level(piece, piece.begin, piece.end - 1); }
 
+    /// Matrix-free elements have no entries to cut. So an aggregate takes a share of the sum of its
+    /// points' diagonal blocks: that which it has at rest. This finds the shares.
+    void set_shares(const Model& model, const Particles& particles);
+
     // Building a piece's D: call clear, add_*, and invert, in that order.
     void clear(std::size_t piece);
     /// Stiffness between a quad and what lies outside its aggregates, for each of `levels` levels
     /// from the first, `stride` apart.
     void add_cuts(std::size_t quad_index, const Float4* diagonals, const Float4* offs, int levels,
                   std::size_t stride);
+    /// The sums of the matrix-free elements' diagonal blocks, for each quad. It comes first.
+    void add_elements(std::size_t piece, std::span<const Float4> diagonals,
+                      std::span<const Float4> offs);
     void add_spring(const Jacobian& jacobian, const Symmetric<float>& stiffness,
                     const Particles& particles);
     /// Also adds each quad's own stiffness, such as its mass, to all of its aggregates.
@@ -87,9 +94,16 @@ private:
         }
     };
 
+    /// Calls visit(node, weight) for each aggregate that has any of these free points, with the sum
+    /// of their weights.
+    template <std::size_t size, class Visit>
+    void for_aggregates(std::span<const std::uint32_t> points, std::array<float, size> weights,
+                        const Particles& particles, const Visit& visit) const;
+
     std::vector<Tree> trees_;
     std::vector<std::uint32_t> parent_;  ///< no_index for a root.
     std::vector<PackedSymmetric> stiffness_, own_;
+    std::vector<float> shares_;
     std::vector<Columns> inverse_;
     std::vector<Float4> values_;
 };

@@ -1,4 +1,4 @@
-// The off-diagonal blocks of a Hessian, as the elements' kernels write them.
+// The blocks of a Hessian, as the elements' kernels write them.
 #pragma once
 
 #include <vector>
@@ -14,15 +14,15 @@ struct EdgeBlocks {
         std::array<LaneIndices, 3> record{};
         Block<Vector3> direction;  ///< 1 where a side runs from the lesser point, and -1 if not.
     };
-    template <std::size_t count>
     struct Edges {
-        std::array<LaneIndices, count> record{};
-        std::array<LaneFloats, count> direction{};
+        std::array<LaneIndices, 6> record{};
+        std::array<LaneFloats, 6> direction{};
     };
     std::vector<Sides> sides;  ///< For each block of triangles.
-    std::vector<Edges<6>> of_tetrahedra;
-    std::vector<Edges<28>> of_cells;
+    std::vector<Edges> of_tetrahedra;
     std::vector<Float4> records;
+    /// For each point, if there are matrix-free elements: the two parts of their diagonal block.
+    std::vector<Float4> diagonals, offs;
 };
 
 }  // namespace rumple

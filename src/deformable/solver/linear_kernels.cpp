@@ -68,6 +68,14 @@ HWY_FLATTEN void assemble(LinearData& data, const Float4* inertia, float frequen
             store(weight, matrix.wings[k].weight, lane);
             diagonal.diagonal -= Wide3{weight, weight, weight};
         }
+        if (!matrix.edges.diagonals.empty()) {
+            const Symmetric<Wide> own{load(&matrix.edges.diagonals[point]).xyz,
+                                      load(&matrix.edges.offs[point]).xyz};
+            const Wide moves = load(matrix.moves[block], lane);
+            store_quad_sums(own.diagonal * moves, &data.element_diagonals[point / quad]);
+            store_quad_sums(own.off * moves, &data.element_offs[point / quad]);
+            diagonal = diagonal + own;
+        }
         store(diagonal, data.diagonal[block], lane);
         store(scaled_identity(load(inertia + point).w), data.own[block], lane);
         sum_cuts(data, slice, lane);

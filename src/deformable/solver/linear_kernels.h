@@ -14,12 +14,14 @@ struct LinearData {
     std::vector<Block<Symmetric>> inverse;   ///< m/N: of the two together; 0 for pins.
     /// For each slice and level: the diagonals of its two quads, and then their off-diagonals.
     std::vector<Float4> cuts;
+    /// The matrix-free elements' part of `diagonal`, summed over the free points of each quad.
+    std::vector<Float4> element_diagonals, element_offs;
     std::vector<Float4> quad_diagonals, quad_offs;  ///< `own`, summed over each quad.
 
     std::vector<Block<Vector3>> solution, residual, product, preconditioned;
     std::vector<Block<Vector3>> arms;  ///< m: from the centre of a piece that has no pins.
     std::vector<Float4> direction;
-    std::vector<Float4> linked;  ///< What springs between several points add to the product.
+    std::vector<Float4> linked;  ///< What springs and matrix-free elements add to the product.
 };
 
 struct ResidualSums {

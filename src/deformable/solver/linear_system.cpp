@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "deformable/terms/terms.h"
+
 namespace rumple {
 namespace {
 
@@ -18,8 +20,9 @@ SharedRows::SharedRows(const Model& model) : aggregates(model), pieces(model.pie
     for (auto* blocks :
          {&data.solution, &data.residual, &data.product, &data.preconditioned, &data.arms})
         blocks->resize(slices);
-    data.quad_diagonals.resize(model.point_count / Aggregates::quad);
-    data.quad_offs.resize(data.quad_diagonals.size());
+    for (auto* sums :
+         {&data.quad_diagonals, &data.quad_offs, &data.element_diagonals, &data.element_offs})
+        sums->resize(model.point_count / Aggregates::quad);
     data.direction.resize(model.point_count);
     data.linked.resize(model.point_count);
 }
@@ -27,6 +30,7 @@ SharedRows::SharedRows(const Model& model) : aggregates(model), pieces(model.pie
 void SharedRows::set_constants(const ModelView& view) {
     if (data.matrix.bends != view.model.sheets.bends) data.matrix = StiffnessMatrix(view.model);
     data.matrix.set_constants(view.model, view.particles);
+    aggregates.set_shares(view.model, view.particles);
     data.cuts.resize(4 * data.matrix.cut_count);
     for (std::size_t index = 0; index < pieces.size(); ++index) {
         Piece& piece = pieces[index] = {};
@@ -108,12 +112,16 @@ EdgeBlocks& LinearSystem::clear_edges() {
         const auto records = matrix.edges.records.begin();
         std::fill(records + matrix.first_records[points.begin / block_size],
                   records + matrix.first_records[points.end / block_size], Float4{});
+        if (matrix.edges.diagonals.empty()) return;
+        for (auto* parts : {&matrix.edges.diagonals, &matrix.edges.offs})
+            std::fill_n(parts->data() + points.begin, points.size(), Float4{});
     });
     return matrix.edges;
 }
 
 void LinearSystem::assemble(const Float4* inertia, const Float4* forces, float frequency) {
     forces_ = forces;
+    frequency_ = frequency;
     LinearData& data = rows_->data;
     run_tasks(view_->workers, island_->tasks.points,
               [&](Range points) { rows_->kernels.assemble(data, inertia, frequency, points); });
@@ -122,6 +130,8 @@ void LinearSystem::assemble(const Float4* inertia, const Float4* forces, float f
     held_ = {};
     for (const std::uint32_t piece : island_->pieces) {
         rows_->aggregates.clear(piece);
+        if (!data.matrix.edges.diagonals.empty())
+            rows_->aggregates.add_elements(piece, data.element_diagonals, data.element_offs);
         const Range points = view_->model.pieces[piece];
         if (SharedRows::Piece& own = rows_->pieces[piece]; own.spin)
             own.spin->begin(own.spread *
@@ -282,7 +292,12 @@ double LinearSystem::multiply() {
     }
     for (const auto& [jacobian, stiffness] : rigid_couplings_)
         jacobian->spread((stiffness * jacobian->combine(direction)).xyz(), linked);
-    const bool coupled = !couplings_.empty() || !rigid_couplings_.empty();
+    const bool is_matrix_free = !rows_->data.matrix.edges.diagonals.empty();
+    for (const ElementTerm& term : element_terms()) {
+        if (is_matrix_free && term.multiply != nullptr)
+            term.multiply({*view_, island_->tasks, frequency_}, direction, linked);
+    }
+    const bool coupled = is_matrix_free || !couplings_.empty() || !rigid_couplings_.empty();
     return sum_over_points(
         [&](Range points) { return rows_->kernels.multiply(rows_->data, coupled, points); });
 }

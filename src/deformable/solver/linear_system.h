@@ -85,6 +85,7 @@ private:
     const Island* island_ = nullptr;
     SharedRows* rows_ = nullptr;
     const Float4* forces_ = nullptr;
+    float frequency_ = 0;  ///< 1/s.
     std::vector<Coupling> couplings_;
     std::vector<std::pair<const Jacobian*, Columns>> rigid_couplings_;
     Symmetric<float> held_;  ///< N/m: how those resist a translation of the whole island.

@@ -35,14 +35,14 @@ std::size_t find_column(const std::vector<Column>& columns, Range range, std::ui
 
 Lists find_wings(const Model& model, const Lists& ring) {
     std::vector<Edge> pairs;
-    for_each_hinge(model, [&](const FlatHinge& hinge) {
-        const auto [low, high] = std::minmax(hinge.points[2], hinge.points[3]);
-        if (std::ranges::count(ring[low], high) == 0) pairs.push_back({{low, high}});
+    for_each_stencil(model, [&](const Stencil& stencil) {
+        for (const std::uint32_t low : stencil.points) {
+            for (const std::uint32_t high : stencil.points) {
+                if (low < high && std::ranges::count(ring[low], high) == 0)
+                    pairs.push_back({{low, high}});
+            }
+        }
     });
-    for (const Rider& rider : model.volumes.riders) {
-        for (const std::uint32_t corner : rider.corners)
-            pairs.push_back({{std::min(corner, rider.point), std::max(corner, rider.point)}});
-    }
     std::ranges::sort(pairs, {}, &Edge::points);
     const auto repeats = std::ranges::unique(pairs, {}, &Edge::points);
     pairs.erase(repeats.begin(), repeats.end());
@@ -59,16 +59,6 @@ StiffnessMatrix::StiffnessMatrix(const Model& model) : bends(model.sheets.bends)
     for (std::size_t slot = 0; slot < tetrahedra.size(); ++slot)
         tetrahedra[slot] = model.volumes.points(slot);
     std::ranges::copy(spanning_triangles(tetrahedra), std::back_inserter(triangles));
-    const Cells& cells = model.volumes.cells;
-    for (std::size_t slot = 0; slot < cells.slot_count(); ++slot) {
-        // Triangles whose sides are all the pairs of its corners.
-        for (const auto [from, to] : cell_pairs) {
-            if (from % 2 == 0 && to > from + 1)
-                triangles.push_back(
-                    {cells.point(slot, from), cells.point(slot, from + 1), cells.point(slot, to)});
-        }
-        triangles.push_back({cells.point(slot, 0), cells.point(slot, 6), cells.point(slot, 7)});
-    }
     const std::vector<Edge> all_edges = find_edges(triangles);
     const Lists ring_rows = find_neighbours(model.point_count, all_edges);
     const Lists wing_rows = find_wings(model, ring_rows);
@@ -123,14 +113,9 @@ StiffnessMatrix::StiffnessMatrix(const Model& model) : bends(model.sheets.bends)
                    own.direction[k][slot % block_size]);
         }
     }
-    edges.of_cells.resize(cells.blocks.size());
-    for (std::size_t slot = 0; slot < cells.slot_count(); ++slot) {
-        auto& own = edges.of_cells[slot / block_size];
-        for (std::size_t k = 0; k < cell_pairs.size(); ++k) {
-            locate(cells.point(slot, cell_pairs[k][0]), cells.point(slot, cell_pairs[k][1]),
-                   own.record[k][slot % block_size], own.direction[k][slot % block_size]);
-        }
-    }
+    if (model.volumes.first_covered == model.volumes.slot_count()) return;
+    edges.diagonals.resize(model.point_count);
+    edges.offs.resize(model.point_count);
 }
 
 void StiffnessMatrix::set_constants(const Model& model, const Particles& particles) {

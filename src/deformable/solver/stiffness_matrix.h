@@ -42,7 +42,7 @@ struct BlockSource {
 
 struct Slice {
     Range ring;                 ///< Its columns for points that an edge joins...
-    Range wings;                ///< ...and for those that only a hinge does.
+    Range wings;                ///< ...and for those that only a stencil does.
     int cut_levels = 0;         ///< How many levels of aggregates any of its entries leaves.
     std::size_t first_cut = 0;  ///< The total of those in earlier slices.
 };

@@ -26,24 +26,21 @@ Value signed_sum(const Value& xy, const Value& yz, const Value& zx, const Value&
            zx * hourglass_sign(5, corner) + xyz * hourglass_sign(7, corner);
 }
 
-void add_blocks(const VolumeHessian<Wide>& hessian, const CornerSlopes& slopes,
-                const HourglassStiffness<Wide>& k, Wide gain, EdgeBlocks& edges, std::size_t block,
-                std::size_t lane) {
-    std::array<VolumeHessian<Wide>::Corner, 8> corners;
-    // The product of two corners' signs is the sign at the bits in which they differ.
-    std::array<Wide, 8> bending;
+/// N.
+Hourglass<Wide> pulls(const Hourglass<Wide>& h, const HourglassStiffness<Wide>& k, Wide gain) {
+    return {h.xy * (k.xy * gain), h.yz * (k.yz * gain), h.zx * (k.zx * gain),
+            h.xyz * (k.xyz * gain)};
+}
+
+/// Adds to each corner what a stress (J) and the pulls on the hourglass modes (N) come to there.
+void scatter_stress(const Triad<Wide>& stress, const Hourglass<Wide>& pull,
+                    const CornerSlopes& slopes, const CellBlock& block, Float4* sums,
+                    std::size_t lane) {
+    HWY_UNROLL(8)
     for (unsigned corner = 0; corner < 8; ++corner) {
-        corners[corner] = hessian.corner(slopes[corner]);
-        bending[corner] = signed_sum(k.xy, k.yz, k.zx, k.xyz, corner) * gain;
-    }
-    const auto& places = edges.of_cells[block];
-    for (std::size_t pair = 0; pair < cell_pairs.size(); ++pair) {
-        const auto [from, to] = cell_pairs[pair];
-        HessianBlock<Wide> entry;
-        hessian.block(corners[from], corners[to], entry.symmetric, entry.skew);
-        entry.symmetric.diagonal +=
-            Wide3{bending[from ^ to], bending[from ^ to], bending[from ^ to]};
-        scatter_block(entry, edges, places.record[pair], places.direction[pair], lane);
+        scatter_add(
+            stress * slopes[corner] + signed_sum(pull.xy, pull.yz, pull.zx, pull.xyz, corner), sums,
+            block.points[corner], lane);
     }
 }
 
@@ -51,7 +48,6 @@ HWY_FLATTEN Energy add_cell_forces(const ElementSet& elements, const Evaluation&
                                    Range blocks) {
     const Volumes& volumes = elements.view.model.volumes;
     ElementState& history = elements.view.state;
-    const Triad<Wide> unit{{1.0F, 0.0F, 0.0F}, {0.0F, 1.0F, 0.0F}, {0.0F, 0.0F, 1.0F}};
     Wide stored = 0.0F, lost = 0.0F;
     for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
         const CellBlock& own = volumes.cells.blocks[block];
@@ -59,10 +55,8 @@ HWY_FLATTEN Energy add_cell_forces(const ElementSet& elements, const Evaluation&
             const CellEdges<Wide> slopes = load(own.slopes, lane);
             const CellEdges<Wide> edges = shifted(load(history.cell_edges[block], lane),
                                                   elements.view.particles.shift.data(), own, lane);
-            // The gradient of a tetrahedron whose rest edges are the axes is the stress itself.
-            const VolumeElement<Wide> element(load(own.material, lane),
-                                              {scaled_identity(Wide(1.0F)), 1.0F}, unit,
-                                              deformation_of(slopes, edges), volumes.any_stvk);
+            const VolumeElement<Wide> element = material_point(
+                load(own.material, lane), deformation_of(slopes, edges), volumes.any_stvk);
             const Wide rate = element.material.damping * elements.frequency;
             const Symmetric<Wide> last_strain = load(history.last_cell_strain[block], lane);
             const Triad<Wide> stress = element.gradient() + element.viscous(last_strain, rate);
@@ -72,9 +66,8 @@ HWY_FLATTEN Energy add_cell_forces(const ElementSet& elements, const Evaluation&
                                   last = load(history.last_hourglass[block], lane);
             const Hourglass<Wide> change{h.xy - last.xy, h.yz - last.yz, h.zx - last.zx,
                                          h.xyz - last.xyz};
-            const Hourglass<Wide> pull{
-                (h.xy + change.xy * rate) * k.xy, (h.yz + change.yz * rate) * k.yz,
-                (h.zx + change.zx * rate) * k.zx, (h.xyz + change.xyz * rate) * k.xyz};
+            const Hourglass<Wide> damped{h.xy + change.xy * rate, h.yz + change.yz * rate,
+                                         h.zx + change.zx * rate, h.xyz + change.xyz * rate};
             stored += volume_energy(element.material, element.state) + hourglass_energy(k, h);
             lost += (hooke_energy(element.material, element.state.strain - last_strain) +
                      hourglass_energy(k, change)) *
@@ -83,17 +76,36 @@ HWY_FLATTEN Energy add_cell_forces(const ElementSet& elements, const Evaluation&
             store(h, history.hourglass[block], lane);
 
             const CornerSlopes all = with_first_corner(slopes);
-            for (unsigned corner = 0; corner < 8; ++corner) {
-                scatter_add(-(stress * all[corner] +
-                              signed_sum(pull.xy, pull.yz, pull.zx, pull.xyz, corner)),
-                            out.forces, own.points[corner], lane);
-            }
-            if (out.edges != nullptr)
-                add_blocks({element.material, element.state, rate}, all, k, rate + 1.0F, *out.edges,
-                           block, lane);
+            scatter_stress(scaled(stress, Wide(-1.0F)), pulls(damped, k, -1.0F), all, own,
+                           out.forces, lane);
+            if (out.edges == nullptr) continue;
+            const VolumeHessian<Wide> hessian(element.material, element.state, rate);
+            store(hessian.tangent(), history.cell_tangents[block], lane);
+            const Symmetric<Wide> bending =
+                scaled_identity((k.xy + k.yz + k.zx + k.xyz) * (rate + 1.0F));
+            for (unsigned corner = 0; corner < 8; ++corner)
+                scatter_diagonal(hessian.diagonal(all[corner]) + bending, *out.edges,
+                                 own.points[corner], lane);
         }
     }
     return {sum_of(stored), sum_of(lost)};
+}
+
+HWY_FLATTEN void multiply_cells(const ElementSet& elements, const Float4* direction,
+                                Float4* product, Range blocks) {
+    for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
+        const CellBlock& own = elements.view.model.volumes.cells.blocks[block];
+        for (std::size_t lane = 0; lane < block_size; lane += width) {
+            const CellEdges<Wide> slopes = load(own.slopes, lane);
+            const CellEdges<Wide> edges = shifted({}, direction, own, lane);
+            const VolumeTangent<Wide> tangent =
+                load(elements.view.state.cell_tangents[block], lane);
+            const Wide gain = load(own.material, lane).damping * elements.frequency + 1.0F;
+            scatter_stress(tangent(deformation_of(slopes, edges)),
+                           pulls(hourglass_of(edges), load(own.hourglass, lane), gain),
+                           with_first_corner(slopes), own, product, lane);
+        }
+    }
 }
 
 }  // namespace
@@ -105,10 +117,17 @@ namespace rumple {
 namespace {
 
 HWY_EXPORT(add_cell_forces);
+HWY_EXPORT(multiply_cells);
 
 void evaluate(const ElementSet& elements, Evaluation& out) {
     out.add(elements.view.workers, elements.tasks.cells, [&](Range blocks) {
         return HWY_DYNAMIC_DISPATCH(add_cell_forces)(elements, out, blocks);
+    });
+}
+
+void multiply(const ElementSet& elements, const Float4* direction, Float4* product) {
+    run_tasks(elements.view.workers, elements.tasks.cells, [&](Range blocks) {
+        HWY_DYNAMIC_DISPATCH(multiply_cells)(elements, direction, product, blocks);
     });
 }
 
@@ -123,7 +142,7 @@ void accept(const ElementSet& elements) {
 }  // namespace
 
 ElementTerm cells_term() {
-    return {evaluate, accept};
+    return {.evaluate = evaluate, .accept = accept, .multiply = multiply};
 }
 
 }  // namespace rumple

@@ -60,6 +60,10 @@ struct ElementTerm {
     void (*accept)(const ElementSet& elements) = nullptr;
     /// J: the work that it does along the path, if it drives the bodies.
     double (*work)(const ElementSet& elements) = nullptr;
+    /// Adds the Hessian times a direction, if it is matrix-free: `evaluate` then writes only the
+    /// diagonal blocks. That is quicker for an element of many points.
+    void (*multiply)(const ElementSet& elements, const Float4* direction,
+                     Float4* product) = nullptr;
 };
 
 /// One island's step. Its points are at the iterate: `view.particles.shift`.

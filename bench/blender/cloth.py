@@ -14,7 +14,7 @@ from array import array
 from pathlib import Path
 from typing import Any
 
-import bpy  # type: ignore[import-not-found]
+import bpy
 
 COLLIDER_THICKNESS = 0.001  # m; the least that Blender takes.
 

@@ -62,10 +62,14 @@ std::filesystem::path state_folder() {
     return std::filesystem::path(variable("HOME")) / ".local/state";
 }
 
-void become_sibling(const char* name, char** arguments) {
+std::filesystem::path own_program() {
     std::error_code unknown;
-    std::filesystem::path own = std::filesystem::canonical("/proc/self/exe", unknown);
-    if (unknown) own = arguments[0];
+    return std::filesystem::canonical("/proc/self/exe", unknown);
+}
+
+void become_sibling(const char* name, char** arguments) {
+    std::filesystem::path own = own_program();
+    if (own.empty()) own = arguments[0];
     const std::string program = (own.parent_path() / name).string();
     execvp(program.c_str(), arguments);
     fail(ErrorKind::system, "cannot start {}: {}", program, std::generic_category().message(errno));

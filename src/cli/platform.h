@@ -14,6 +14,9 @@ bool process_is_running(int number);
 /// Where the user's programs keep what is to outlast them.
 std::filesystem::path state_folder();
 
+/// The file of the program that is running, or nothing where the system does not tell.
+std::filesystem::path own_program();
+
 /// Becomes the program of this name in the same folder, with these arguments.
 [[noreturn]] void become_sibling(const char* name, char** arguments);
 

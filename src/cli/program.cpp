@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "cli/blender_addon.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/platform.h"
@@ -31,7 +32,7 @@ struct Request {
     std::vector<std::string> checks;
     ExitStatus status = done;
     std::optional<std::string> name;  ///< Of a mesh, a node type or an example.
-    bool json = false, markdown = false, schema = false;
+    bool json = false, markdown = false, schema = false, progress = false;
 };
 
 /// CLI11 would read "010" as octal.
@@ -157,6 +158,14 @@ void show_examples(const Request& request, std::ostream& out) {
     }
 }
 
+/// For a program that shows a bar of its own.
+Console printing_progress(Console console) {
+    console.on_progress = [&out = console.out](std::string_view task, int done, int total) {
+        out << fmt::format("{} {}/{}\n", task, done, total) << std::flush;
+    };
+    return console;
+}
+
 void declare_commands(CLI::App& app, Request& request, const Console& console) {
     auto& run =
         *app.add_subcommand("run", "Simulate a scene, and write frames, pictures or a report");
@@ -166,7 +175,10 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
         ->required()
         ->type_name("");
     declare_run(run, request.run);
-    run.callback([&] { run_scene(request.run, console); });
+    run.add_flag("--progress", request.progress,
+                 "Print a line such as \"Simulating 12/120\" on standard output after each frame");
+    run.callback(
+        [&] { run_scene(request.run, request.progress ? printing_progress(console) : console); });
 
     auto& studio = *app.add_subcommand("studio", "Build a scene from nodes, and watch it simulate");
     studio.add_option("SCENE", request.run.scene, "Whatever `run` takes, a mesh, or a cache")
@@ -210,6 +222,12 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
         ->required()
         ->type_name("SCENE.json");
     convert.callback([&] { convert_scene(request.run.scene, request.name.value_or(""), console); });
+
+    auto& addon = *app.add_subcommand("blender-addon", "Write the add-on that bakes in Blender");
+    addon.add_option("-o,--output", request.name, "The archive for Blender to install")
+        ->required()
+        ->type_name("FILE.zip");
+    addon.callback([&] { write_blender_addon(request.name.value_or(""), console); });
 
     auto& inspect =
         *app.add_subcommand("inspect", "Show a mesh's size, pieces, seams, faults and clips");

@@ -230,6 +230,10 @@ Seam best_seam(const Run& first, const Run& second, std::span<const Vec3> points
 std::vector<Pair> make_stitches(const Mesh& mesh, std::span<const std::uint32_t> first,
                                 std::span<const std::uint32_t> second,
                                 std::span<const std::uint32_t> weld_groups, bool reverse) {
+    // A garment may list thousands of single stitches, and those need no survey of the mesh.
+    if (first.size() == 1 && second.size() == 1 && first[0] != second[0] &&
+        std::max(first[0], second[0]) < mesh.points.size())
+        return {{first[0], second[0]}};
     const Seamlines lines(mesh, weld_groups);
     const Run one = order_along(lines, first, "first");
     Run other = order_along(lines, second, "second");

@@ -1,0 +1,150 @@
+"""A result is a point cache under Blender's own Mesh Cache modifier, so it needs no add-on."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from . import folders
+from .names import key_of
+from .point_cache import PointCache, Points, read_poses
+from .surface import transformed
+from .threads import Thread
+
+# The modifier for the viewport, and one for renders if those have another mesh.
+SUFFIXES = {"Rumple": ".pc2", "Rumple (render)": ".render.pc2"}
+
+
+@dataclass(frozen=True)
+class Timeline:
+    start: int
+    """Blender's first frame."""
+    frames: int
+    lead: int
+    """The frames that are simulated before that, to ease out of the rest pose."""
+    fps: float
+    metres: float
+    """In one of Blender's units."""
+
+
+@dataclass
+class Result:
+    name: str
+    key: str
+    counts: list[int]
+    """The points of its mesh in the viewport, and in a render if that differs."""
+    matrices: Points
+    """The object's place in the world, at each frame."""
+    threads: list[Thread]
+
+
+def file_of(modifier: bpy.types.Modifier) -> Path:
+    path = bpy.path.abspath(modifier.filepath, library=modifier.id_data.library)
+    return Path(bpy.path.native_pathsep(path)).resolve()
+
+
+def own_modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
+    """They are known by their files, as the artist may rename them, or name others alike."""
+    if not obj.rumple.baked_as:
+        return []
+    files = [obj.rumple.baked_as + suffix for suffix in SUFFIXES.values()]
+    caches = [each for each in obj.modifiers if each.type == "MESH_CACHE"]
+    return [each for each in caches if file_of(each).name in files]
+
+
+def modifiers_after(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
+    """The artist's modifiers that work on the result, and so are no part of the input."""
+    stack, own = list(obj.modifiers), own_modifiers(obj)
+    if own:
+        return [each for each in stack[stack.index(own[0]) :] if each not in own]
+    return [each for each in stack if getattr(each, "use_pin_to_last", False)]  # From Blender 4.2.
+
+
+def write_result(result: Result, folder: Path, first_point: int, timeline: Timeline) -> None:
+    """Takes its points from those of all the bodies, into the object's own space at each frame."""
+    to_local = np.zeros_like(result.matrices)
+    # An object that is scaled to nothing has no true inverse.
+    to_local[:, :3, :3] = np.linalg.pinv(result.matrices[:, :3, :3])
+    to_local[:, :3, 3:] = -to_local[:, :3, :3] @ result.matrices[:, :3, 3:]
+    to_local[:, :3, :3] /= timeline.metres
+    # A point in the middle of a thread goes with the thread's end.
+    order = np.arange(result.counts[0])
+    for thread in result.threads:
+        order[thread.between] = thread.ends[0]
+    for count, suffix in zip(result.counts, SUFFIXES.values(), strict=False):
+        points = slice(first_point, first_point + count)
+        picked = order if suffix == ".pc2" else slice(None)
+        poses = read_poses(
+            folder / folders.RAW_RESULT, points, timeline.lead, timeline.lead + timeline.frames
+        )
+        cache = PointCache(folder / f"{result.key}.part", count, timeline.frames)
+        cache.add(transformed(pose[picked], to_local[k]) for k, pose in enumerate(poses))
+        cache.path.replace(folder / (result.key + suffix))
+        first_point += count
+
+
+def detach(obj: bpy.types.Object) -> None:
+    for modifier in own_modifiers(obj):
+        obj.modifiers.remove(modifier)
+    obj.rumple.property_unset("baked_as")
+
+
+def attach(
+    obj: bpy.types.Object, scene: bpy.types.Scene, result: Result, folder: Path, start: int
+) -> None:
+    """A new result takes the old one's place in the stack."""
+    following = len(modifiers_after(obj))
+    detach(obj)
+    obj.rumple.baked_as = result.key
+    place = len(obj.modifiers) - following
+    for index, (name, suffix) in enumerate(list(SUFFIXES.items())[: len(result.counts)]):
+        modifier = obj.modifiers.new(name, "MESH_CACHE")
+        modifier.cache_format = "PC2"
+        modifier.filepath = folders.stored_path(folder / (result.key + suffix))
+        # It plays the pose frame_scale * time - frame_start, where the time is remapped.
+        modifier.frame_start = start
+        modifier.frame_scale = scene.render.frame_map_new / scene.render.frame_map_old
+        modifier.show_viewport = index == 0
+        modifier.show_render = index == len(result.counts) - 1
+        modifier.show_expanded = False
+        if obj.modifiers.find(modifier.name) != place + index:
+            with bpy.context.temp_override(object=obj):
+                bpy.ops.object.modifier_move_to_index(modifier=modifier.name, index=place + index)
+
+
+def files_in_use() -> set[Path]:
+    modifiers = [each for obj in bpy.data.objects for each in obj.modifiers]
+    return {file_of(each) for each in modifiers if each.type == "MESH_CACHE"}
+
+
+def free(scene: bpy.types.Scene) -> None:
+    """Files outside this .blend's folder are spared: the .blend that it came from plays them."""
+    used = {folders.folder_of(scene).resolve()}
+    for obj in scene.objects:
+        if not obj.library:
+            used |= {file_of(modifier).parent for modifier in own_modifiers(obj)}
+            detach(obj)
+    others = {key_of(each) for each in bpy.data.scenes if each != scene}
+    for folder in used:
+        if folder.parent == folders.root().resolve() and folder.name not in others:
+            folders.delete_bake(folder, spared=files_in_use())
+
+
+def bring_home() -> bool:
+    """Moves what was baked before the first save to beside the .blend. Says if there was any."""
+    if not bpy.data.filepath:
+        return False
+    temporary = folders.temporary_root().resolve()
+    strays = [
+        (modifier, path)
+        for obj in bpy.data.objects
+        for modifier in own_modifiers(obj)
+        if (path := file_of(modifier)).is_relative_to(temporary) and path.exists()
+    ]
+    for folder in {path.parent for _, path in strays}:
+        shutil.copytree(folder, folders.root() / folder.name, dirs_exist_ok=True)
+    for modifier, path in strays:
+        modifier.filepath = folders.stored_path(folders.root() / path.relative_to(temporary))
+    return bool(strays)

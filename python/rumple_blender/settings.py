@@ -1,0 +1,83 @@
+"""What a .blend stores of Rumple: `object.rumple` and `scene.rumple`."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
+
+from .parameters import OVERRIDABLE, Parameter, properties_of
+
+# A role is the type of its node, in capitals. A .blend stores its number.
+ROLES = [
+    ("NONE", "None", "Rumple leaves it out", "X", 0),
+    ("CLOTH", "Cloth", "A sheet that stretches, bends and collides", "MOD_CLOTH", 1),
+    ("SOFT", "Soft Body", "An elastic solid that fills its surface", "MOD_SOFT", 2),
+    ("RIGID", "Rigid Body", "A solid that keeps its shape", "RIGID_BODY", 3),
+    ("COLLIDER", "Collider", "It keeps its own animation, and others meet it", "MOD_PHYSICS", 4),
+]
+BODY_TYPES = [role[0].lower() for role in ROLES[1:]]
+SCENE_TYPES = ["simulate", "wind"]
+
+PARAMETERS: dict[str, list[Parameter]] = {}
+"""Of each of those types, once the program has described them."""
+
+FIXED = {"options": set(), **OVERRIDABLE}
+
+
+def property_group(name: str, properties: dict[str, Any]) -> type:
+    return type(f"Rumple{name}", (bpy.types.PropertyGroup,), {"__annotations__": properties})
+
+
+def settings_classes() -> list[type]:
+    """In the order in which to register them. The last two are an object's and a scene's."""
+    nodes = {
+        node_type: property_group(
+            node_type.title(),
+            {key: made for each in parameters for key, made in properties_of(each).items()},
+        )
+        for node_type, parameters in PARAMETERS.items()
+    }
+
+    def pointers(types: list[str]) -> dict[str, Any]:
+        return {key: PointerProperty(type=nodes[key], **OVERRIDABLE) for key in types if nodes}
+
+    of_object = {
+        "role": EnumProperty(name="Role", items=ROLES, **FIXED),
+        "pin_group": StringProperty(
+            name="Pin Group", description="The vertices that follow the object's animation", **FIXED
+        ),
+        # The start of the names of its result's files, by which its modifiers are known.
+        "baked_as": StringProperty(options={"HIDDEN"}, **OVERRIDABLE),
+        **pointers(BODY_TYPES),
+    }
+    of_scene = {
+        "ease": FloatProperty(
+            name="Ease from Rest Pose (s)",
+            description="Time before the first frame, in which armatures move from their rest "
+            "pose into their first. A garment that was modelled on the rest pose needs it",
+            min=0,
+            max=60,
+            **FIXED,
+        ),
+        "samples": bpy.props.IntProperty(
+            name="Samples per Frame",
+            description="How often animation is read in each frame. 0 chooses",
+            min=0,
+            max=100,
+            **FIXED,
+        ),
+        "use_wind": BoolProperty(name="Wind", description="Blow on the cloth", **FIXED),
+        # What the last bake said, as a JSON list of [level, text].
+        "messages": StringProperty(options={"HIDDEN"}),
+        **pointers(SCENE_TYPES),
+    }
+    return [*nodes.values(), property_group("Object", of_object), property_group("Scene", of_scene)]
+
+
+def moves(obj: bpy.types.Object) -> bool:
+    """Whether the simulation moves it."""
+    return obj.rumple.role not in ("NONE", "COLLIDER")
+
+
+def can_be_pinned(node_type: str) -> bool:
+    return any(each.name == "pin_weight" for each in PARAMETERS.get(node_type, []))

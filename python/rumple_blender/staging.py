@@ -1,0 +1,61 @@
+"""The passing changes under which Blender's scene is read. An ExitStack undoes each of them."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import bpy
+
+from .playback import modifiers_after, own_modifiers
+from .settings import moves
+
+# By type of modifier, a setting of the viewport and that of a render.
+RENDER_SETTINGS = {
+    "SUBSURF": ("levels", "render_levels"),
+    "MULTIRES": ("levels", "render_levels"),
+    "SCREW": ("steps", "render_steps"),
+    "OCEAN": ("viewport_resolution", "resolution"),
+}
+
+
+def change(undo: ExitStack, owner: Any, name: str, value: Any) -> bool:
+    """Returns whether it had another value."""
+    old = getattr(owner, name)
+    if old != value:
+        setattr(owner, name, value)
+        undo.callback(setattr, owner, name, old)
+    return bool(old != value)
+
+
+def show_inputs(undo: ExitStack, scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> None:
+    """Hides every earlier result, and what follows one, and has Blender evaluate these objects."""
+    for obj in scene.objects:
+        for modifier in own_modifiers(obj) + (modifiers_after(obj) if moves(obj) else []):
+            change(undo, modifier, "show_viewport", False)
+    for obj in objects:
+        # Blender skips an object that is disabled in viewports, or whose collections all are.
+        if not obj.visible_get() and obj not in scene.collection.objects.values():
+            scene.collection.objects.link(obj)
+            undo.callback(scene.collection.objects.unlink, obj)
+        change(undo, obj, "hide_viewport", False)
+
+
+def show_rest_pose(undo: ExitStack) -> None:
+    for armature in bpy.data.armatures:
+        change(undo, armature, "pose_position", "REST")
+
+
+def show_as_rendered(undo: ExitStack, scene: bpy.types.Scene, obj: bpy.types.Object) -> bool:
+    """Returns whether a render may give the object's result another mesh than the viewport does."""
+    render, changes = scene.render, []
+    if render.use_simplify:
+        level = render.simplify_subdivision_render
+        change(undo, render, "simplify_subdivision", level)
+    left_out = own_modifiers(obj) + modifiers_after(obj)
+    for modifier in obj.modifiers:
+        if modifier in left_out:
+            continue
+        changes.append(change(undo, modifier, "show_viewport", modifier.show_render))
+        if modifier.type in RENDER_SETTINGS:
+            shown, rendered = RENDER_SETTINGS[modifier.type]
+            changes.append(change(undo, modifier, shown, getattr(modifier, rendered)))
+    return any(changes) or bool(render.use_simplify and changes)

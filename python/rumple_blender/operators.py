@@ -103,7 +103,7 @@ class Bake(IdleOperator):
         if bpy.app.background:
             return self.execute(context)
         self.warnings = []
-        self.work, self.step = self.start(patience=0), Step("Starting", 0, 1)
+        self.work, self.step = self.start(patience=0), Step("Starting", 0, 0)
         if context.screen and context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
         self.timer = context.window_manager.event_timer_add(TICK, window=context.window)

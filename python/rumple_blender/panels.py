@@ -16,6 +16,10 @@ LETTER_WIDTH = 6.5  # Pixels, at an interface scale of 1. A label does not wrap 
 ICONS = {"INFO": "INFO", "WARNING": "ERROR", "ERROR": "CANCEL"}
 
 
+def left_out_text(values: bpy.types.PropertyGroup, parameter: Parameter) -> str:
+    return f"As {values.fabric.title()}" if parameter.by_fabric else "Default"
+
+
 def draw_parameter(
     layout: UILayout, owner: bpy.types.ID, node_type: str, parameter: Parameter
 ) -> None:
@@ -23,7 +27,7 @@ def draw_parameter(
     if parameter.is_optional:
         row = layout.row(heading=parameter.label)
         is_given = getattr(values, f"use_{key}")
-        row.prop(values, f"use_{key}", text="" if is_given else "Override")
+        row.prop(values, f"use_{key}", text="" if is_given else left_out_text(values, parameter))
         if not is_given:
             return
         row.prop(values, key, text="")
@@ -32,7 +36,7 @@ def draw_parameter(
     else:
         layout.prop(values, key)
     if parameter.has_own_group and getattr(owner, "vertex_groups", None):
-        layout.prop_search(values, f"{key}_group", owner, "vertex_groups", text=" ")
+        layout.prop_search(values, f"{key}_group", owner, "vertex_groups", text="Painted By")
         if getattr(values, f"{key}_group"):
             layout.prop(values, f"{key}_painted", text="At Weight 1")
 

@@ -26,6 +26,8 @@ class Parameter:
     name: str
     facts: dict[str, Any]
     """As `rumple nodes --json` gives them."""
+    by_fabric: dict[str, Any]
+    """What each fabric gives it, if they do."""
 
     @cached_property
     def key(self) -> str:
@@ -69,8 +71,9 @@ def label_of(name: str) -> str:
 
 
 def parameters_of(node_type: dict[str, Any]) -> list[Parameter]:
+    fabrics = node_type.get("fabrics", {}).items()
     return [
-        Parameter(name, facts)
+        Parameter(name, facts, {each: given[name] for each, given in fabrics if name in given})
         for name, facts in node_type["parameters"].items()
         if name not in FROM_BLENDER and facts["type"] != "group"
     ]
@@ -109,6 +112,13 @@ def value_property(parameter: Parameter, **options: Any) -> Any:
     return bpy.props.StringProperty(default=default or "", **options)
 
 
+def start_from_fabric(parameter: Parameter, settings: bpy.types.PropertyGroup) -> None:
+    """So that a tick changes nothing until a number is changed."""
+    for key in (parameter.key, f"{parameter.key}_painted"):
+        if parameter.by_fabric and hasattr(settings, key) and not settings.is_property_set(key):
+            setattr(settings, key, parameter.by_fabric[settings.fabric])
+
+
 def properties_of(parameter: Parameter) -> dict[str, Any]:
     key = parameter.key
     fixed = {"options": set(), **OVERRIDABLE}
@@ -117,7 +127,11 @@ def properties_of(parameter: Parameter) -> dict[str, Any]:
     varying = {**fixed, **told, "options": {"ANIMATABLE"} if parameter.facts["keyed"] else set()}
     properties, ticking = {}, {}
     if parameter.is_optional:
-        properties[f"use_{key}"] = bpy.props.BoolProperty(**told, **fixed)
+        properties[f"use_{key}"] = bpy.props.BoolProperty(
+            update=lambda settings, _context: start_from_fabric(parameter, settings),
+            **told,
+            **fixed,
+        )
         ticking["update"] = lambda settings, _context: setattr(settings, f"use_{key}", True)
     properties[key] = value_property(parameter, **varying, **ticking)
     if parameter.has_own_group:

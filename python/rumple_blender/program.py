@@ -82,7 +82,7 @@ def run(arguments: list[str], folder: Path, said: list[str], patience: float) ->
         lines.put(None)
 
     threading.Thread(target=listen, daemon=True).start()
-    step = Step("Starting", 0, 1, is_waiting=True)
+    step = Step("Starting", 0, 0, is_waiting=True)
     try:
         while True:
             try:

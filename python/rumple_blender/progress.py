@@ -20,7 +20,7 @@ class Step:
     """Whether only the program is at work, so that the artist may use Blender."""
 
     def __str__(self) -> str:
-        return f"{self.task} {self.done} of {self.total}"
+        return f"{self.task} {self.done} of {self.total}" if self.total else self.task
 
 
 Work = Generator[Step, None, Outcome]

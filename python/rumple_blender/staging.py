@@ -37,6 +37,14 @@ def show_inputs(undo: ExitStack, scene: bpy.types.Scene, objects: list[bpy.types
             scene.collection.objects.link(obj)
             undo.callback(scene.collection.objects.unlink, obj)
         change(undo, obj, "hide_viewport", False)
+        skip_normals(undo, obj)
+
+
+def skip_normals(undo: ExitStack, obj: bpy.types.Object) -> None:
+    """Before 4.1, Blender spends most of a skinned mesh's frame on normals that move no point."""
+    is_only_skinned = all(each.type == "ARMATURE" for each in obj.modifiers if each.show_viewport)
+    if is_only_skinned and hasattr(obj.data, "use_auto_smooth") and obj.data.users == 1:
+        change(undo, obj.data, "use_auto_smooth", False)
 
 
 def show_rest_pose(undo: ExitStack) -> None:

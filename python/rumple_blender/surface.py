@@ -23,8 +23,7 @@ def column(items: Any, name: str, number: type, width: int = 1) -> NDArray[Any]:
 
 
 def transformed(points: Points, matrix: Points) -> Points:
-    # einsum starts no threads of its own, as a matrix product may.
-    return np.asarray(np.einsum("ij,kj->ki", matrix[:3, :3], points) + matrix[:3, 3], np.float32)
+    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3], np.float32)
 
 
 @contextmanager

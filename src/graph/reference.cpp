@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "graph/simulation/cloth_material.h"
+
 namespace rumple::graph {
 namespace {
 
@@ -49,6 +51,27 @@ std::string wrapped(std::string_view text, std::size_t indent) {
 
 Value text_value(std::string_view text) {
     return {std::string(text)};
+}
+
+/// For each fabric, what it gives the parameters that have no default. Empty for all but cloth.
+Value fabric_values(const NodeType& type) {
+    Value::Members fabrics;
+    if (type.name != "cloth") return {std::move(fabrics)};
+    for (const FabricPreset& preset : fabric_presets()) {
+        SceneNode node{.type = "cloth", .inputs = {""}};
+        node.set("fabric", text_value(preset.name));
+        const Arguments arguments(Scene(), node);
+        Value::Members values;
+        for (const Parameter& parameter : type.parameters) {
+            const std::optional<Vec3> value = preset_value(arguments, parameter.name);
+            if (!value || !parameter.initial.empty()) continue;
+            const Value pair{Value::List{{value->x}, {value->y}}};
+            values.push_back(
+                {std::string(parameter.name), parameter.size > 1 ? pair : Value{value->x}});
+        }
+        fabrics.push_back({std::string(preset.name), {std::move(values)}});
+    }
+    return {std::move(fabrics)};
 }
 
 Value parameter_value(const Parameter& parameter) {
@@ -116,7 +139,8 @@ std::string node_types_json(std::span<const NodeType> types) {
         all.push_back({std::string(type.name),
                        {Value::Members{{"help", text_value(type.help)},
                                        {"inputs", {type.inputs != Inputs::none}},
-                                       {"parameters", {std::move(parameters)}}}}});
+                                       {"parameters", {std::move(parameters)}},
+                                       {"fabrics", fabric_values(type)}}}});
     }
     return to_json({std::move(all)});
 }

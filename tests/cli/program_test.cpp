@@ -146,6 +146,11 @@ TEST_F(Program, ShowsProgressOnlyOnATerminal) {
     EXPECT_THAT(run_scene({"--quiet"}, true).messages, Not(HasSubstr("\r")));
 }
 
+TEST_F(Program, PrintsProgressForAnotherProgram) {
+    EXPECT_EQ(run_scene({"--progress", "--frames", "1"}).out, "Simulating 0/1\nSimulating 1/1\n");
+    EXPECT_EQ(run_scene({}).out, "");
+}
+
 TEST_F(Program, BadArgumentsExitTwoAndWriteNothing) {
     const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
         {{"-o", path("a.fbx")}, "cannot write this kind of file"},
@@ -205,6 +210,7 @@ TEST(Reference, ComesFromTheRegistry) {
     const Value damping = member(member(member(nodes, "cloth"), "parameters"), "damping");
     EXPECT_EQ(number(damping, "default"), 0.002);
     EXPECT_EQ(member(damping, "unit"), Value{"s"});
+    EXPECT_EQ(number(member(member(member(nodes, "cloth"), "fabrics"), "denim"), "density"), 0.4);
     EXPECT_THAT(run({"nodes"}).out, HasSubstr("\nsimulate "));
     EXPECT_THAT(run({"nodes", "cloth"}).out, HasSubstr("self_collision"));
     EXPECT_EQ(run({"nodes", "clot"}).status, 2);

@@ -195,6 +195,15 @@ TEST(Sewing, PairsFacingEdgesWhicheverWayThePanelsFace) {
               (Stitches{{0, 15}, {3, 12}, {6, 9}}));
 }
 
+TEST(Sewing, TwoPointsMakeOneStitch) {
+    const Mesh panel = make_grid({1, 1}, {3, 3});
+    EXPECT_EQ(make_stitches(panel, range(7, 1, 1), range(2, 1, 1)), (Stitches{{7, 2}}));
+    EXPECT_TRUE(fails_with("the same points",
+                           [&] { make_stitches(panel, range(2, 1, 1), range(2, 1, 1)); }));
+    EXPECT_TRUE(
+        fails_with("only 9 points", [&] { make_stitches(panel, range(2, 1, 1), range(9, 1, 1)); }));
+}
+
 TEST(Sewing, OnePanelBecomesATubeOrACone) {
     const Mesh panel = make_grid({1, 1}, {3, 3});
     EXPECT_EQ(sorted(make_stitches(panel, range(0, 3, 3), range(2, 3, 3))),

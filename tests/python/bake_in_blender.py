@@ -185,6 +185,12 @@ class Settings(InBlend):
         self.assertEqual(json.dumps(self.saved_scene()).count('"attribute"'), count)
         self.assertGreater(count, 20)
 
+    def test_a_value_of_a_fabric_starts_from_the_fabric(self):
+        values = sheet().rumple.cloth
+        values.fabric, values.use_stretch, values.density = "denim", True, 1
+        self.assertEqual((*values.stretch, *values.stretch_painted), (8000, 5000) * 2)
+        self.assertEqual((values.use_density, values.density, values.use_bend), (True, 1, False))
+
     def test_a_group_blends_two_values(self):
         cloth = sheet()
         held = paint(cloth, "left", lambda point: point.x < 0)

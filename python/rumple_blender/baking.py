@@ -50,15 +50,13 @@ def bake(context: bpy.types.Context, warnings: list[str], patience: float) -> Wo
     if not scene:
         raise BakeError(f'The scene "{scene_name}" has gone, or has another name; bake again')
     stale = {obj for obj in scene.objects if obj.rumple.baked_as and not obj.library}
-    first_point = 0
     for result in shot.results:
         if obj := bpy.data.objects.get((result.name, None)):
-            playback.write_result(result, folder, first_point, shot.timeline)
+            playback.write_result(result, folder, shot.timeline)
             playback.attach(obj, scene, result, folder, shot.timeline.start)
             stale.discard(obj)
         else:
             warnings.append(f'"{result.name}" has gone, or has another name; bake again')
-        first_point += sum(result.counts)
     for obj in stale:
         playback.detach(obj)
     folders.delete_files(folder, playback.files_in_use() | {folder.resolve() / folders.SCENE_FILE})
@@ -68,4 +66,6 @@ def bake(context: bpy.types.Context, warnings: list[str], patience: float) -> Wo
         warnings.append("The bake is in a temporary folder until you save this file")
     start, frames = shot.timeline.start, shot.timeline.frames
     summary = f"Baked frames {start} to {start + frames - 1} in {time.monotonic() - began:.1f} s"
+    if shot.timeline.lead:
+        summary += ", after easing from the rest pose"
     return "; ".join([summary, *re.findall(r"\d+ frames? from the cache", "\n".join(said))])

@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from .motion import Motion
-from .names import key_of
+from .names import MOVING, key_of
 from .playback import Result
 from .point_cache import Points
 from .progress import BakeError
@@ -19,8 +19,22 @@ from .values import NodeValues
 
 
 def node_for(obj: bpy.types.Object) -> str:
-    """The node that stands for an object in another's parameter."""
-    return key_of(obj) + ("_mesh" if obj.rumple.role == "NONE" else "")
+    """Its body's node, or its mesh's if it has no role."""
+    if obj.rumple.role == "NONE":
+        return f"{key_of(obj)}_mesh"
+    return f"{MOVING}.{key_of(obj)}" if moves(obj) else key_of(obj)
+
+
+def is_still(obj: bpy.types.Object) -> bool:
+    """Whether nothing can move it, so that one frame tells all."""
+    handlers = bpy.app.handlers
+    causes = (obj.animation_data, obj.constraints, obj.rigid_body, obj.type != "MESH")
+    if any(causes) or handlers.frame_change_pre or handlers.frame_change_post:
+        return False
+    is_deformed = obj.data.animation_data or obj.data.shape_keys
+    if is_deformed or any(each.show_viewport for each in obj.modifiers):
+        return False
+    return not obj.parent or is_still(obj.parent)
 
 
 class Body:
@@ -30,7 +44,7 @@ class Body:
         self, obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph, folder: Path, frames: int
     ) -> None:
         self.obj, self.key, self.folder = obj, key_of(obj), folder
-        self.depsgraph = depsgraph
+        self.depsgraph, self.node, self.is_still = depsgraph, node_for(obj), is_still(obj)
         role = obj.rumple.role
         self.values = None if role == "NONE" else NodeValues(obj, role.lower())
         self.surface = read_surface(obj, depsgraph, self.values.groups() if self.values else set())
@@ -61,6 +75,9 @@ class Body:
             return world_points(evaluated, mesh)
 
     def sample(self) -> None:
+        if self.is_still and self.matrices:
+            self.matrices.append(self.matrices[0])
+            return
         evaluated = self.obj.evaluated_get(self.depsgraph)
         if self.values:
             self.values.sample()
@@ -68,15 +85,16 @@ class Body:
             self.motion.add_frame(self.points())
         else:
             self.check_count(evaluated.data)
-        if moves(self.obj):
-            self.matrices.append(np.array(evaluated.matrix_world))
+        self.matrices.append(np.array(evaluated.matrix_world))
 
     def write(self, times: Sequence[float], metres: float) -> dict[str, dict[str, Any]]:
         """Writes its meshes, and gives its nodes. The shot eases in until the first time."""
 
         def file_node(suffix: str) -> dict[str, Any]:
             node = {"type": "file", "path": f"{self.folder.name}/{self.key}{suffix}"}
-            return node if metres == 1 else {**node, "scale": metres}
+            # With no scale given, Rumple doubts the units of what is large. A floor may well be.
+            is_doubted = metres == 1 and moves(self.obj) and suffix == ".ply"
+            return node if is_doubted else {**node, "scale": metres}
 
         mesh = file_node(".ply")
         nodes = {f"{self.key}_mesh": mesh}
@@ -85,23 +103,28 @@ class Body:
         attributes: dict[str, Points] = {}
         if self.values:
             body, attributes = self.values.describe(times, self.surface.weights, node_for)
-            nodes[self.key] = {**body, "in": f"{self.key}_mesh"}
+            nodes[self.node] = {**body, "in": f"{self.key}_mesh"}
         if seams := seams_of(self.threads):
-            nodes[self.key]["seams"] = seams
+            nodes[self.node]["seams"] = seams
         write_ply(self.folder / f"{self.key}.ply", self.surface, attributes)
         if self.rendered:
             write_ply(self.folder / f"{self.key}.render.ply", self.rendered, {})
-            nodes[f"{self.key}_detail"] = file_node(".render.ply")
+            detail, driver = f"{self.key}_detail", f"{self.key}_driver"
+            nodes[detail] = file_node(".render.ply")
+            nodes[driver] = {"type": "pick", "in": "sim", "body": self.node}
+            nodes[f"{self.key}_render"] = {"type": "wrap", "in": [detail, driver]}
         return nodes
 
-    def outputs(self) -> dict[str, dict[str, Any]]:
-        """The nodes that give what Blender is to play, in the order of the result's counts."""
-        baked = f"{self.key}_baked"
-        nodes: dict[str, dict[str, Any]] = {baked: {"type": "pick", "in": "sim", "body": self.key}}
-        if self.rendered:
-            nodes[f"{self.key}_render"] = {"type": "wrap", "in": [f"{self.key}_detail", baked]}
-        return nodes
 
-    def result(self) -> Result:
-        counts = [len(each.points) for each in (self.surface, self.rendered) if each]
-        return Result(self.obj.name, self.key, counts, np.array(self.matrices), self.threads)
+def results_of(moved: list[Body]) -> tuple[list[str], list[Result]]:
+    """The nodes whose points Blender is to play, and where among those each object's are."""
+    results = {
+        body: Result(body.obj.name, body.key, [], np.array(body.matrices), body.threads)
+        for body in moved
+    }
+    rendered = [(body, body.rendered) for body in moved if body.rendered]
+    start = 0
+    for body, surface in [(body, body.surface) for body in moved] + rendered:
+        results[body].spans.append(slice(start, start + len(surface.points)))
+        start += len(surface.points)
+    return [MOVING, *(f"{body.key}_render" for body, _ in rendered)], list(results.values())

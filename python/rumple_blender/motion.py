@@ -1,6 +1,5 @@
 """Records how an object's points move, as a point cache for its `file` node."""
 
-import itertools
 import math
 from pathlib import Path
 
@@ -29,11 +28,12 @@ class Motion:
     def add_frame(self, points: Points) -> None:
         if not self.cache and not np.array_equal(points, self.first):
             self.cache = PointCache(self.path, len(points), self.frames)
-            self.cache.add(itertools.repeat(self.first, self.count))
+            for _ in range(self.count):
+                self.cache.add(self.first)
         self.count += 1
         self.recent = [*self.recent[-2:], points]
         if self.cache:
-            self.cache.add([points])
+            self.cache.add(points)
         if self.cache and len(self.recent) == 3:
             # A chord misses a parabola by an eighth of the second difference.
             before, middle, after = self.recent
@@ -51,10 +51,10 @@ class Motion:
 
     def copy_frame(self, number: int) -> None:
         assert self.cache
-        self.cache.add(read_poses(self.path, slice(0, len(self.first)), number, number + 1))
+        self.cache.add(read_poses(self.path)[number])
         if number == self.frames - 1:
             self.cache.path.replace(self.path)
 
     def add_between(self, points: Points) -> None:
         assert self.cache
-        self.cache.add([points])
+        self.cache.add(points)

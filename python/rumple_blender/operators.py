@@ -15,7 +15,7 @@ from . import playback
 from .baking import bake
 from .preferences import rebuild_interface
 from .program import describe_nodes
-from .progress import BakeError, Step, Work
+from .progress import BakeError, Running, Step, Work
 from .settings import PARAMETERS
 from .shot import write_shot
 from .staging import change
@@ -79,7 +79,7 @@ def finish(operator: bpy.types.Operator, work: Work[str], warnings: list[str]) -
 class IdleOperator(bpy.types.Operator):
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return not Bake.task and not context.scene.library
+        return not Running.task and not context.scene.library
 
 
 class Bake(IdleOperator):
@@ -88,8 +88,6 @@ class Bake(IdleOperator):
     bl_idname = "rumple.bake"
     bl_label = "Bake"
     bl_options = UNDOABLE
-    task = ""
-    """What the one bake that may run is doing, or nothing."""
 
     def start(self, patience: float) -> Work[str]:
         require_program()
@@ -146,7 +144,7 @@ class Bake(IdleOperator):
 
     @staticmethod
     def show(context: Context, step: Step | None) -> None:
-        Bake.task = str(step or "")
+        Running.task = str(step or "")
         if step:
             context.window_manager.rumple_progress = 100 * step.done / max(step.total, 1)
         if context.workspace:
@@ -199,7 +197,7 @@ class SaveScene(IdleOperator, ExportHelper):
 @bpy.app.handlers.persistent
 def after_saving(*_arguments: Any) -> None:
     """Only now is it known where the file is, so it is saved again with the bake's new paths."""
-    if not Bake.task and playback.bring_home():
+    if not Running.task and playback.bring_home():
         with ExitStack() as undo:
             change(undo, bpy.context.preferences.filepaths, "save_version", 0)  # No backup.
             bpy.ops.wm.save_mainfile()

@@ -9,6 +9,7 @@ import bpy
 from bpy.types import Context, UILayout
 
 from .parameters import Parameter, label_of
+from .progress import Running
 from .settings import BODY_TYPES, PARAMETERS, SCENE_TYPES, can_be_pinned
 from .shot import gravity_scale
 
@@ -49,7 +50,7 @@ def draw_message(layout: UILayout, context: Context, level: str, text: str) -> N
 
 
 def draw_baking(layout: UILayout, context: Context) -> None:
-    if task := bpy.types.RUMPLE_OT_bake.task:
+    if task := Running.task:
         bar = layout.row()
         bar.use_property_split = False
         bar.prop(context.window_manager, "rumple_progress", text=task, slider=True)
@@ -85,7 +86,7 @@ def draw_object(layout: UILayout, context: Context) -> None:
 
 def draw_scene(layout: UILayout, context: Context) -> None:
     scene = context.scene
-    for name in ("ease", "samples", "use_wind"):
+    for name in ("begin", "ease", "samples", "use_wind"):
         layout.prop(scene.rumple, name)
     strength = scene.gravity.length * gravity_scale(scene, [scene.gravity]) * scene.use_gravity
     layout.label(text=f"Gravity is {strength:.3g} m/s²", translate=False)

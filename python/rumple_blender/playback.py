@@ -10,11 +10,11 @@ import numpy as np
 from . import folders
 from .names import key_of
 from .point_cache import PointCache, Points, read_poses
-from .surface import transformed
 from .threads import Thread
 
 # The modifier for the viewport, and one for renders if those have another mesh.
 SUFFIXES = {"Rumple": ".pc2", "Rumple (render)": ".render.pc2"}
+POINTS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ class Timeline:
 class Result:
     name: str
     key: str
-    counts: list[int]
-    """The points of its mesh in the viewport, and in a render if that differs."""
+    spans: list[slice]
+    """Where the output has its mesh of the viewport, and that of a render if it differs."""
     matrices: Points
     """The object's place in the world, at each frame."""
     threads: list[Thread]
@@ -49,9 +49,12 @@ def own_modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
     """They are known by their files, as the artist may rename them, or name others alike."""
     if not obj.rumple.baked_as:
         return []
-    files = [obj.rumple.baked_as + suffix for suffix in SUFFIXES.values()]
-    caches = [each for each in obj.modifiers if each.type == "MESH_CACHE"]
-    return [each for each in caches if file_of(each).name in files]
+    files = tuple(obj.rumple.baked_as + suffix for suffix in SUFFIXES.values())
+    return [
+        each
+        for each in obj.modifiers
+        if each.type == "MESH_CACHE" and each.filepath.endswith(files)
+    ]
 
 
 def modifiers_after(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
@@ -62,27 +65,25 @@ def modifiers_after(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
     return [each for each in stack if getattr(each, "use_pin_to_last", False)]  # From Blender 4.2.
 
 
-def write_result(result: Result, folder: Path, first_point: int, timeline: Timeline) -> None:
+def write_result(result: Result, folder: Path, timeline: Timeline) -> None:
     """Takes its points from those of all the bodies, into the object's own space at each frame."""
-    to_local = np.zeros_like(result.matrices)
+    matrices = result.matrices
+    is_still = bool((matrices == matrices[0]).all())
     # An object that is scaled to nothing has no true inverse.
-    to_local[:, :3, :3] = np.linalg.pinv(result.matrices[:, :3, :3])
-    to_local[:, :3, 3:] = -to_local[:, :3, :3] @ result.matrices[:, :3, 3:]
-    to_local[:, :3, :3] /= timeline.metres
-    # A point in the middle of a thread goes with the thread's end.
-    order = np.arange(result.counts[0])
-    for thread in result.threads:
-        order[thread.between] = thread.ends[0]
-    for count, suffix in zip(result.counts, SUFFIXES.values(), strict=False):
-        points = slice(first_point, first_point + count)
-        picked = order if suffix == ".pc2" else slice(None)
-        poses = read_poses(
-            folder / folders.RAW_RESULT, points, timeline.lead, timeline.lead + timeline.frames
-        )
+    inverses = np.linalg.pinv(matrices[: 1 if is_still else None, :3, :3]).transpose(0, 2, 1)
+    inverses = np.broadcast_to(inverses, (len(matrices), 3, 3))
+    poses = read_poses(folder / folders.RAW_RESULT)[timeline.lead :]
+    for span, suffix in zip(result.spans, SUFFIXES.values(), strict=False):
+        count = span.stop - span.start
+        order = np.arange(count)
+        for thread in result.threads if span is result.spans[0] else []:
+            order[thread.between] = thread.ends[0]  # Or it would be left behind.
         cache = PointCache(folder / f"{result.key}.part", count, timeline.frames)
-        cache.add(transformed(pose[picked], to_local[k]) for k, pose in enumerate(poses))
+        batch = max(1, POINTS_AT_ONCE // count)
+        for frames in (slice(k, k + batch) for k in range(0, timeline.frames, batch)):
+            world = poses[frames, span][:, order].astype(float) / timeline.metres
+            cache.add((world - matrices[frames, None, :3, 3]) @ inverses[frames])
         cache.path.replace(folder / (result.key + suffix))
-        first_point += count
 
 
 def detach(obj: bpy.types.Object) -> None:
@@ -99,7 +100,7 @@ def attach(
     detach(obj)
     obj.rumple.baked_as = result.key
     place = len(obj.modifiers) - following
-    for index, (name, suffix) in enumerate(list(SUFFIXES.items())[: len(result.counts)]):
+    for index, (name, suffix) in enumerate(list(SUFFIXES.items())[: len(result.spans)]):
         modifier = obj.modifiers.new(name, "MESH_CACHE")
         modifier.cache_format = "PC2"
         modifier.filepath = folders.stored_path(folder / (result.key + suffix))
@@ -107,7 +108,7 @@ def attach(
         modifier.frame_start = start
         modifier.frame_scale = scene.render.frame_map_new / scene.render.frame_map_old
         modifier.show_viewport = index == 0
-        modifier.show_render = index == len(result.counts) - 1
+        modifier.show_render = index == len(result.spans) - 1
         modifier.show_expanded = False
         if obj.modifiers.find(modifier.name) != place + index:
             with bpy.context.temp_override(object=obj):
@@ -134,7 +135,7 @@ def free(scene: bpy.types.Scene) -> None:
 
 def bring_home() -> bool:
     """Moves what was baked before the first save to beside the .blend. Says if there was any."""
-    if not bpy.data.filepath:
+    if not bpy.data.filepath or not folders.temporary_root().exists():
         return False
     temporary = folders.temporary_root().resolve()
     strays = [

@@ -1,7 +1,6 @@
 """The PC2 format, which both Rumple and Blender's Mesh Cache modifier read."""
 
 import struct
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -21,17 +20,14 @@ class PointCache:
         self.path = path
         path.write_bytes(HEADER.pack(b"POINTCACHE2", 1, points, 0, spacing, poses))
 
-    def add(self, poses: Iterable[Points]) -> None:
+    def add(self, poses: Points) -> None:
+        """One pose, or an array of them."""
         with self.path.open("ab") as file:
-            for pose in poses:
-                file.write(pose.astype(NUMBER).tobytes())
+            file.write(poses.astype(NUMBER).tobytes())
 
 
-def read_poses(path: Path, points: slice, start: int, stop: int) -> Iterator[Points]:
+def read_poses(path: Path) -> Points:
+    """By pose, point and axis. They stay on the disk until they are used."""
     with path.open("rb") as file:
-        count = HEADER.unpack(file.read(HEADER.size))[2]
-        point_bytes = 3 * NUMBER.itemsize
-        for pose in range(start, stop):
-            file.seek(HEADER.size + point_bytes * (pose * count + points.start))
-            numbers = np.frombuffer(file.read(point_bytes * (points.stop - points.start)), NUMBER)
-            yield numbers.reshape(-1, 3)
+        _, _, points, _, _, poses = HEADER.unpack(file.read(HEADER.size))
+    return np.memmap(path, NUMBER, "r", HEADER.size, (poses, points, 3))

@@ -28,7 +28,7 @@ def find_program() -> str:
     """The one in the preferences, or else the one that wrote the add-on, or else that on PATH."""
     advice = "choose it under Preferences > Add-ons > Rumple"
     if chosen := preference("program"):
-        if found := shutil.which(Path(bpy.path.abspath(chosen)).expanduser()):
+        if found := shutil.which(str(Path(bpy.path.abspath(chosen)).expanduser())):
             return str(Path(found).absolute())
         raise BakeError(f"{chosen} is not a program; {advice}")
     note = Path(__file__).with_name("program.txt")

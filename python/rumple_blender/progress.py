@@ -23,4 +23,11 @@ class Step:
         return f"{self.task} {self.done} of {self.total}" if self.total else self.task
 
 
+class Running:
+    """One bake may run beside the artist's own work."""
+
+    task = ""
+    """What it is doing, or nothing."""
+
+
 Work = Generator[Step, None, Outcome]

@@ -15,6 +15,11 @@ ROLES = [
     ("RIGID", "Rigid Body", "A solid that keeps its shape", "RIGID_BODY", 3),
     ("COLLIDER", "Collider", "It keeps its own animation, and others meet it", "MOD_PHYSICS", 4),
 ]
+BEGINNINGS = [
+    ("AUTO", "The Pose That Fits", "The rest pose, if cloth crosses colliders much less there", 0),
+    ("FIRST", "The First Frame", "Armatures start as they are posed in the first frame", 1),
+    ("REST", "The Rest Pose", "Armatures ease from their rest pose into the first frame", 2),
+]
 BODY_TYPES = [role[0].lower() for role in ROLES[1:]]
 SCENE_TYPES = ["simulate", "wind"]
 
@@ -51,11 +56,12 @@ def settings_classes() -> list[type]:
         **pointers(BODY_TYPES),
     }
     of_scene = {
+        "begin": EnumProperty(name="Begin In", items=BEGINNINGS, **FIXED),
         "ease": FloatProperty(
-            name="Ease from Rest Pose (s)",
-            description="Time before the first frame, in which armatures move from their rest "
-            "pose into their first. A garment that was modelled on the rest pose needs it",
-            min=0,
+            name="Ease (s)",
+            description="The time before the first frame in which armatures leave their rest pose",
+            default=0.5,
+            min=0.05,
             max=60,
             **FIXED,
         ),

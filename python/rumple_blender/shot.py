@@ -11,9 +11,11 @@ from typing import Any
 import bpy
 
 from . import staging
-from .body import Body, node_for
+from .body import Body, node_for, results_of
+from .names import MOVING
 from .playback import Result, Timeline
 from .progress import BakeError, Step, Work
+from .rest_pose import begins_at_rest
 from .settings import SCENE_TYPES, moves
 from .values import NodeValues, keyed, keys_of, written
 
@@ -40,6 +42,17 @@ def gravity_scale(scene: bpy.types.Scene, samples: Sequence[Sequence[float]]) ->
     """Gravity is in Blender's units. But a change of unit leaves it 9.81, which means Earth's."""
     is_earth = any(math.isclose(math.hypot(*each), EARTH, rel_tol=1e-5) for each in samples)
     return 1.0 if is_earth else metres_per_unit(scene)
+
+
+def timeline_of(scene: bpy.types.Scene, eases: bool) -> Timeline:
+    fps = scene.render.fps / written((scene.render.fps_base,))
+    return Timeline(
+        start=scene.frame_start,
+        frames=scene.frame_end - scene.frame_start + 1,
+        lead=math.ceil(round(scene.rumple.ease * fps, 3)) if eases else 0,
+        fps=fps,
+        metres=metres_per_unit(scene),
+    )
 
 
 def choose_objects(context: bpy.types.Context, warnings: list[str]) -> list[bpy.types.Object]:
@@ -120,14 +133,6 @@ def write_shot(context: bpy.types.Context, path: Path, is_bake: bool) -> Work[Sh
     if context.mode.startswith("EDIT"):  # Until then, the edits are not in the mesh.
         bpy.ops.object.mode_set(mode="OBJECT")
     objects = choose_objects(context, warnings)
-    fps = scene.render.fps / written((scene.render.fps_base,))
-    timeline = Timeline(
-        start=scene.frame_start,
-        frames=scene.frame_end - scene.frame_start + 1,
-        lead=math.ceil(round(scene.rumple.ease * fps, 3)),
-        fps=fps,
-        metres=metres_per_unit(scene),
-    )
     folder = path.with_name(f"{path.stem}_files")
     folder.mkdir(parents=True, exist_ok=True)
     in_use = [each for each in SCENE_TYPES if each != "wind" or scene.rumple.use_wind]
@@ -136,9 +141,13 @@ def write_shot(context: bpy.types.Context, path: Path, is_bake: bool) -> Work[Sh
     with ExitStack() as undo:
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         staging.show_inputs(undo, scene, objects)
+        timeline = timeline_of(scene, eases=begins_at_rest(context, objects))
         bodies = read_bodies(context, objects, folder, timeline)
+        context.view_layer.update()
+        is_animated = scene.animation_data or not all(body.is_still for body in bodies)
         for number in range(timeline.frames):
-            scene.frame_set(timeline.start + number)
+            if is_animated:
+                scene.frame_set(timeline.start + number)
             for each in (simulation, *forces):
                 each.sample()
             for body in bodies:
@@ -147,7 +156,7 @@ def write_shot(context: bpy.types.Context, path: Path, is_bake: bool) -> Work[Sh
             yield Step("Reading frame", number + 1, timeline.frames)
         yield from read_between_frames(scene, bodies, timeline)
 
-    times = [(timeline.lead + number) / fps for number in range(timeline.frames)]
+    times = [(timeline.lead + number) / timeline.fps for number in range(timeline.frames)]
     nodes: dict[str, dict[str, Any]] = {}
     for body in bodies:
         nodes |= body.write(times, timeline.metres)
@@ -160,14 +169,13 @@ def write_shot(context: bpy.types.Context, path: Path, is_bake: bool) -> Work[Sh
     scale = gravity_scale(scene, gravity)
     nodes["sim"] = {
         **simulation.describe(times, {}, node_for)[0],
-        "in": [body.key for body in bodies if body.values] + [each.node_type for each in forces],
+        "in": [body.node for body in bodies if body.values] + [each.node_type for each in forces],
         "gravity": keyed(keys_of([tuple(scale * g for g in each) for each in gravity], times)),
     }
-    moved = [body for body in bodies if moves(body.obj)]
-    outputs = {name: node for body in moved for name, node in body.outputs().items()}
-    write_scene(path, timeline, nodes | outputs, list(outputs) if is_bake else ["sim"])
-    names = {body.key: body.obj.name for body in bodies}
-    return Shot(timeline, [body.result() for body in moved], names, warnings)
+    nodes[MOVING] = {"type": "pick", "in": "sim", "body": MOVING}
+    output, results = results_of([body for body in bodies if moves(body.obj)])
+    write_scene(path, timeline, nodes, output if is_bake else ["sim"])
+    return Shot(timeline, results, {body.key: body.obj.name for body in bodies}, warnings)
 
 
 def write_scene(

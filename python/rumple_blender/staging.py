@@ -26,6 +26,19 @@ def change(undo: ExitStack, owner: Any, name: str, value: Any) -> bool:
     return bool(old != value)
 
 
+def curves_of(obj: bpy.types.Object) -> list[bpy.types.FCurve]:
+    """Its drivers, and the curves of its action."""
+    animation = obj.animation_data
+    if not animation:
+        return []
+    if hasattr(animation.action, "layers"):  # From Blender 4.4.
+        strips = [strip for layer in animation.action.layers for strip in layer.strips]
+        holders = [bag for strip in strips for bag in strip.channelbags]
+    else:
+        holders = [animation.action] if animation.action else []
+    return [*animation.drivers, *(curve for holder in holders for curve in holder.fcurves)]
+
+
 def show_inputs(undo: ExitStack, scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> None:
     """Hides every earlier result, and what follows one, and has Blender evaluate these objects."""
     for obj in scene.objects:
@@ -33,10 +46,15 @@ def show_inputs(undo: ExitStack, scene: bpy.types.Scene, objects: list[bpy.types
             change(undo, modifier, "show_viewport", False)
     for obj in objects:
         # Blender skips an object that is disabled in viewports, or whose collections all are.
-        if not obj.visible_get() and obj not in scene.collection.objects.values():
+        if not obj.visible_get() and scene.collection not in obj.users_collection:
             scene.collection.objects.link(obj)
             undo.callback(scene.collection.objects.unlink, obj)
+        for curve in curves_of(obj):
+            if curve.data_path == "hide_viewport":
+                change(undo, curve, "mute", True)
         change(undo, obj, "hide_viewport", False)
+        if obj.data:  # A script may have changed the mesh without telling Blender.
+            obj.data.update_tag()
         skip_normals(undo, obj)
 
 

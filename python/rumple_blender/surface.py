@@ -22,10 +22,6 @@ def column(items: Any, name: str, number: type, width: int = 1) -> NDArray[Any]:
     return values.reshape(-1, width) if width > 1 else values
 
 
-def transformed(points: Points, matrix: Points) -> Points:
-    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3], np.float32)
-
-
 @contextmanager
 def mesh_of(evaluated: bpy.types.Object, **options: Any) -> Iterator[bpy.types.Mesh]:
     if evaluated.type == "MESH" and not options:
@@ -46,9 +42,9 @@ def mesh_of(evaluated: bpy.types.Object, **options: Any) -> Iterator[bpy.types.M
 
 
 def world_points(evaluated: bpy.types.Object, mesh: bpy.types.Mesh) -> Points:
-    points = transformed(
-        column(mesh.vertices, "co", np.float32, 3), np.array(evaluated.matrix_world)
-    )
+    matrix = np.array(evaluated.matrix_world)
+    local = column(mesh.vertices, "co", np.float32, 3)
+    points: Points = (local @ matrix[:3, :3].T + matrix[:3, 3]).astype(np.float32)
     if not np.isfinite(points).all():
         raise BakeError(f'"{evaluated.name}" has a vertex whose place is not a number')
     return points

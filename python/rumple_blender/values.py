@@ -15,6 +15,8 @@ from .settings import PARAMETERS
 Numbers = tuple[float, ...]
 Keys = list[tuple[float, Numbers]]
 
+MOST_KEYS_IN_FORMULA = 64  # A formula has at most 20,000 letters, and a key may take over 100.
+
 
 def numbers_of(value: Any) -> Numbers:
     return (value,) if isinstance(value, int | float) else tuple(value)
@@ -35,6 +37,18 @@ def keys_of(samples: Sequence[Numbers], times: Sequence[float]) -> Keys:
         if each != samples[max(k - 1, 0)] or each != samples[min(k + 1, last)]
     ]
     return keys or [(times[0], samples[0])]
+
+
+def thinned(keys: Keys) -> Keys:
+    """Those that matter most: each is the furthest from the line through those before it."""
+    times, numbers = (np.array(each) for each in zip(*keys, strict=True))
+    kept = sorted({0, len(keys) - 1})
+    while len(kept) < min(len(keys), MOST_KEYS_IN_FORMULA):
+        errors = sum(abs(np.interp(times, times[kept], each[kept]) - each) for each in numbers.T)
+        kept = sorted({*kept, int(np.argmax(errors))})
+        if np.max(errors) == 0:
+            break
+    return [keys[k] for k in kept]
 
 
 def keyed(keys: Keys) -> Any:
@@ -161,6 +175,7 @@ class NodeValues:
         attributes[name] = weights
         if len(low) == len(high) == 1:
             return {"attribute": name, "range": [keyed(low), keyed(high)]}
+        low, high = thinned(low), thinned(high)
         formulas = [
             f"{formula_of(low, axis)}*(1-{name})+{formula_of(high, axis)}*{name}"
             for axis in range(parameter.size)

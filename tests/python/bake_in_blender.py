@@ -124,14 +124,26 @@ class Reading(InBlend):
         assert_allclose([points(each, 9)[:, 2].min() for each in bodies], -0.02, atol=0.005)
         self.assertEqual((floor.hide_viewport, floor.users_collection), (True, (hidden,)))
 
-    def test_a_garment_eases_from_the_rest_pose(self):
+    def test_a_collider_that_keys_hide_still_moves(self):
+        cloth, prop = sheet(size=0.3, location=(0, 0, 0.21)), cube("Lift", "COLLIDER", size=0.4)
+        key(prop, "location", {1: (0, 0, 0), 9: (0, 0, 0.1)})
+        key(prop, "hide_viewport", {1: False, 3: True})
+        self.bake()
+        assert_allclose(points(cloth, 9)[:, 2], 0.3, atol=0.005)
+        self.assertTrue(prop.hide_viewport)
+
+    def test_a_garment_that_fits_the_rest_pose_eases_from_it(self):
         body = cube("Body", "COLLIDER", size=1, location=(0, 0, -0.5))
-        rig(body).location.y = 0.3  # Up, and so through the cloth.
+        bone = rig(body)
         cloth = sheet(size=0.5, location=(0, 0, 0.01))
-        self.scene.rumple.ease = 0.5
-        self.assertEqual(len(self.bake()), 1)
-        assert_allclose(film(cloth)[:, :, 2], 0.3, atol=0.005)
+        self.assertNotIn("rest pose", self.bake()[0])
+        bone.rotation_euler.x = 0.2  # One half rises through the cloth.
+        self.assertIn("rest pose", self.bake()[0])
+        heights = film(cloth) @ (0, -np.sin(0.2), np.cos(0.2))
+        assert_allclose(heights, 0, atol=0.005)
         self.assertEqual(bpy.data.armatures[0].pose_position, "POSE")
+        self.scene.rumple.begin = "FIRST"
+        self.assertIn("crosses", self.bake()[0])
 
     def test_a_render_with_a_finer_mesh_follows_the_bake(self):
         cloth = sheet(cuts=2)
@@ -213,6 +225,16 @@ class Settings(InBlend):
         self.bake()
         assert_allclose(points(cloth, 4)[pins, 2], 0, atol=1e-5)
         self.assertLess(points(cloth, 12)[pins, 2].max(), -0.1)
+
+    def test_long_keys_on_paint_fit_in_a_formula(self):
+        cloth = sheet(cuts=1)
+        pins = pin(cloth)
+        key(cloth.rumple.cloth, "pin_weight", {1: 1, 500: 0.5})
+        self.scene.frame_end = 500
+        self.scene.rumple.simulate.drag = 5
+        self.bake()
+        # At the weight 0.5, a pin hangs by 1 cm under its own weight, and it bears as much again.
+        assert_allclose(points(cloth, 500)[pins, 2].mean(), -0.02, rtol=0.1)
 
     def test_pins_ride_on_an_object_and_another_is_the_rest_shape(self):
         cloth, bar = sheet(), cube("Bar", "COLLIDER", location=(0, 0.5, 0.15))

@@ -20,7 +20,8 @@ from .settings import PARAMETERS
 from .shot import write_shot
 from .staging import change
 
-TICK = 0.05  # s: how often a bake is looked in on, and the longest that it keeps Blender busy.
+TICK = 0.05  # s: how often a bake is looked in on.
+LONGEST_TURN = 2  # s: the most for which reading the scene keeps Esc waiting.
 UNDOABLE = {"UNDO"}
 
 
@@ -100,7 +101,7 @@ class Bake(IdleOperator):
     def invoke(self, context: Context, _event: bpy.types.Event) -> set[str]:
         if bpy.app.background:
             return self.execute(context)
-        self.warnings = []
+        self.warnings, self.paused = [], time.monotonic()
         self.work, self.step = self.start(patience=0), Step("Starting", 0, 0)
         if context.screen and context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
@@ -114,7 +115,9 @@ class Bake(IdleOperator):
             self.cancel(context)
             return conclude(self, [], "WARNING", "The bake was stopped; bake again to go on")
         if event.type == "TIMER":
-            until = time.monotonic() + TICK
+            # Reading gets nine tenths of the time, however long the viewport takes to draw.
+            now = time.monotonic()
+            until = now + min(9 * (now - self.paused), LONGEST_TURN)
             outcome: set[str] | Step = set()
             try:
                 outcome = advance(
@@ -130,7 +133,7 @@ class Bake(IdleOperator):
                 return outcome
             if outcome != self.step:
                 self.show(context, outcome)
-            self.step = outcome
+            self.step, self.paused = outcome, time.monotonic()
         # While the scene is being read, it is staged, and must not be edited or saved.
         return {"PASS_THROUGH" if self.step.is_waiting else "RUNNING_MODAL"}
 

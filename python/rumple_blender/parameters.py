@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 import bpy
+import numpy as np
 
 OVERRIDABLE = {"override": {"LIBRARY_OVERRIDABLE"}}
 
@@ -91,7 +92,8 @@ def number_property(parameter: Parameter, **options: Any) -> Any:
         make = bpy.props.IntVectorProperty if parameter.size > 1 else bpy.props.IntProperty
         return make(default=default, min=int(low), max=int(min(high, 2**31 - 1)), **options)
     make = bpy.props.FloatVectorProperty if parameter.size > 1 else bpy.props.FloatProperty
-    return make(default=default, min=low, max=high, precision=3, **options)
+    is_tiny = any(0 < np.min(each) < 0.01 for each in parameter.by_fabric.values())
+    return make(default=default, min=low, max=high, precision=6 if is_tiny else 3, **options)
 
 
 def value_property(parameter: Parameter, **options: Any) -> Any:

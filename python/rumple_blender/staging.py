@@ -31,12 +31,12 @@ def curves_of(obj: bpy.types.Object) -> list[bpy.types.FCurve]:
     animation = obj.animation_data
     if not animation:
         return []
-    if hasattr(animation.action, "layers"):  # From Blender 4.4.
-        strips = [strip for layer in animation.action.layers for strip in layer.strips]
-        holders = [bag for strip in strips for bag in strip.channelbags]
-    else:
-        holders = [animation.action] if animation.action else []
-    return [*animation.drivers, *(curve for holder in holders for curve in holder.fcurves)]
+    # An action's curves are its own before Blender 5, and in its layers from 4.4.
+    action = animation.action
+    strips = [strip for layer in getattr(action, "layers", []) for strip in layer.strips]
+    holders = [action, *(bag for strip in strips for bag in strip.channelbags)]
+    curves = [curve for holder in holders for curve in getattr(holder, "fcurves", [])]
+    return [*animation.drivers, *curves]
 
 
 def show_inputs(undo: ExitStack, scene: bpy.types.Scene, objects: list[bpy.types.Object]) -> None:

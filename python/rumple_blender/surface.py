@@ -68,6 +68,12 @@ def weights_of(evaluated: bpy.types.Object, mesh: bpy.types.Mesh, group: str) ->
     return weights
 
 
+def uvs_of(layer: bpy.types.MeshUVLoopLayer) -> Points:
+    if hasattr(layer, "uv"):  # From Blender 3.5, which deprecates the other.
+        return column(layer.uv, "vector", np.float32, 2)
+    return column(layer.data, "uv", np.float32, 2)
+
+
 @dataclass
 class Surface:
     points: Points
@@ -98,7 +104,7 @@ def read_surface(
             points=world_points(evaluated, mesh),
             sizes=sizes,
             corners=column(mesh.loops, "vertex_index", np.int32)[loops],
-            uvs=column(layer.data, "uv", np.float32, 2)[loops] if layer else None,
+            uvs=uvs_of(layer)[loops] if layer else None,
             loose_edges=np.delete(edges, column(mesh.loops, "edge_index", np.int32), axis=0),
             weights={group: weights_of(evaluated, mesh, group) for group in groups},
         )

@@ -233,8 +233,9 @@ class Settings(InBlend):
         self.scene.frame_end = 500
         self.scene.rumple.simulate.drag = 5
         self.bake()
-        # At the weight 0.5, a pin hangs by 1 cm under its own weight, and it bears as much again.
-        assert_allclose(points(cloth, 500)[pins, 2].mean(), -0.02, rtol=0.1)
+        # At 0.5, a pin's own weight hangs it by 1 cm. Each bears half of the quad, whose two
+        # triangles give one pin a third of its mass, and the other a sixth.
+        assert_allclose(points(cloth, 500)[pins, 2].mean(), -0.01 * (3 / 2 + 6 / 2) / 2, rtol=0.1)
 
     def test_pins_ride_on_an_object_and_another_is_the_rest_shape(self):
         cloth, bar = sheet(), cube("Bar", "COLLIDER", location=(0, 0.5, 0.15))

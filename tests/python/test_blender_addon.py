@@ -46,6 +46,12 @@ class Addon(InFolder):
         for text in (manifest["tagline"], manifest["permissions"]["files"]):
             self.assertRegex(text, r"^.{1,63}\w$")  # Blender refuses more, or a full stop.
 
+    def test_its_archive_needs_the_name_of_one(self):
+        command = [RUMPLE, "blender-addon", "-o", self.folder / "shot.blend"]
+        refused = subprocess.run(command, capture_output=True, text=True, check=False)
+        self.assertEqual((refused.returncode, list(self.folder.iterdir())), (2, [self.archive]))
+        self.assertIn("end the name in .zip", refused.stderr)
+
     @needs_blender
     def test_it_reads_the_scene(self):
         self.run_cases("Reading")

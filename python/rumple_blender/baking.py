@@ -8,6 +8,7 @@ import bpy
 from . import folders, playback, program
 from .names import in_blender_terms
 from .progress import BakeError, Work
+from .settings import moves
 from .shot import Shot, write_shot
 
 # Warnings that are true, but not of a bake: Blender has the points, and changes are the rule.
@@ -49,16 +50,15 @@ def bake(context: bpy.types.Context, warnings: list[str], patience: float) -> Wo
     scene = bpy.data.scenes.get((scene_name, None))
     if not scene:
         raise BakeError(f'The scene "{scene_name}" has gone, or has another name; bake again')
-    stale = {obj for obj in scene.objects if obj.rumple.baked_as and not obj.library}
     for result in shot.results:
         if obj := bpy.data.objects.get((result.name, None)):
             playback.write_result(result, folder, shot.timeline)
             playback.attach(obj, scene, result, folder, shot.timeline.start)
-            stale.discard(obj)
         else:
             warnings.append(f'"{result.name}" has gone, or has another name; bake again')
-    for obj in stale:
-        playback.detach(obj)
+    for obj in scene.objects:
+        if obj.rumple.baked_as and not moves(obj) and not obj.library:
+            playback.detach(obj)
     folders.delete_files(folder, playback.files_in_use() | {folder.resolve() / folders.SCENE_FILE})
     folders.delete_old_shots(folder)
     playback.bring_home()

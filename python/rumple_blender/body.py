@@ -38,7 +38,7 @@ def is_still(obj: bpy.types.Object) -> bool:
 
 
 class Body:
-    """An object with no role is here because another names it, as its rest shape."""
+    """An object with no role is here as the rest shape of another, or to carry its pins."""
 
     def __init__(
         self, obj: bpy.types.Object, depsgraph: bpy.types.Depsgraph, folder: Path, frames: int
@@ -86,6 +86,16 @@ class Body:
         else:
             self.check_count(evaluated.data)
         self.matrices.append(np.array(evaluated.matrix_world))
+
+    def warnings(self) -> list[str]:
+        faults = [
+            f'no vertex has any weight in the group "{group}"'
+            for group, weights in self.surface.weights.items()
+            if not weights.any()
+        ]
+        if moves(self.obj) and np.linalg.matrix_rank(self.matrices[0][:3, :3]) < 3:
+            faults.append("its scale of 0 flattens the result; apply the scale")
+        return [f'"{self.obj.name}": {fault}' for fault in faults]
 
     def write(self, times: Sequence[float], metres: float) -> dict[str, dict[str, Any]]:
         """Writes its meshes, and gives its nodes. The shot eases in until the first time."""

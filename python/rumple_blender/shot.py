@@ -160,11 +160,7 @@ def write_shot(context: bpy.types.Context, path: Path, is_bake: bool) -> Work[Sh
     nodes: dict[str, dict[str, Any]] = {}
     for body in bodies:
         nodes |= body.write(times, timeline.metres)
-        warnings += [
-            f'"{body.obj.name}": no vertex has any weight in the group "{group}"'
-            for group, weights in body.surface.weights.items()
-            if not weights.any()
-        ]
+        warnings += body.warnings()
     nodes |= {force.node_type: force.describe(times, {}, node_for)[0] for force in forces}
     scale = gravity_scale(scene, gravity)
     nodes["sim"] = {

@@ -266,6 +266,27 @@ class Settings(InBlend):
         with self.assertRaisesRegex(RuntimeError, f'^Error: "{cloth.name}", UV Scale: '):
             self.bake()
 
+    def test_what_cannot_work_gets_a_warning(self):
+        cloth = sheet()
+        cloth.scale.z = 0
+        pin(cloth, lambda _: False)
+        unpinned, flat, _ = self.bake()
+        self.assertIn('"Sheet": no vertex has any weight', unpinned)
+        self.assertIn('"Sheet": its scale of 0', flat)
+
+    def test_an_excluded_object_is_left_out_and_keeps_its_result(self):
+        box, _ = cube("Box", "RIGID"), cube("Other", "RIGID", location=(1, 0, 0))
+        self.bake()
+        baked = points(box, 9)
+        self.scene.collection.children.link(bpy.data.collections.new("Later"))
+        self.scene.collection.objects.unlink(box)
+        bpy.data.collections["Later"].objects.link(box)
+        later = bpy.context.view_layer.layer_collection.children["Later"]
+        later.exclude = True
+        self.assertIn('"Box" is left out', self.bake()[0])
+        later.exclude = False
+        assert_array_equal(points(box, 9), baked)
+
     def test_faults_are_explained_and_leave_the_scene_as_it_was(self):
         self.assertRaisesRegex(RuntimeError, "Nothing moves", self.bake)
         cloth = sheet()

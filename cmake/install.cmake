@@ -1,8 +1,9 @@
-# What `cmake --install` and a wheel hold. Examples, shaders and fonts are inside the programs.
+# What `cmake --install` and a wheel hold. Examples, shaders, fonts and the scripts for
+# OpenUSD are inside the programs.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-foreach(program rumple rumple-studio)
+foreach(program rumple rumple-studio rumple-fbx)
     if(TARGET ${program} AND SKBUILD)
         install(TARGETS ${program} DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
     elseif(TARGET ${program})

@@ -27,9 +27,10 @@ is_current() {
             -newer "$built" -print -quit 2>/dev/null) ]]
 }
 
-# Builds TARGET: `rumple`, one that adds the studio or the Python package to that, or `all`.
+# Builds TARGET: `rumple`, one that adds the studio or the Python package to that, `rumple-fbx`, or `all`.
 build() {
     local target=$1 made=(rumple "$1")
+    [[ $target == rumple-fbx ]] && made=(rumple-fbx)
     [[ $target == all ]] && made=(rumple rumple-studio rumple_python)
     (
         lock "$root/build/.lock"

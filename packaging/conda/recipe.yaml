@@ -38,6 +38,7 @@ requirements:
     - uriparser 0.9.*
     - draco 1.5.*
     - meshoptimizer 1.0.*
+    - assimp 6.0.*
     - wgpu-native 27.0.*
     - webgpu-headers ==0.0.0.2024.11.12.bac5208
     - glfw 3.5.*

@@ -112,7 +112,8 @@ std::string survey_text(const MeshSource& source, const Survey& survey) {
 }  // namespace
 
 void inspect_mesh(const std::string& path, bool as_json, const Console& console) {
-    const MeshSource source = read_mesh(path);
+    MeshSource source = read_mesh(path);
+    for (Vec3& point : source.mesh.points) point = source.space.to_world(point);
     const Survey survey = survey_mesh(source.mesh);
     console.out << (as_json ? to_json(survey_value(source, survey)) + "\n"
                             : survey_text(source, survey));

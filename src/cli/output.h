@@ -50,7 +50,7 @@ struct ShotStart {
 
 using Warn = std::function<void(const std::string&)>;
 
-/// Those, GLB, USDA, PC2 and MDD.
+/// Those, GLB, USD, PC2 and MDD.
 std::unique_ptr<Output> open_geometry(const std::filesystem::path& path, const ShotStart& start,
                                       Warn warn);
 

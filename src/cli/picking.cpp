@@ -4,6 +4,7 @@
 #include <set>
 
 #include "graph/arguments.h"
+#include "graph/file_space.h"
 #include "graph/names.h"
 
 namespace rumple::cli {
@@ -55,7 +56,8 @@ SourceSpace source_space_of(const graph::Frame& frame, const graph::Scene& scene
         due.insert(due.end(), node.inputs.begin(), node.inputs.end());
         if (node.type != "file" || node.bypass) continue;
         const graph::Arguments arguments(scene, node);
-        const SourceSpace own{arguments.number("scale"), arguments.text("up") == "z"};
+        const SourceSpace own =
+            graph::space_of_file(arguments, 0, space_of_mesh(arguments.text("path")));
         if (space && own != *space)
             fail(
                 "--source-space: the files of {} and {} differ in scale or in their upward axis; "

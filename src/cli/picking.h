@@ -1,6 +1,7 @@
 // Which bodies a run writes, and in what units and axes.
 #pragma once
 
+#include "formats/mesh_source.h"
 #include "graph/graph.h"
 
 namespace rumple::cli {
@@ -8,13 +9,6 @@ namespace rumple::cli {
 /// Leaves the surfaces that are called NAME or NAME.k; all of them if there are no names. Fails on
 /// a name that none has.
 graph::Frame with_only(graph::Frame frame, std::span<const std::string> names);
-
-/// Those of a `file` node.
-struct SourceSpace {
-    double unit = 1;  ///< m.
-    bool z_up = false;
-    bool operator==(const SourceSpace&) const = default;
-};
 
 /// Fails unless the frame's surfaces come from files, and those all have the same.
 SourceSpace source_space_of(const graph::Frame& frame, const graph::Scene& scene);

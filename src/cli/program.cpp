@@ -96,7 +96,8 @@ void declare_run(CLI::App& command, RunOptions& options) {
         .add_option(
             "-o,--output", options.outputs,
             "Write .obj, .ply or .png (the last frame, or every frame if the name has a run of #), "
-            "or the whole shot as .glb, .usda, .pc2, .mdd, .gif or .mp4. May be repeated")
+            "or the whole shot as .glb, .usd, .usda, .usdc, .pc2, .mdd, .gif or .mp4. May be "
+            "repeated")
         ->allow_extra_args(false)
         ->type_name("FILE");
     command.add_option("--report", options.report, "Write each frame's measurements as JSON")

@@ -41,15 +41,16 @@ Targets sort_outputs(std::span<const std::string> outputs) {
     Targets targets;
     for (const std::string& output : outputs) {
         const std::string extension = extension_of(output);
-        constexpr std::array geometric{".obj", ".ply", ".glb", ".usda", ".pc2", ".mdd"};
+        constexpr std::array geometric{".obj",  ".ply",  ".glb", ".usd",
+                                       ".usda", ".usdc", ".pc2", ".mdd"};
         if (std::ranges::count(geometric, extension) > 0) {
             targets.meshes.emplace_back(output);
         } else if (extension == ".png" || extension == ".gif" || extension == ".mp4") {
             targets.pictures.emplace_back(output);
         } else {
             fail(
-                "-o {}: cannot write this kind of file; end the name in .obj, .ply, .glb, .usda, "
-                ".pc2, .mdd, .png, .gif or .mp4{}",
+                "-o {}: cannot write this kind of file; end the name in .obj, .ply, .glb, .usd, "
+                ".usda, .usdc, .pc2, .mdd, .png, .gif or .mp4{}",
                 printable(output), extension == ".json" ? ", or use --report" : "");
         }
     }

@@ -9,6 +9,7 @@
 #include "cli/spool.h"
 #include "formats/paths.h"
 #include "formats/shot/point_cache.h"
+#include "formats/shot/usdc_writer.h"
 #include "graph/names.h"
 #include "graph/parts.h"
 
@@ -61,6 +62,7 @@ public:
             shot_.bodies.push_back(std::move(body));
         }
         if (is_glb_) check_glb(start);
+        if (!is_glb_ && extension_of(path) != ".usda") usdc_.emplace(path);
     }
 
     void add(const graph::Frame& frame) override { spool_.write(frame); }
@@ -70,6 +72,8 @@ public:
         shot_.keep_alive = [&] { progress.reach(0); };
         if (is_glb_) {
             note_morph_targets(write_glb(file_, shot_));
+        } else if (usdc_) {
+            usdc_->write(file_, shot_);
         } else {
             write_usda(file_, shot_);
         }
@@ -107,6 +111,7 @@ private:
     OutputFile file_;
     bool is_glb_;
     Warn warn_;  ///< Empty once it has been used.
+    std::optional<UsdcWriter> usdc_;
     Shot shot_;
     Spool spool_;
 };

@@ -4,7 +4,38 @@ find_package(simdutf REQUIRED GLOBAL)
 find_package(uriparser REQUIRED GLOBAL CONFIG COMPONENTS char)
 find_package(draco REQUIRED GLOBAL)
 find_package(meshoptimizer REQUIRED GLOBAL)
+find_package(ZLIB REQUIRED GLOBAL)
 
+file(GLOB assimp_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fbx/assimp/*.cpp)
 rumple_layer(formats PUBLIC rumple_geometry
                      PRIVATE nlohmann_json::nlohmann_json ICU::uc simdutf::simdutf
-                             uriparser::uriparser draco::draco meshoptimizer::meshoptimizer)
+                             uriparser::uriparser draco::draco meshoptimizer::meshoptimizer
+                             ZLIB::ZLIB ${CMAKE_DL_LIBS}
+                     EXCLUDE ${assimp_sources})
+
+set(RUMPLE_CHECKOUT "" CACHE PATH "The checkout whose tools/provide installs OpenUSD and Assimp on demand")
+
+# The scripts that OpenUSD's Python runs go into the program.
+file(GLOB script_files CONFIGURE_DEPENDS usd/*.py)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script_files})
+set(script_entries "")
+foreach(file IN LISTS script_files)
+    cmake_path(GET file FILENAME name)
+    file(READ ${file} text)
+    string(APPEND script_entries "        {\"${name}\", R\"script(${text})script\"},\n")
+endforeach()
+configure_file(built_in.cpp.in built_in.cpp @ONLY)
+target_sources(rumple_formats PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# Assimp may be installed after the first build. These globs then have CMake run again.
+foreach(prefix IN LISTS CMAKE_PREFIX_PATH)
+    file(GLOB watched CONFIGURE_DEPENDS ${prefix}/lib/cmake/assimp*)
+endforeach()
+find_package(assimp 6 CONFIG QUIET)
+if(assimp_FOUND)
+    add_executable(rumple-fbx ${assimp_sources})
+    rumple_configure(rumple-fbx)
+    target_link_libraries(rumple-fbx PRIVATE rumple_formats assimp::assimp)
+    set_target_properties(rumple-fbx PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -31,6 +31,8 @@ std::string to_utf8(std::string bytes, std::string_view file) {
     return icu::UnicodeString(bytes.data(), size, encoding).toUTF8String<std::string>();
 }
 
+}  // namespace
+
 void check_is_file(const std::filesystem::path& path) {
     std::error_code error;
     const std::filesystem::file_status status = std::filesystem::status(path, error);
@@ -42,8 +44,6 @@ void check_is_file(const std::filesystem::path& path) {
              is_directory(status) ? "folder" : "device");
     }
 }
-
-}  // namespace
 
 std::string read_byte_range(const std::filesystem::path& path, std::uint64_t start,
                             std::size_t count) {

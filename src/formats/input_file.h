@@ -8,6 +8,9 @@
 
 namespace rumple {
 
+/// For a file that another program is to read.
+void check_is_file(const std::filesystem::path& path);
+
 std::string read_bytes(const std::filesystem::path& path);
 
 /// Fails unless the file has them all.

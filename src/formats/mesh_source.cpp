@@ -16,20 +16,47 @@ struct Format {
 };
 
 const Format* format_of(const std::filesystem::path& path) {
-    static constexpr std::array<Format, 9> formats{{{".obj", read_obj},
-                                                    {".ply", read_ply},
-                                                    {".stl", read_stl},
-                                                    {".gltf", read_gltf},
-                                                    {".glb", read_gltf},
-                                                    {".node", read_tetgen},
-                                                    {".ele", read_tetgen},
-                                                    {".msh", read_gmsh},
-                                                    {".vtk", read_vtk}}};
+    static constexpr std::array<Format, 14> formats{{{".obj", read_obj},
+                                                     {".ply", read_ply},
+                                                     {".stl", read_stl},
+                                                     {".gltf", read_gltf},
+                                                     {".glb", read_gltf},
+                                                     {".usd", read_usd},
+                                                     {".usda", read_usd},
+                                                     {".usdc", read_usd},
+                                                     {".usdz", read_usd},
+                                                     {".fbx", read_fbx},
+                                                     {".node", read_tetgen},
+                                                     {".ele", read_tetgen},
+                                                     {".msh", read_gmsh},
+                                                     {".vtk", read_vtk}}};
     const auto* found = std::ranges::find(formats, extension_of(path), &Format::extension);
     return found == formats.end() ? nullptr : found;
 }
 
+template <class Value>
+void transfer_map(Archive& archive, std::map<std::string, Value>& map) {
+    std::vector<std::pair<std::string, Value>> entries(std::move_iterator(map.begin()),
+                                                       std::move_iterator(map.end()));
+    archive.list(entries, [&](auto& entry) { archive(entry.first, entry.second); });
+    map = {std::move_iterator(entries.begin()), std::move_iterator(entries.end())};
+}
+
 }  // namespace
+
+void MeshDraft::transfer(Archive& archive) {
+    archive(points, faces.starts, faces.corners, faces.uvs, faces.corner_uvs, warnings);
+    transfer_map(archive, attributes);
+    transfer_map(archive, groups);
+}
+
+void MeshDraft::turn_over(std::size_t face) {
+    for (std::vector<std::uint32_t>* list : {&faces.corners, &faces.corner_uvs}) {
+        if (faces.starts[face + 1] <= list->size())
+            std::reverse(list->begin() + faces.starts[face] + 1,
+                         list->begin() + faces.starts[face + 1]);
+    }
+}
 
 void MeshDraft::set_last_uvs(std::span<const std::uint32_t> uvs) {
     faces.corner_uvs.resize(faces.corners.size() - uvs.size(), no_index);
@@ -138,9 +165,17 @@ MeshSource read_mesh(const std::filesystem::path& path, double sequence_fps) {
     std::error_code ignored;
     if (is_numbered(path) && !exists(path, ignored)) return read_sequence(path, sequence_fps);
     if (const Format* format = format_of(path)) return format->read(path);
-    fail("{}: {}. Give an .obj, .ply, .stl, .gltf, .glb, .node, .ele, .msh or .vtk file",
-         path.string(),
-         is_directory(path, ignored) ? "is a folder" : "is not a kind of mesh that Rumple reads");
+    fail(
+        "{}: {}. Give an .obj, .ply, .stl, .gltf, .glb, .usd, .usda, .usdc, .usdz, .fbx, .node, "
+        ".ele, .msh or .vtk file",
+        path.string(),
+        is_directory(path, ignored) ? "is a folder" : "is not a kind of mesh that Rumple reads");
+}
+
+SourceSpace space_of_mesh(const std::filesystem::path& path) {
+    const Format* format = format_of(path);
+    const bool states_it = format && (format->read == read_usd || format->read == read_fbx);
+    return states_it ? read_mesh(path).space : SourceSpace{};
 }
 
 std::vector<std::filesystem::path> files_of_mesh(const std::filesystem::path& path) {
@@ -152,11 +187,15 @@ std::vector<std::filesystem::path> files_of_mesh(const std::filesystem::path& pa
     }
     const Format* format = format_of(path);
     if (format && format->read == read_gltf) return gltf_files(path);
+    if (format && format->read == read_usd) return usd_files(path, false);
     if (format && format->read == read_tetgen) return tetgen_files(path);
     return {path};
 }
 
 std::vector<std::filesystem::path> files_of_model(const std::filesystem::path& path) {
+    if (const Format* format = format_of(path);
+        format && format->read == read_usd && !is_numbered(path))
+        return usd_files(path, true);
     std::vector<std::filesystem::path> all;
     for (const std::filesystem::path& file : files_of_mesh(path)) {
         const Format* format = format_of(file);

@@ -1,4 +1,4 @@
-// Reads meshes, still or moving: OBJ, PLY, STL, glTF, GLB and numbered sequences. docs/meshes.md.
+// Reads meshes, still or moving, in any of the formats of docs/meshes.md.
 #pragma once
 
 #include <filesystem>
@@ -52,6 +52,18 @@ public:
                                                       double weight) const = 0;
 };
 
+/// The units and axes of a file's numbers.
+struct SourceSpace {
+    double unit = 1;  ///< m.
+    bool z_up = false;
+
+    /// In metres, with Y up.
+    [[nodiscard]] Vec3 to_world(const Vec3& point) const {
+        return (z_up ? Vec3{point.x, point.z, -point.y} : point) * unit;
+    }
+    bool operator==(const SourceSpace&) const = default;
+};
+
 /// In the file's own units and axes. Safe to use from several threads.
 struct MeshSource {
     std::string name;  ///< The path, for messages.
@@ -60,6 +72,7 @@ struct MeshSource {
     std::vector<Clip> clips;               ///< Empty if nothing moves.
     std::shared_ptr<const Motion> motion;  ///< Null if there is only one pose.
     std::vector<std::string> warnings;     ///< What was in the file, and is not in the mesh.
+    SourceSpace space;                     ///< As the file states it. Only USD and FBX do.
 
     /// The clip with this name or, failing that, this index. The error lists the clips.
     [[nodiscard]] std::size_t find_clip(std::string_view name_or_index) const;
@@ -72,10 +85,14 @@ struct MeshSource {
 /// clip, in which the file numbered n is at (n - the first number) / sequence_fps seconds.
 MeshSource read_mesh(const std::filesystem::path& path, double sequence_fps = 60);
 
-/// All that read_mesh would read: a sequence's files, a glTF's buffers, the other of TetGen's pair.
+/// That of read_mesh, without reading a file whose format has none.
+SourceSpace space_of_mesh(const std::filesystem::path& path);
+
+/// All that read_mesh would read: a sequence's files, a glTF's buffers, a USD stage's layers, the
+/// other of TetGen's pair.
 std::vector<std::filesystem::path> files_of_mesh(const std::filesystem::path& path);
 
-/// Those, and what is part of the model though it is not read: a glTF's textures.
+/// Those, and what is part of the model though it is not read: its textures.
 std::vector<std::filesystem::path> files_of_model(const std::filesystem::path& path);
 
 /// By its extension.

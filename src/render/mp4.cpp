@@ -4,8 +4,8 @@
 #include <system_error>
 
 #include "core/error.h"
+#include "formats/child_process.h"
 #include "formats/output_file.h"
-#include "render/child_process.h"
 #include "render/picture_files.h"
 
 namespace rumple::render {

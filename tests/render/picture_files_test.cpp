@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "formats/child_process.h"
 #include "formats/input_file.h"
-#include "render/child_process.h"
 #include "render/palette.h"
 #include "support/assertions.h"
 #include "support/scratch_folder.h"

@@ -9,8 +9,6 @@
 namespace rumple::gltf {
 namespace {
 
-constexpr double most_primitives = 1e6, most_points = 2e7, most_corners = 2e8, most_values = 2e8;
-
 std::vector<Vec3> to_vectors(std::span<const double> values) {
     std::vector<Vec3> vectors(values.size() / 3);
     for (std::size_t i = 0; i < vectors.size(); ++i)

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "formats/gltf/mesh_data.h"
+#include "formats/gltf/rig_source.h"
 #include "formats/gltf/scene.h"
 #include "formats/text.h"
 
@@ -100,27 +101,6 @@ private:
     std::uint32_t point_count_ = 0;
 };
 
-/// A mirror would leave faces pointing inward, so glTF has them turned over. This goes by the pose
-/// in which the default clips start, or where that has shrunk them to nothing, by the bind pose.
-void turn_mirrored_faces(const Rig& rig, std::span<const Clip> clips, Faces& faces) {
-    std::vector<Cue> start;
-    for (std::size_t clip = 0; clip < clips.size(); ++clip) {
-        if (clips[clip].plays_by_default) start.push_back({clip});
-    }
-    const std::vector<double> posed = rig.determinants_in(rig.states_at(start));
-    const std::vector<double> bound = rig.determinants_in(rig.bind_states());
-    const auto is_mirrored = [&](std::uint32_t point) {
-        return (posed[point] != 0 ? posed[point] : bound[point]) < 0;
-    };
-    for (std::size_t face = 0; face < faces.size(); ++face) {
-        if (std::ranges::count_if(faces[face], is_mirrored) < 2) continue;
-        const std::size_t second = faces.starts[face] + 1;
-        std::swap(faces.corners[second], faces.corners[second + 1]);
-        if (second < faces.corner_uvs.size())
-            std::swap(faces.corner_uvs[second], faces.corner_uvs[second + 1]);
-    }
-}
-
 void read_meshes(Document& document, const NodeOrder& order, Rig& rig, MeshDraft& draft) {
     SceneSize claimed;
     for (const auto& [node, index] : order.shown) {
@@ -149,18 +129,7 @@ MeshSource read_gltf(const std::filesystem::path& path) {
     const gltf::NodeOrder order = read_skeleton(document, *rig);
     gltf::read_meshes(document, order, *rig, draft);
     std::vector<Clip> clips = read_animations(document, order, *rig, draft);
-
-    find_bind_pose(*rig);
-    gltf::turn_mirrored_faces(*rig, clips, draft.faces);
-    draft.points = rig->points_in(clips.empty() ? rig->given_states() : rig->bind_states());
-    if (!std::ranges::all_of(draft.points, is_finite<double>)) {
-        fail("{}: its nodes move a point out of range. Check their scales", draft.name);
-    }
-    MeshSource source = std::move(draft).finish();
-    if (has_colors(source.mesh)) source.mesh.color_space = ColorSpace::linear;
-    source.clips = std::move(clips);
-    if (!source.clips.empty() || !rig->skins.empty()) source.motion = rig;
-    return source;
+    return gltf::source_of(rig, std::move(clips), std::move(draft));
 }
 
 std::vector<std::filesystem::path> gltf_files(const std::filesystem::path& path) {

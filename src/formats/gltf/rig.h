@@ -1,4 +1,5 @@
 // A glTF scene as something that moves: a tree of nodes, the meshes on it, and its clips.
+// An FBX scene is played as one too.
 #pragma once
 
 #include <span>

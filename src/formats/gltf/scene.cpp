@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <ranges>
-#include <set>
 
 #include "formats/text.h"
 
@@ -156,11 +155,6 @@ std::vector<Affine> read_instances(Document& document, const Field& node) {
 std::vector<Clip> read_animations(Document& document, const NodeOrder& order, Rig& rig,
                                   MeshDraft& draft) {
     std::vector<Clip> clips;
-    // A node's placement is one thing that a clip may move, and its morph weights are another.
-    std::set<std::pair<std::uint32_t, bool>> moved_before;
-    const auto what_moves = [](const Channel& channel) {
-        return std::pair(channel.node, channel.target == Channel::Target::weights);
-    };
     for (const Field& field : document["animations"].items()) {
         Animation& animation = rig.animations.emplace_back();
         double start = HUGE_VAL, end = 0;
@@ -188,11 +182,7 @@ std::vector<Clip> read_animations(Document& document, const NodeOrder& order, Ri
             animation.channels.push_back(std::move(channel));
         }
         animation.start = min(start, end);
-        const bool is_apart = std::ranges::none_of(animation.channels, [&](const Channel& channel) {
-            return moved_before.contains(what_moves(channel));
-        });
-        for (const Channel& channel : animation.channels) moved_before.insert(what_moves(channel));
-        clips.push_back({field["name"].text(), end, end, is_apart});
+        clips.push_back({field["name"].text(), end, end});
     }
     return clips;
 }

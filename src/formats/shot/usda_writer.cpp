@@ -1,4 +1,5 @@
-// OpenUSD's text format. A time code is a frame.
+// OpenUSD's text format. A time code is a frame. OpenUSD's own writer would hold the whole shot in
+// memory; docs/exports.md has the figures.
 #include <fmt/ranges.h>
 
 #include <algorithm>

@@ -4,6 +4,7 @@
 #include "formats/samples.h"
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
+#include "graph/file_space.h"
 #include "graph/parts.h"
 
 namespace rumple::graph {
@@ -64,11 +65,8 @@ Stream cook_file(Cook& cook) {
             cook.arguments.flag("play") && (!asset.source.clips.empty() || cook.number("ease") > 0);
         mesh.points = asset.source.points_at(playback_at(cook, asset.clips));
     }
-    const double scale = cook.number("scale");
-    const bool z_is_up = cook.arguments.text("up") == "z";
-    for (Vec3& point : mesh.points) {
-        point = (z_is_up ? Vec3{point.x, point.z, -point.y} : point) * scale;
-    }
+    const SourceSpace space = space_of_file(cook.arguments, cook.time(), asset.source.space);
+    for (Vec3& point : mesh.points) point = space.to_world(point);
     cook.arguments.about("scale", [&] { check_points(mesh.points, 0); });
     return stream_of(std::move(mesh));
 }
@@ -80,8 +78,9 @@ NodeType file_node() {
         .name = "file",
         .family = Family::geometry,
         .help =
-            "A mesh from an OBJ, PLY, STL, glTF or GLB file, or tetrahedra from a TetGen, Gmsh or "
-            "VTK file. A file with animation gives moving geometry.",
+            "A mesh from an OBJ, PLY, STL, glTF, GLB, USD or FBX file, or tetrahedra from a "
+            "TetGen, "
+            "Gmsh or VTK file. A file with animation gives moving geometry.",
         .inputs = Inputs::none,
         .parameters =
             {
@@ -99,12 +98,13 @@ NodeType file_node() {
                  .initial = "1",
                  .keyed = true,
                  .grows = true,
-                 .help = "Metres in one of the file's units: 0.01 for centimetres."},
+                 .help = "Metres in one of the file's units: 0.01 for centimetres. A USD or FBX "
+                         "file states its units, and this multiplies them."},
                 {.name = "up",
                  .kind = Kind::choice,
                  .choices = {"y", "z"},
-                 .initial = R"("y")",
-                 .help = "The file's upward axis. z maps (x, y, z) to (x, z, -y)."},
+                 .help = "The file's upward axis. z maps (x, y, z) to (x, z, -y). By default, the "
+                         "one that a USD or FBX file states, and otherwise y."},
                 {.name = "clip",
                  .kind = Kind::name_or_index,
                  .help = "The animation to play, by name or index; a list of them, which play "

@@ -12,12 +12,13 @@
 
 #include "formats/leftover.h"
 
-namespace rumple::render {
+namespace rumple {
 
 class ChildProcess {
 public:
     /// The first argument names the program, which is looked up on PATH. Throws std::system_error.
-    explicit ChildProcess(std::vector<std::string> arguments);
+    /// What it prints is kept for the Outcome, unless `is_heard` sends it to our standard error.
+    explicit ChildProcess(std::vector<std::string> arguments, bool is_heard = false);
     /// Kills the program if it still runs.
     ~ChildProcess();
     ChildProcess(const ChildProcess&) = delete;
@@ -25,6 +26,10 @@ public:
 
     /// Returns false if the program has stopped reading.
     [[nodiscard]] bool write(std::span<const std::byte> bytes) const;
+
+    /// The standard input is a socket, on which the program may write back. Returns false if it
+    /// ends before it has filled `bytes`. The wait can be cancelled.
+    [[nodiscard]] bool read(std::span<std::byte> bytes) const;
 
     struct Outcome {
         bool succeeded = false;
@@ -45,4 +50,4 @@ private:
     std::optional<Leftover> leftover_;
 };
 
-}  // namespace rumple::render
+}  // namespace rumple

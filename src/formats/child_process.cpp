@@ -1,6 +1,7 @@
-#include "render/child_process.h"
+#include "formats/child_process.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -12,13 +13,16 @@
 #include <system_error>
 #include <utility>
 
+#include "core/cancel.h"
+
 #if !defined(__GLIBC__)
 extern char** environ;
 #endif
 
-namespace rumple::render {
+namespace rumple {
 
-ChildProcess::ChildProcess(std::vector<std::string> arguments) : printed_(std::tmpfile()) {
+ChildProcess::ChildProcess(std::vector<std::string> arguments, bool is_heard)
+    : printed_(std::tmpfile()) {
     std::vector<char*> pointers;
     pointers.reserve(arguments.size() + 1);
     for (std::string& argument : arguments) pointers.push_back(argument.data());
@@ -35,8 +39,9 @@ ChildProcess::ChildProcess(std::vector<std::string> arguments) : printed_(std::t
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(printed_.get()), STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fileno(printed_.get()), STDERR_FILENO);
+    const int messages = is_heard ? STDERR_FILENO : fileno(printed_.get());
+    posix_spawn_file_actions_adddup2(&actions, messages, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, messages, STDERR_FILENO);
     // In a process group of its own Ctrl-C does not reach it, and we decide how it ends.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -83,6 +88,21 @@ bool ChildProcess::write(std::span<const std::byte> bytes) const {
     return true;
 }
 
+bool ChildProcess::read(std::span<std::byte> bytes) const {
+    constexpr int patience = 50;  // ms.
+    while (!bytes.empty()) {
+        check_cancelled();
+        if (pollfd end{.fd = input_, .events = POLLIN}; poll(&end, 1, patience) <= 0) continue;
+        const ssize_t count = recv(input_, bytes.data(), bytes.size(), 0);
+        if (count > 0) {
+            bytes = bytes.subspan(count);
+        } else if (count == 0 || errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
 ChildProcess::Outcome ChildProcess::finish() {
     if (process_ < 0) return {.report = "it has already ended"};
     close(std::exchange(input_, -1));
@@ -102,4 +122,4 @@ ChildProcess::Outcome ChildProcess::finish() {
     return {status == 0, text.empty() ? ending : ending + ": " + text};
 }
 
-}  // namespace rumple::render
+}  // namespace rumple

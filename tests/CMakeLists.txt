@@ -33,6 +33,11 @@ if(TARGET test_formats)
     target_link_libraries(test_formats PRIVATE draco::draco meshoptimizer::meshoptimizer)
 endif()
 
+if(TARGET rumple-fbx)
+    add_dependencies(test_formats rumple-fbx)
+    set_source_files_properties(formats/fbx_test.cpp PROPERTIES COMPILE_DEFINITIONS RUMPLE_READS_FBX)
+endif()
+
 if(TARGET test_cli)
     target_link_libraries(test_graph PRIVATE rumple_verify)
     add_dependencies(test_cli rumple)

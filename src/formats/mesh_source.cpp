@@ -165,6 +165,9 @@ MeshSource read_mesh(const std::filesystem::path& path, double sequence_fps) {
     std::error_code ignored;
     if (is_numbered(path) && !exists(path, ignored)) return read_sequence(path, sequence_fps);
     if (const Format* format = format_of(path)) return format->read(path);
+    if (extension_of(path) == ".abc")
+        fail("{}: Alembic is not read. Export the animation as USD, or as a mesh with a .pc2 cache",
+             path.string());
     fail(
         "{}: {}. Give an .obj, .ply, .stl, .gltf, .glb, .usd, .usda, .usdc, .usdz, .fbx, .node, "
         ".ele, .msh or .vtk file",

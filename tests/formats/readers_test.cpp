@@ -97,7 +97,8 @@ TEST(Obj, FaultsAreNamedWithTheirLine) {
                             fmt::format("a.obj:5: {}", words)));
     }
     EXPECT_TRUE(refused("a.obj", "# nothing\n", "has no points"));
-    EXPECT_TRUE(refused("a.fbx", "", "Give an .obj"));
+    EXPECT_TRUE(refused("a.3ds", "", "Give an .obj"));
+    EXPECT_TRUE(refused("a.abc", "", "Alembic is not read"));
 }
 
 std::string ply_header(std::string_view format, std::string_view point_count = "3") {

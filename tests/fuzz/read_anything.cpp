@@ -1,5 +1,6 @@
 #include "read_anything.h"
 
+#include "formats/fbx/outline.h"
 #include "formats/input_file.h"
 #include "formats/samples.h"
 #include "formats/shot/point_cache.h"
@@ -33,6 +34,8 @@ void read_as_scene(const std::filesystem::path& path) {
 }  // namespace
 
 void read_anything(const std::filesystem::path& path) {
+    // The rest of an FBX file is Assimp's to parse, in a program of its own.
+    if (path.extension() == ".fbx") return static_cast<void>(fbx::read_outline(path));
     if (is_mesh_file(path)) return read_as_mesh(path);
     if (is_point_cache(path)) {
         MeshSource source{.mesh = {.points = std::vector<Vec3>(1)}};

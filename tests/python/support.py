@@ -1,13 +1,48 @@
 """What the Python tests share."""
 
+import json
+import os
+import shutil
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
+import numpy as np
 import rumple
 
 ROOT = Path(__file__).parents[2]
+HERE = Path(__file__).parent
 RUMPLE = ROOT / "build" / "rumple"
+USD_PYTHON = ROOT / ".env/usd/bin/python"
+needs_usd = unittest.skipUnless(USD_PYTHON.exists(), "needs OpenUSD, which ./check installs")
+needs_blender = unittest.skipUnless(shutil.which("blender"), "needs blender")
+
+
+def found_by(*command):
+    # Blender takes its Python from PATH, and must not find the environment's.
+    own = {"PATH": os.defpath, "LANG": "C.UTF-8"}
+    said = subprocess.run(command, capture_output=True, text=True, env=own, check=False)
+    if "No module named 'numpy'" in said.stdout + said.stderr:
+        raise unittest.SkipTest("Debian's blender needs python3-numpy")
+    assert "FOUND" in said.stdout, said.stdout + said.stderr
+    return json.loads(said.stdout.partition("FOUND")[2].splitlines()[0])
+
+
+def bodies_of(frames=0, fps=24, **file):
+    """What a `file` node with these parameters gives at each frame."""
+    scene = rumple.Scene(fps=fps, frames=frames)
+    scene.add("file", name="file", **file)
+    return [frame["file"] for frame in scene.run()]
+
+
+def play(frames=0, fps=24, **file):
+    return np.array([body.points for body in bodies_of(frames, fps, **file)])
+
+
+def volume_of(body):
+    """Negative if its faces point inward."""
+    return np.linalg.det(body.points[body.triangles]).sum() / 6
 
 
 class InFolder(unittest.TestCase):

@@ -1,32 +1,15 @@
 """Exports, read back by programs that we did not write."""
 
 import itertools
-import json
-import os
 import shutil
 import subprocess
-import unittest
-from pathlib import Path
 
 import numpy as np
 import rumple
 from numpy.testing import assert_allclose
-from support import ROOT, InFolder
+from support import HERE, USD_PYTHON, InFolder, found_by, needs_blender, needs_usd, play
 
-HERE = Path(__file__).parent
-USD_PYTHON = ROOT / ".env/usd/bin/python"
 CLOTH = 'my "cloth" \\ é'
-needs_blender = unittest.skipUnless(shutil.which("blender"), "needs blender")
-
-
-def found_by(*command):
-    # Blender takes its Python from PATH, and must not find the environment's.
-    own = {"PATH": os.defpath, "LANG": "C.UTF-8"}
-    said = subprocess.run(command, capture_output=True, text=True, env=own, check=False)
-    if "No module named 'numpy'" in said.stdout + said.stderr:
-        raise unittest.SkipTest("Debian's blender needs python3-numpy")
-    assert "FOUND" in said.stdout, said.stdout + said.stderr
-    return json.loads(said.stdout.partition("FOUND")[2].splitlines()[0])
 
 
 def in_blender(scene, *files):
@@ -39,7 +22,7 @@ def in_usd(file):
 
 
 class Colours(InFolder):
-    @unittest.skipUnless(USD_PYTHON.exists(), "needs OpenUSD, which ./check installs")
+    @needs_usd
     def test_they_stay_the_same_from_format_to_format(self):
         (self.folder / "0.obj").write_text("v 0 0 0 1 0.5 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
         for source, target in itertools.pairwise(["0.obj", "1.glb", "2.glb", "3.ply", "4.glb"]):
@@ -114,7 +97,7 @@ class Exports(InFolder):
             x, y, z = np.moveaxis(np.array(found["frames"]) / 100, -1, 0)
             assert_allclose(np.stack([x, z, -y], -1), self.points_of(CLOTH)[:, :9], atol=1e-5)
 
-    @unittest.skipUnless(USD_PYTHON.exists(), "needs OpenUSD, which ./check installs")
+    @needs_usd
     def test_openusd_plays_the_usda(self):
         self.scene.export(self.folder / "shot.usda")
         found = in_usd(self.folder / "shot.usda")
@@ -139,6 +122,36 @@ class Exports(InFolder):
         (found,) = in_usd(self.folder / "own.usda").values()
         self.assertEqual(found["stage"], ["Z", 0.01, 24])
         assert_allclose(found["frames"][0][8], [100, 100, 100])
+
+    @needs_usd
+    def test_binary_usd_is_the_same_shot_and_all_pass_usdchecker(self):
+        files = [self.folder / name for name in ("shot.usda", "shot.usdc", "shot.USD")]
+        self.scene.export(*files)
+        for file in files:
+            said = subprocess.run(
+                [USD_PYTHON.with_name("usdchecker"), "--strict", file],
+                capture_output=True,
+                text=True,
+            )
+            self.assertEqual(said.returncode, 0, said.stdout + said.stderr)
+        text = in_usd(files[0])
+        for file in files[1:]:
+            self.assertEqual(file.read_bytes()[:8], b"PXR-USDC")
+            self.assertEqual(in_usd(file), text)
+
+    @needs_usd
+    def test_a_shot_comes_back_from_each_file(self):
+        self.write_sheet(strays=[])
+        frames = self.scene.run()
+        own = np.array([np.vstack([body.points for body in frame.values()]) for frame in frames])
+        names = ("shot.usda", "shot.usdc", "shot.pc2", "shot.mdd")
+        self.scene.export(self.folder / "shot.ply", *(self.folder / name for name in names))
+        for name in names:
+            with self.subTest(name):
+                file = {"path": self.folder / name}
+                if "usd" not in name:
+                    file = {"path": self.folder / "shot.ply", "cache": self.folder / name}
+                self.assertLess(np.linalg.norm(play(6, 24, **file) - own, axis=2).max(), 1e-5)
 
     def test_what_cannot_be_written_is_refused_before_the_shot(self):
         for words, options in {

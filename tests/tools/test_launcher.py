@@ -34,6 +34,7 @@ NINJA = """
 [[ $3 == -t ]] && exit
 echo "ninja $3" >>"$HOME/log"
 echo compiling
+[[ $3 == rumple-fbx ]] && exec cp "$HOME/mocks/program" build/rumple-fbx
 [[ ! -e $HOME/build-fails ]] && cp "$HOME/mocks/program" build/rumple
 """
 PROGRAM = 'printf "%s\\n" "$$" "$PWD" "$PATH" "$@"; cat; exit "${STATUS:-0}"'
@@ -142,6 +143,14 @@ class Launcher(unittest.TestCase):
         self.launch()
         self.start("demo").communicate()
         self.assertEqual(self.work_done(), ["ninja rumple", "ninja rumple-studio"])
+
+    def test_provides_openusd_and_assimp_only_once_they_are_asked_for(self):
+        self.set_up()
+        for part, work in (("usd", []), ("fbx", ["ninja rumple-fbx"])):
+            for expected in ["micromamba create", *work], []:
+                self.start(part, launcher=self.checkout / "tools/provide").communicate()
+                self.assertEqual(self.work_done(), expected)
+        self.assertEqual(self.launch(), "")
 
     def test_builds_again_after_an_edit_or_a_removal(self):
         self.set_up()

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/fbx/records.h"
+#include "formats/gltf/affine.h"
 #include "formats/input_file.h"
 #include "formats/readers.h"
 #include "formats/text.h"
@@ -36,8 +37,10 @@ public:
         }
     }
 
+    const std::vector<const Record*>& parts_of(const Record* whole) { return parts_[whole]; }
+
     std::vector<const Record*> parts_of(const Record* whole, std::string_view kind) {
-        std::vector<const Record*> parts = parts_[whole];
+        std::vector<const Record*> parts = parts_of(whole);
         std::erase_if(parts, [&](const Record* part) { return part->text(2) != kind; });
         return parts;
     }
@@ -69,6 +72,18 @@ std::size_t read_shapes(Objects& objects, const Record& mesh, std::string_view f
     return count;
 }
 
+void read_bindings(Objects& objects, const Record& mesh, std::string_view file,
+                   Geometry& geometry) {
+    for (const Record* skin : objects.parts_of(&mesh, "Skin")) {
+        for (const Record* cluster : objects.parts_of(skin, "Cluster")) {
+            const Record* matrix = cluster->child("Transform");
+            if (!matrix || matrix->number_count() != 16) continue;
+            for (const Record* joint : objects.parts_of(cluster))
+                geometry.to_joints[name_of(*joint)] = gltf::to_map(matrix->numbers(file));
+        }
+    }
+}
+
 void read_mesh_arrays(const Record& points, const Record& corners, const std::string& name,
                       std::string_view file, Geometry& geometry) {
     const std::vector<double> numbers = points.numbers(file);
@@ -87,7 +102,7 @@ void read_mesh_arrays(const Record& points, const Record& corners, const std::st
 std::vector<Geometry> read_geometries(const Record& root, std::string_view file) {
     const Record *header = root.child("FBXHeaderExtension"), *all = root.child("Objects");
     const Record* connections = root.child("Connections");
-    if (!header || !all || !connections) {
+    if (!header || !all || !connections || connections->children.empty()) {
         fail("{}: has no section {}. Check that it is an FBX file, and is complete", file,
              !header ? "FBXHeaderExtension" : (all ? "Connections" : "Objects"));
     }
@@ -117,6 +132,7 @@ std::vector<Geometry> read_geometries(const Record& root, std::string_view file)
                 file, excerpt(geometry.models[0]), most_primitives, most_points, most_corners,
                 most_values);
         }
+        read_bindings(objects, mesh, file, geometry);
         read_mesh_arrays(*points, *corners, geometry.models[0], file, geometry);
     }
     return geometries;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 
+#include "core/affine.h"
 #include "geometry/mesh.h"
 
 namespace rumple::fbx {
@@ -17,6 +18,9 @@ struct Geometry {
     std::map<std::string, double> shape_weights;
     /// With in-between shapes, or with several deformers, Assimp's keys name the wrong shapes.
     bool has_plain_shapes = true;
+    /// From the model to each joint, when it was bound. Assimp works these out from where the model
+    /// is now, which is wrong if that has moved since.
+    std::map<std::string, Affine> to_joints;
 };
 
 struct Outline {

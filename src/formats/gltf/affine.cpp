@@ -19,6 +19,15 @@ Affine inverse(const Affine& map) {
     return result;
 }
 
+Vec3 to_vector(std::span<const double> numbers) {
+    return {numbers[0], numbers[1], numbers[2]};
+}
+
+Affine to_map(std::span<const double> matrix) {
+    return {{to_vector(matrix), to_vector(matrix.subspan(4)), to_vector(matrix.subspan(8))},
+            to_vector(matrix.subspan(12))};
+}
+
 Quat to_rotation(std::span<const double> values) {
     const Quat q{values[0], values[1], values[2], values[3]};
     return q == Quat{0, 0, 0, 0} ? Quat{} : normalized(q);

@@ -12,6 +12,11 @@ namespace rumple::gltf {
 bool is_invertible(const Affine& map);
 Affine inverse(const Affine& map);
 
+Vec3 to_vector(std::span<const double> numbers);
+
+/// From sixteen numbers, column by column.
+Affine to_map(std::span<const double> matrix);
+
 /// From x, y, z and w at any length: files hold few digits, and splines leave the unit sphere.
 Quat to_rotation(std::span<const double> values);
 

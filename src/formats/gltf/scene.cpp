@@ -8,16 +8,6 @@
 namespace rumple::gltf {
 namespace {
 
-Vec3 to_vector(std::span<const double> numbers) {
-    return {numbers[0], numbers[1], numbers[2]};
-}
-
-/// From sixteen numbers, column by column.
-Affine to_map(std::span<const double> matrix) {
-    return {{to_vector(matrix), to_vector(matrix.subspan(4)), to_vector(matrix.subspan(8))},
-            to_vector(matrix.subspan(12))};
-}
-
 Placement read_placement(const Field& node) {
     Placement placement;
     if (const Field field = node["matrix"]) placement = to_placement(to_map(field.numbers(16)));

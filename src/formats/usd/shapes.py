@@ -85,7 +85,7 @@ class MeshShape:
             self._given_at(later)
 
     def _given_at(self, time: float) -> Numbers:
-        points = np.array(self._points.Get(time) or [], np.float32).reshape(-1, 3)
+        points = np.array(self._points.Get(time) or [], np.float64).reshape(-1, 3)
         if len(points) != self.surface.size or not np.isfinite(points).all():
             raise BadStageError(
                 f"{self._points.GetPath()}: at time code {time:g} it should have "
@@ -127,7 +127,7 @@ class InstancerShape:
             for kind in np.unique(self._kinds).tolist()
         }
         parts = [self._prototypes[kind].surface for kind in self._kinds.tolist()]
-        self.surface = join(parts, reading.budget)
+        self.surface: Surface = join(parts, reading.budget)
         sizes = np.array([part.size for part in parts], np.int64)
         self._starts = np.cumsum(sizes) - sizes
         self.surface.groups[name_of(prim)] = np.arange(self.surface.size)
@@ -214,7 +214,7 @@ class Assembly:
             points += self._shapes[-1].surface.size
             corners += len(self._shapes[-1].surface.corners)
             reading.budget.check(points=points, corners=corners)
-        self.surface = join([shape.surface for shape in self._shapes], reading.budget)
+        self.surface: Surface = join([shape.surface for shape in self._shapes], reading.budget)
 
     def points_at(self, moment: Moment) -> Numbers:
         parts = (shape.points_at(moment) for shape in self._shapes)

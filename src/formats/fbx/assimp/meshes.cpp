@@ -115,6 +115,17 @@ private:
         }
     }
 
+    /// FBX's "geometric" transform, which Assimp makes into nodes just above the model's own.
+    [[nodiscard]] Affine geometry_to_model() const {
+        const std::string prefix = name_ + "_$AssimpFbx$_Geometric";
+        Affine map;
+        for (const aiNode* node = conversion_.nodes[part_.node]->mParent;
+             node != nullptr && std::string_view(node->mName.C_Str()).starts_with(prefix);
+             node = node->mParent)
+            map = from_assimp(node->mTransformation) * map;
+        return map;
+    }
+
     void add_skin() {
         std::vector<gltf::Joint> joints;
         std::vector<std::map<std::uint32_t, double>> weights(part_.points.size());
@@ -125,7 +136,10 @@ private:
                 if (given.mWeight > 0)
                     weights[geometry_.corners.at(given.mVertexId)][joints.size()] = given.mWeight;
             }
-            joints.push_back({node, from_assimp(bone->mOffsetMatrix)});
+            const auto saved = geometry_.to_joints.find(bone->mName.C_Str());
+            joints.push_back({node, saved == geometry_.to_joints.end()
+                                        ? from_assimp(bone->mOffsetMatrix)
+                                        : saved->second * geometry_to_model()});
         }
         std::size_t each = 1;
         for (auto& own : weights) {

@@ -37,5 +37,9 @@ if(assimp_FOUND)
     add_executable(rumple-fbx ${assimp_sources})
     rumple_configure(rumple-fbx)
     target_link_libraries(rumple-fbx PRIVATE rumple_formats assimp::assimp)
-    set_target_properties(rumple-fbx PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    # CMake would leave a folder inside the checkout off the installed library path, and would pad
+    # the built one with an empty entry, which means the current folder.
+    set_target_properties(rumple-fbx PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                                                INSTALL_RPATH $<TARGET_FILE_DIR:assimp::assimp>
+                                                BUILD_WITH_INSTALL_RPATH ON)
 endif()

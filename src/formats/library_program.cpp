@@ -22,6 +22,14 @@ std::filesystem::path own_folder() {
         .parent_path();
 }
 
+/// How a program ended, and the last line that it printed unless that is only a rule.
+std::string last_words(const std::string& report) {
+    const std::size_t end = report.rfind('\n');
+    if (end == std::string::npos) return report;
+    const std::string ending = report.substr(0, report.find(':')), line = report.substr(end + 1);
+    return line.starts_with("--") ? ending : ending + ": " + line;
+}
+
 }  // namespace
 
 std::optional<std::filesystem::path> find_own_program(std::string_view name) {
@@ -68,9 +76,8 @@ std::string LibraryProgram::ask(std::string_view request) {
         is_whole = receive(std::span(bytes));
     }
     if (!is_whole) {
-        const std::string report = process_->finish().report;
         fail("{}: {} gave up on it ({}). The file may be damaged, or too large for the memory",
-             job_.file, job_.library, report.substr(0, report.find_first_of(":\n")));
+             job_.file, job_.library, last_words(process_->finish().report));
     }
     if (kind == Answer::bad_input) fail("{}", bytes);
     if (kind != Answer::done) fail(ErrorKind::system, "{}. {}", bytes, job_.advice);

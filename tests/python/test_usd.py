@@ -273,6 +273,14 @@ class Faults(Stages):
             with self.subTest(words), self.assertRaisesRegex(rumple.InputError, words):
                 self.body(text)
 
+    def test_text_that_usd_does_not_allow_is_explained(self):
+        path = self.stage(spike().replace("(1, 0, 0)", "(1, 0, 0 0)"))
+        with self.assertRaisesRegex(rumple.InputError, r"stage\.usda:6:\d+: (?!.*::)"):
+            play(path=path)
+        path.write_text(self.stage(spike()).read_text(), "utf-8-sig")
+        with self.assertRaisesRegex(rumple.InputError, "no byte order mark"):
+            play(path=path)
+
     def test_a_stage_past_the_limits_is_refused_quickly(self):
         text = f'class "level0" {{\n{spike()}}}\n'
         for level in range(1, 10):  # Each has ten of the last.

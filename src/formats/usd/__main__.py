@@ -9,8 +9,11 @@ play PATH LIMITS       Answers each time and weight that it is sent with the poi
 
 import os
 import re
+import resource
 import struct
 import sys
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Idle ones would spin on the solver's cores.
 
 try:
     import numpy as np
@@ -56,7 +59,17 @@ def play(path: str, limits: str, describes: bool) -> None:
         send(Answer.DONE, array(mesh.points_at(*request.unpack(asked)), np.float64))
 
 
+def limit_memory() -> None:
+    """To half of the machine's. OpenUSD believes the counts in a damaged file, and fills them."""
+    half = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+    present, ceiling = resource.getrlimit(resource.RLIMIT_DATA)
+    if present == resource.RLIM_INFINITY or present > half:
+        resource.setrlimit(resource.RLIMIT_DATA, (half, ceiling))
+
+
 def work(job: str, *arguments: str) -> None:
+    if job != "convert":
+        limit_memory()
     if job in ("read", "play"):
         play(arguments[0], arguments[1], describes=job == "read")
     elif job == "list":
@@ -68,8 +81,9 @@ def work(job: str, *arguments: str) -> None:
 
 
 def cause_of(error: Tf.ErrorException) -> str:
-    """The first of its errors, on one line, and without the place in OpenUSD's source."""
-    return re.sub(r"\s+", " ", error.args[0].commentary).strip(" .")[:400]
+    """The first of its errors, on one line, and without the C++ type of its grammar's rule."""
+    line = re.sub(r"\s+", " ", error.args[0].commentary).strip(" .")
+    return re.sub(r"parse error matching .*?(?= at '|$)", "parse error", line)[:400]
 
 
 def main(name: str, job: str, *arguments: str) -> None:
@@ -79,6 +93,10 @@ def main(name: str, job: str, *arguments: str) -> None:
         return
     except BadStageError as error:
         problem = str(error)
+    except MemoryError:
+        problem = "needs over half of this machine's memory. Export less of it"
+    except OSError as error:
+        problem = f"cannot read: {error.strerror}. Check the file's permissions"
     except Tf.ErrorException as error:
         problem = (
             f"OpenUSD cannot write it: {cause_of(error)}. Check that TMPDIR has room"

@@ -38,3 +38,17 @@ function(rumple_layer name)
     rumple_configure(rumple_${name})
     target_link_libraries(rumple_${name} PUBLIC ${layer_PUBLIC} PRIVATE ${layer_PRIVATE})
 endfunction()
+
+# Sets `entries` to C++ initialisers {name, text}, one for each file that matches `pattern`.
+# `name_part` is STEM or FILENAME.
+function(rumple_embed entries pattern name_part)
+    file(GLOB files CONFIGURE_DEPENDS ${pattern})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+    set(all "")
+    foreach(file IN LISTS files)
+        cmake_path(GET file ${name_part} name)
+        file(READ ${file} text)
+        string(APPEND all "        {\"${name}\", R\"embedded(${text})embedded\"},\n")
+    endforeach()
+    set(${entries} "${all}" PARENT_SCOPE)
+endfunction()

@@ -16,14 +16,7 @@ rumple_layer(formats PUBLIC rumple_geometry
 set(RUMPLE_CHECKOUT "" CACHE PATH "The checkout whose tools/provide installs OpenUSD and Assimp on demand")
 
 # The scripts that OpenUSD's Python runs go into the program.
-file(GLOB script_files CONFIGURE_DEPENDS usd/*.py)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script_files})
-set(script_entries "")
-foreach(file IN LISTS script_files)
-    cmake_path(GET file FILENAME name)
-    file(READ ${file} text)
-    string(APPEND script_entries "        {\"${name}\", R\"script(${text})script\"},\n")
-endforeach()
+rumple_embed(script_entries ${CMAKE_CURRENT_SOURCE_DIR}/usd/*.py FILENAME)
 configure_file(built_in.cpp.in built_in.cpp @ONLY)
 target_sources(rumple_formats PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

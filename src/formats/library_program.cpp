@@ -42,7 +42,8 @@ std::optional<std::filesystem::path> find_own_program(std::string_view name) {
 }
 
 std::optional<std::filesystem::path> provide(std::string_view part) {
-    const std::filesystem::path checkout(launcher_checkout()), script = checkout / "tools/provide";
+    std::filesystem::path checkout(launcher_checkout());
+    const std::filesystem::path script = checkout / "tools/provide";
     if (checkout.empty() || access(script.c_str(), X_OK) != 0) return std::nullopt;
     ChildProcess installer({script.string(), std::string(part)}, true);
     // It never answers. Unlike the wait in finish(), this one can be cancelled.

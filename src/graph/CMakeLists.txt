@@ -18,14 +18,7 @@ foreach(file IN LISTS node_files)
 endforeach()
 
 # Each file in examples/ goes into the program, so that it runs from anywhere.
-file(GLOB example_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.json)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${example_files})
-set(example_entries "")
-foreach(file IN LISTS example_files)
-    cmake_path(GET file STEM name)
-    file(READ ${file} text)
-    string(APPEND example_entries "        {\"${name}\", R\"example(${text})example\"},\n")
-endforeach()
+rumple_embed(example_entries ${PROJECT_SOURCE_DIR}/examples/*.json STEM)
 
 configure_file(bundled.cpp.in bundled.cpp @ONLY)
 target_sources(rumple_graph PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/bundled.cpp)

@@ -6,11 +6,11 @@
 
 namespace rumple::graph {
 
-/// `scale` multiplies the unit that the file states, and `up` overrules its axis.
+/// `scale` multiplies the unit that the file states. Z is up if the file or the node says so.
 inline SourceSpace space_of_file(const Arguments& arguments, double time,
                                  const SourceSpace& stated) {
     return {stated.unit * arguments.number("scale", time),
-            arguments.is_given("up") ? arguments.text("up") == "z" : stated.z_up};
+            stated.z_up || arguments.text("up") == "z"};
 }
 
 }  // namespace rumple::graph

@@ -67,7 +67,7 @@ class Meaning(Stages):
         path = self.stage(spike(), 'metersPerUnit = 0.01\nupAxis = "Z"', "UPPER.USD")
         upright = SPIKE[:, [0, 2, 1]] * [1, 1, -1]
         assert_allclose(play(path=path, scale=3)[0], upright * 0.03)
-        assert_allclose(play(path=path, up="y")[0], SPIKE * 0.01)
+        assert_allclose(play(path=path, up="z")[0], upright * 0.01)
         said = subprocess.run([RUMPLE, "inspect", path, "--json"], capture_output=True, check=True)
         assert_allclose(json.loads(said.stdout)["bounds"], [[0, 0, -0.01], [0.01, 0.01, 0]])
 

@@ -83,6 +83,7 @@ class MeshShape:
         self.surface.mirrored ^= handedness < 0
         for later in self._points.GetTimeSamples():  # So that a bad frame shows at the start.
             self._given_at(later)
+        self._still = None if self._points in reading.movers else self._given_at(time)
 
     def _given_at(self, time: float) -> Numbers:
         points = np.array(self._points.Get(time) or [], np.float64).reshape(-1, 3)
@@ -94,7 +95,7 @@ class MeshShape:
         return points
 
     def points_at(self, moment: Moment) -> Numbers:
-        points = self._given_at(moment.eased)
+        points = self._given_at(moment.eased) if self._still is None else self._still
         if self._skin:
             points = self._skin.deform(points, moment.time, moment.weight)
         return placed(points, moment.placing(self._placer, self._anchor))

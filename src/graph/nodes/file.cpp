@@ -103,8 +103,9 @@ NodeType file_node() {
                 {.name = "up",
                  .kind = Kind::choice,
                  .choices = {"y", "z"},
-                 .help = "The file's upward axis. z maps (x, y, z) to (x, z, -y). By default, the "
-                         "one that a USD or FBX file states, and otherwise y."},
+                 .initial = R"("y")",
+                 .help = "The file's upward axis. z maps (x, y, z) to (x, z, -y). A USD or FBX "
+                         "file that states Z is turned in that way once, whatever is given here."},
                 {.name = "clip",
                  .kind = Kind::name_or_index,
                  .help = "The animation to play, by name or index; a list of them, which play "

@@ -43,6 +43,9 @@ struct FabricPreset {
 /// Silk, cotton, denim, wool, leather, rubber and jersey.
 std::span<const FabricPreset> fabric_presets();
 
+/// A `crease` that is never reached.
+inline constexpr double never_creases = 1e9;
+
 /// All that may vary over a cloth, and from step to step.
 struct ClothMaterial {
     Fabric fabric;
@@ -54,6 +57,8 @@ struct ClothMaterial {
     /// Shrinks or grows the rest shape, along the warp and the weft. The cloth keeps its mass.
     /// One that it is added with is taken up over its first 0.4 s.
     std::array<double, 2> rest_scale{1, 1};
+    /// 1/m: the curvature past which a fold stays, under Method::newton.
+    double crease = never_creases;
     bool operator==(const ClothMaterial&) const = default;
 };
 

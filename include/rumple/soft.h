@@ -14,6 +14,9 @@ enum class SoftModel : std::uint8_t {
     stvk,         ///< St Venant and Kirchhoff's: it stiffens when stretched, and can be crushed.
 };
 
+/// A `yield` that is never reached.
+inline constexpr double never_yields = 1e13;
+
 struct SoftMaterial {
     double density = 1000;  ///< kg/m^3.
     double young = 1e5;     ///< Pa.
@@ -21,6 +24,8 @@ struct SoftMaterial {
     double damping = 0.002;  ///< s: stress = stiffness * (strain + damping * strain rate).
     double friction = 0.5;
     SoftModel model = SoftModel::neo_hookean;
+    /// Pa: the von Mises stress past which a deformation stays, under Method::newton.
+    double yield = never_yields;
     bool operator==(const SoftMaterial&) const = default;
 };
 

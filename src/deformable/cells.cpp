@@ -75,7 +75,7 @@ void set_materials(Cells& cells, FunctionRef<SoftMaterial(std::uint32_t)> materi
     for (std::size_t slot = 0; slot < cells.slot_count(); ++slot) {
         const std::uint32_t first = cells.first_tetrahedra[slot];
         if (first == no_index) continue;
-        SoftMaterial mean{.density = 0, .young = 0, .poisson = 0, .damping = 0};
+        SoftMaterial mean{.density = 0, .young = 0, .poisson = 0, .damping = 0, .yield = 0};
         for (std::uint32_t k = first; k < first + 6; ++k) {
             const SoftMaterial own = material(k);
             for (const auto field : painted_soft_fields) mean.*field += own.*field / 6;
@@ -96,18 +96,6 @@ void set_materials(Cells& cells, FunctionRef<SoftMaterial(std::uint32_t)> materi
                 static_cast<float>(mean.density * volume * x * y * z);
         }
     }
-}
-
-double cell_energy(const Cells& cells, const Particles& particles, std::size_t slot) {
-    const auto edge = [&](std::size_t corner) {
-        return particles.start(cells.point(slot, corner)) - particles.start(cells.point(slot, 0));
-    };
-    const CellEdges<double> edges{edge(1), edge(2), edge(3), edge(4), edge(5), edge(6), edge(7)};
-    const CellBlock& block = cells.blocks[slot / block_size];
-    const std::size_t lane = slot % block_size;
-    return volume_energy(block.material.get<double>(lane),
-                         volume_state(deformation_of(block.slopes.get<double>(lane), edges))) +
-           hourglass_energy(block.hourglass.get<double>(lane), hourglass_of(edges));
 }
 
 }  // namespace rumple

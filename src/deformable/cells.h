@@ -50,7 +50,4 @@ void add_cells(const VolumeInput& input, std::span<const std::uint32_t> particle
 void set_materials(Cells& cells, FunctionRef<SoftMaterial(std::uint32_t)> material,
                    std::span<float> mass);
 
-/// J: of one slot, at the start of the pass, in double precision.
-double cell_energy(const Cells& cells, const Particles& particles, std::size_t slot);
-
 }  // namespace rumple

@@ -128,6 +128,7 @@ ElementState::ElementState(const Model& model)
       hourglass(cell_edges.size()),
       last_hourglass(cell_edges.size()),
       cell_tangents(cell_edges.size()),
+      hourglass_gains(cell_edges.size()),
       quadratic_edges(model.volumes.quadratics.blocks.size()),
       gauss_strain(quadratic_edges.size()),
       last_gauss_strain(quadratic_edges.size()),

@@ -55,6 +55,9 @@ void set_rest_shapes(Model& model, std::span<const SheetTriangle> triangles);
 void set_materials(Model& model, FunctionRef<ClothMaterial(std::uint32_t)> material,
                    const std::vector<bool>& pinned);
 
+/// N*m: a triangle's bending stiffness; or if it is wholly pinned, what it would have if free.
+Symmetric<double> free_bending(const Model& model, std::size_t slot, const Fabric& fabric);
+
 /// Visits each hinge once, if any of the cloth bends.
 void for_each_hinge(const Model& model, FunctionRef<void(const FlatHinge&)> visit);
 
@@ -73,7 +76,9 @@ void for_each_stencil(const Model& model, FunctionRef<void(const Stencil&)> visi
 /// The matrix-free elements at rest, as stencils: a third of the trace of each of their blocks.
 void for_each_element_stencil(const Volumes& volumes, FunctionRef<void(const Stencil&)> visit);
 
-/// J: of one triangle's slot, at the start of the pass, in double precision.
-double elastic_energy(const Model& model, const Particles& particles, std::size_t slot);
+/// J: of one triangle's slot, at the start of the pass, in double precision. `creases` (radians)
+/// add to its rest angles.
+double elastic_energy(const Model& model, const Particles& particles, std::size_t slot,
+                      const Vec3& creases = {});
 
 }  // namespace rumple

@@ -83,21 +83,4 @@ void set_materials(Quadratics& quadratics, FunctionRef<SoftMaterial(std::uint32_
     }
 }
 
-double quadratic_energy(const Quadratics& quadratics, const Particles& particles,
-                        std::size_t slot) {
-    const QuadraticBlock& block = quadratics.blocks[slot / block_size];
-    const std::size_t lane = slot % block_size;
-    double energy = 0;
-    for (const NodeVectors& slopes : block.slopes) {
-        Triad<double> deformation;
-        for (std::size_t k = 1; k < quadratic_nodes; ++k) {
-            deformation = deformation + dyad(particles.start(quadratics.point(slot, k)) -
-                                                 particles.start(quadratics.point(slot, 0)),
-                                             slopes[k - 1].get<double>(lane));
-        }
-        energy += volume_energy(block.material.get<double>(lane), volume_state(deformation));
-    }
-    return energy;
-}
-
 }  // namespace rumple

@@ -58,7 +58,4 @@ void add_quadratics(const VolumeInput& input, std::span<const std::uint32_t> par
 void set_materials(Quadratics& quadratics, FunctionRef<SoftMaterial(std::uint32_t)> material,
                    std::span<float> mass);
 
-/// J: of one slot, at the start of the pass, in double precision.
-double quadratic_energy(const Quadratics& quadratics, const Particles& particles, std::size_t slot);
-
 }  // namespace rumple

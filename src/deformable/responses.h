@@ -121,7 +121,18 @@ struct VolumeElement {
         return elastic.shear + scaled(elastic.normal, elastic.bulk * elastic.squeeze);
     }
 
-    /// What damping adds to that. `rate` is the damping time over the time since the `last` strain.
+    /// Softens it as far as its distortion passes the `limit`. `more` is that of hourglass modes.
+    RUMPLE_INLINE RadialReturn<T> yield(const T& limit, const T& more = T(0.0F)) {
+        const RadialReturn<T> flow =
+            radial_return(distortion_energy(material, state) + more, limit);
+        material = softened(material, flow.scale);
+        elastic.shear = scaled(elastic.shear, flow.scale);
+        elastic.bulk = material.lambda + material.mu * (T(1.0F) - material.stvk);
+        return flow;
+    }
+
+    /// What damping adds to the gradient. `rate` is the damping time over the time since the `last`
+    /// strain.
     [[nodiscard]] RUMPLE_INLINE Triad<T> viscous(const Symmetric<T>& last, const T& rate) const {
         return state.deformation * (hooke(material, state.strain - last) * rate) * slopes;
     }

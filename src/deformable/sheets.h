@@ -75,7 +75,12 @@ struct Sheets {
     std::vector<HingeBlock> hinges;
     bool bends = false, buckles = false, damps = false, tautens = false,
          pressed = false;  ///< Whether any triangle does.
+    /// J: the energy of bending at which each triangle creases, or empty if none does.
+    std::vector<LaneFloats> crease_energies;
+    /// N*m: the stiffness by which that is judged. A triangle that pins bend creases too.
+    std::vector<Block<Symmetric>> crease_stiffness;
 
+    [[nodiscard]] bool creases() const { return !crease_energies.empty(); }
     [[nodiscard]] std::size_t slot_count() const { return triangle_of_slot.size(); }
     [[nodiscard]] bool filled(std::size_t slot) const { return triangle_of_slot[slot] != no_index; }
     [[nodiscard]] Triangle points(std::size_t slot) const {

@@ -94,10 +94,9 @@ Across across(const Model& model, std::size_t slot, int side) {
 /// A hinge's angle is shared by area. A wholly pinned triangle cannot bend, so its neighbour takes
 /// all of it; that puts a clamp on the last pinned row, and not half a cell behind it.
 std::array<double, 3> hinge_shares(const Model& model, std::size_t slot,
-                                   const std::vector<bool>& pinned) {
+                                   FunctionRef<bool(std::uint32_t)> is_pinned) {
     const auto bendable_area = [&](std::size_t of) {
-        const bool held =
-            std::ranges::all_of(model.sheets.points(of), [&](auto p) { return pinned[p]; });
+        const bool held = std::ranges::all_of(model.sheets.points(of), is_pinned);
         return held ? 0 : model.sheets.material(of).area;
     };
     const double own = bendable_area(slot);
@@ -112,7 +111,8 @@ std::array<double, 3> hinge_shares(const Model& model, std::size_t slot,
 void set_bending(Model& model, std::size_t slot, const Fabric& fabric,
                  const std::vector<bool>& pinned) {
     const Symmetric<double> stiffness = bending_stiffness(
-        model.sheets.rest_edges(slot), rigidities_of(fabric), hinge_shares(model, slot, pinned));
+        model.sheets.rest_edges(slot), rigidities_of(fabric),
+        hinge_shares(model, slot, [&](std::uint32_t point) { return pinned[point]; }));
     model.sheets.hinges[slot / block_size].stiffness.set(slot % block_size, stiffness);
     const std::array<double, 3> separate = separate_hinges(stiffness);
     for (int side = 0; side < 3; ++side) {
@@ -181,6 +181,15 @@ void set_materials(Model& model, FunctionRef<ClothMaterial(std::uint32_t)> mater
     }
 }
 
+Symmetric<double> free_bending(const Model& model, std::size_t slot, const Fabric& fabric) {
+    const auto own =
+        model.sheets.hinges[slot / block_size].stiffness.get<double>(slot % block_size);
+    if (own.diagonal != Vec3{}) return own;
+    return bending_stiffness(
+        model.sheets.rest_edges(slot), rigidities_of(fabric),
+        hinge_shares(model, slot, [](std::uint32_t /*point*/) { return false; }));
+}
+
 void for_each_hinge(const Model& model, FunctionRef<void(const FlatHinge&)> visit) {
     if (model.sheets.bends) for_each_fold(model, visit);
 }
@@ -211,7 +220,8 @@ void for_each_fold(const Model& model, FunctionRef<void(const FlatHinge&)> visit
     }
 }
 
-double elastic_energy(const Model& model, const Particles& particles, std::size_t slot) {
+double elastic_energy(const Model& model, const Particles& particles, std::size_t slot,
+                      const Vec3& creases) {
     const std::size_t block = slot / block_size;
     const std::size_t lane = slot % block_size;
     const TriangleEdges<double> edges = present_edges(model, particles, slot);
@@ -232,7 +242,8 @@ double elastic_energy(const Model& model, const Particles& particles, std::size_
         const double angle =
             hinge_angle(cross(edges.first, edges.second),
                         cross(far.first, far.second) * other.facing, triangle_sides(edges)[side]);
-        return wrap_angle(angle - model.sheets.hinges[block].rest_angle.fields[side][lane]);
+        return wrap_angle(angle - model.sheets.hinges[block].rest_angle.fields[side][lane] -
+                          component(creases, side));
     };
     const Vec3 angles{bent(0), bent(1), bent(2)};
     return stretching +

@@ -33,11 +33,16 @@ struct ElementState {
     std::vector<Block<Symmetric>> cell_strain, last_cell_strain;
     std::vector<Block<Hourglass>> hourglass, last_hourglass;
     std::vector<Block<VolumeTangent>> cell_tangents;
+    std::vector<LaneFloats> hourglass_gains;  ///< Their tangent, over their stiffness.
 
     // For each block of quadratic tetrahedra.
     std::vector<NodeVectors> quadratic_edges;  ///< m, at the start of the pass.
     std::vector<GaussStrains> gauss_strain, last_gauss_strain;
     std::vector<std::array<Block<VolumeTangent>, gauss_points>> gauss_tangents;
+
+    // What has stayed: for each block of `crease_energies`, and of `yield_energies`.
+    std::vector<Block<Vector3>> creases;  ///< Radians: they add to the rest angles.
+    std::vector<Block<PlasticState>> plastic;
 
     explicit ElementState(const Model& model);
 

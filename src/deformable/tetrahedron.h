@@ -139,7 +139,7 @@ struct VolumeShape {
 };
 
 template <class T>
-VolumeShape<T> shape_of(const Triad<T>& slopes) {
+RUMPLE_INLINE VolumeShape<T> shape_of(const Triad<T>& slopes) {
     const auto& [x, y, z] = slopes;
     return {{{dot(x, x), dot(y, y), dot(z, z)}, {dot(y, z), dot(z, x), dot(x, y)}},
             dot(x, cross(y, z))};

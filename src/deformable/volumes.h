@@ -6,6 +6,7 @@
 #include "collision/particles.h"
 #include "core/workers.h"
 #include "deformable/cells.h"
+#include "deformable/plasticity.h"
 #include "deformable/quadratics.h"
 #include "geometry/mesh.h"
 
@@ -63,7 +64,17 @@ struct Volumes {
     Quadratics quadratics;
     std::size_t first_covered = 0;  ///< The slots from here on are those that these stand in for.
     bool damps = false, any_stvk = false;
+    /// J: the distortion at which each material point yields, or empty if none does. Their blocks
+    /// are those of the linear tetrahedra, the cells, and each Gauss point of the quadratics.
+    std::vector<LaneFloats> yield_energies;
 
+    [[nodiscard]] bool yields() const { return !yield_energies.empty(); }
+    [[nodiscard]] std::size_t cell_points(std::size_t block) const {
+        return first_covered / block_size + block;
+    }
+    [[nodiscard]] std::size_t quadratic_points(std::size_t block, std::size_t gauss) const {
+        return cell_points(cells.blocks.size()) + gauss_points * block + gauss;
+    }
     [[nodiscard]] std::size_t slot_count() const { return tetrahedron_of_slot.size(); }
     [[nodiscard]] Tetrahedron points(std::size_t slot) const {
         const auto& corners = blocks[slot / block_size].points;
@@ -73,7 +84,8 @@ struct Volumes {
 };
 
 inline constexpr std::array painted_soft_fields{&SoftMaterial::density, &SoftMaterial::young,
-                                                &SoftMaterial::poisson, &SoftMaterial::damping};
+                                                &SoftMaterial::poisson, &SoftMaterial::damping,
+                                                &SoftMaterial::yield};
 
 /// m: from a tetrahedron's first corner to the others.
 inline Triad<double> edges_at(std::span<const Vec3> points, const Tetrahedron& corners) {
@@ -97,6 +109,27 @@ void add_volumes(const VolumeInput& input, std::span<const std::uint32_t> partic
 /// Fills in the stiffnesses, and adds to the masses (kg). `material` takes an index in the input.
 void set_materials(Volumes& volumes, FunctionRef<SoftMaterial(std::uint32_t)> material,
                    std::span<float> mass);
+
+/// Where a soft body's material is sampled.
+struct MaterialPoint {
+    std::size_t block = 0, lane = 0;  ///< As in `yield_energies`.
+    std::uint32_t tetrahedron = 0;    ///< Its index in the input: for a cell, that of its first.
+    std::size_t gauss = 0;
+    VolumeMaterial<double> material{};
+    Triad<double> deformation{};  ///< F, at the start of the pass.
+    Hourglass<double> modes{};    ///< Only a cell has them.
+    HourglassStiffness<double> stiffness{};
+
+    /// J.
+    [[nodiscard]] double energy(const PlasticState<double>& kept) const {
+        return volume_energy(material, volume_state(deformation * kept.recovery)) +
+               hourglass_energy(stiffness, elastic_modes(modes, deformation, kept.bent));
+    }
+};
+
+/// Visits those of these tetrahedra, by their indices in the input.
+void for_material_points(const Volumes& volumes, const Particles& particles, Range tetrahedra,
+                         FunctionRef<void(const MaterialPoint&)> visit);
 
 /// Of one slot, at the start of the pass, in double precision.
 VolumeState<double> state_of(const Volumes& volumes, const Particles& particles, std::size_t slot);

@@ -63,9 +63,7 @@ Integrals integrate(std::span<const Vec3> points, std::span<const Triangle> tria
 }
 
 /// Jacobi's method: each plane turn clears one product of inertia.
-PrincipalInertia principal_inertia(const Integrals& integrals) {
-    const Vec3 center = integrals.first / integrals.volume;
-    const Symmetric<double> spread = integrals.second - outer(center) * integrals.volume;
+std::array<Vec3, 3> principal_axes(const Symmetric<double>& spread) {
     const double trace = spread.diagonal.x + spread.diagonal.y + spread.diagonal.z;
     std::array<Vec3, 3> axes{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     for (int turn = 0; turn < 30; ++turn) {
@@ -78,6 +76,14 @@ PrincipalInertia principal_inertia(const Integrals& integrals) {
         v = v * std::cos(angle) - u * std::sin(angle);
         u = turned;
     }
+    return axes;
+}
+
+PrincipalInertia principal_inertia(const Integrals& integrals) {
+    const Vec3 center = integrals.first / integrals.volume;
+    const Symmetric<double> spread = integrals.second - outer(center) * integrals.volume;
+    const double trace = spread.diagonal.x + spread.diagonal.y + spread.diagonal.z;
+    const std::array<Vec3, 3> axes = principal_axes(spread);
     const auto moment = [&](const Vec3& axis) {
         return max(trace - dot(axis, spread * axis), 1e-9 * trace);
     };

@@ -25,6 +25,9 @@ Integrals integrate(const Shape& shape, const Placement& place);
 /// Negative if the triangles face inward.
 Integrals integrate(std::span<const Vec3> points, std::span<const Triangle> triangles);
 
+/// The eigenvectors of a matrix that is positive definite.
+std::array<Vec3, 3> principal_axes(const Symmetric<double>& spread);
+
 struct PrincipalInertia {
     Placement frame;  ///< At the centre of mass, along the principal axes.
     Vec3 moments;     ///< m^5.

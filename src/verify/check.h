@@ -85,6 +85,7 @@ Findings run_check(const Check& check, bool thorough = false,
 std::vector<Check> cloth_checks();
 std::vector<Check> fabric_checks();
 std::vector<Check> soft_checks();
+std::vector<Check> plasticity_checks();
 std::vector<Check> rigid_checks();
 std::vector<Check> water_checks();
 std::vector<Check> integrator_checks();

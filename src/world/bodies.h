@@ -73,6 +73,7 @@ struct ClothParts {
     std::vector<Vec3> moved_rest;       ///< m: the rest shape, if it is no longer the first.
     /// s: until all of `rest_scale` counts. Taken up at once, it would snap the cloth.
     double scaling_left = 0;
+    std::vector<Vec3f> creases;  ///< Radians: what each triangle's sides have kept; or empty.
     int layer = 0;
 };
 
@@ -99,6 +100,8 @@ struct SoftParts {
     double cell = 0, thickness = 0;       ///< m.
     bool maybe_crushed = true;            ///< It is new, or pins have just let it go.
     std::optional<Crush> crush;
+    /// For each Gauss point that a tetrahedron could have; or empty, if it has never yielded.
+    std::vector<PlasticState<float>> plastic;
 };
 
 /// Nor have these.
@@ -158,6 +161,26 @@ inline bool is_rescaled(const ClothMaterial& material) {
 inline bool is_reshaped(const Deformable& body) {
     return body.cloth() != nullptr &&
            (!body.cloth()->moved_rest.empty() || std::ranges::any_of(body.materials, is_rescaled));
+}
+
+/// Whether any of it can keep a deformation, or has.
+inline bool is_plastic(const Deformable& body) {
+    if (const SoftParts* soft = body.soft()) {
+        return !soft->plastic.empty() ||
+               std::ranges::any_of(soft->materials, [](const SoftMaterial& own) {
+                   return own.yield < never_yields;
+               });
+    }
+    return body.cloth() != nullptr &&
+           (!body.cloth()->creases.empty() ||
+            std::ranges::any_of(body.materials, [](const ClothMaterial& own) {
+                return own.crease < never_creases;
+            }));
+}
+
+/// Of a soft body, among all.
+inline Range tetrahedra_of(const Deformable& body) {
+    return {body.first_tetrahedron, body.first_tetrahedron + body.soft()->tetrahedra.size()};
 }
 
 struct ColliderBody : MeshBody {

@@ -30,16 +30,20 @@ void check_materials(std::string_view name, std::span<const ClothMaterial> mater
         check_range(name, "friction", material.friction, 0, 1e3);
         check_range(name, "sliding_friction", material.sliding_friction, 0, 1);
         check_range(name, "pressure", material.pressure, -1e15, 1e15);
+        check_range(name, "crease", material.crease, 1e-6, never_creases);
         for (const double scale : material.rest_scale)
             check_range(name, "rest_scale", scale, 0.01, 100);
     }
 }
 
-void check_rest_scale(const World::Data& world, std::string_view name,
-                      std::span<const ClothMaterial> materials) {
+void check_method(const World::Data& world, std::string_view name,
+                  std::span<const ClothMaterial> materials) {
     if (takes_only_springs(world.def.method) && std::ranges::any_of(materials, is_rescaled))
         fail("{}: this method takes cloth as springs, which have no rest_scale; choose newton",
              name);
+    if (world.def.method != Method::newton &&
+        std::ranges::min(materials, {}, &ClothMaterial::crease).crease < never_creases)
+        fail("{}: only the method newton can crease; choose that", name);
 }
 
 void check_cloth(const ClothDef& def) {
@@ -244,8 +248,8 @@ Result<ClothId> add_cloth(World& world, const ClothDef& def) {
     return attempt([&] {
         World::Data& data = world.data();
         check_cloth(def);
-        check_rest_scale(data, def.name,
-                         def.painted.empty() ? std::span(&def.material, 1) : def.painted);
+        check_method(data, def.name,
+                     def.painted.empty() ? std::span(&def.material, 1) : def.painted);
         return ClothId{add_deformable(data, make_cloth(def), def.pin_to), data.generation};
     });
 }
@@ -287,7 +291,7 @@ Result<void> set_material(World& world, ClothId id, std::span<const ClothMateria
         Deformable& cloth = find_body(id, data.generation, data.deformables);
         if (cloth.springs()) fail("{}: a body of springs has no fabric to change", cloth.name);
         check_materials(cloth.name, material, cloth.positions.size());
-        check_rest_scale(data, cloth.name, material);
+        check_method(data, cloth.name, material);
         if (std::ranges::equal(material, cloth.materials)) return;
         cloth.materials.assign(material.begin(), material.end());
         cloth.finish.friction = mean_friction(material);

@@ -37,18 +37,6 @@ void add_volume(const Deformable& body, std::uint32_t first_point, bool takes_ce
     }
 }
 
-/// The mean over a tetrahedron's corners.
-SoftMaterial material_of(const SoftParts& soft, std::size_t tetrahedron) {
-    if (soft.materials.size() == 1) return soft.materials[0];
-    SoftMaterial mean = soft.materials[soft.tetrahedra[tetrahedron][0]];
-    for (const auto field : painted_soft_fields) {
-        mean.*field = 0;
-        for (const std::uint32_t point : soft.tetrahedra[tetrahedron])
-            mean.*field += soft.materials[point].*field / 4;
-    }
-    return mean;
-}
-
 /// Numbers all points one body after another, lays them out, and tells each body of it.
 Model lay_out(std::span<Deformable> deformables, std::span<const float> rigid_sizes,
               bool takes_cells) {
@@ -156,6 +144,7 @@ void apply_cloth_materials(World::Data& world) {
         return own;
     };
     set_materials(engine.model.volumes, soft_material, engine.model.mass);
+    apply_plasticity(world);
     for (const Deformable& body : world.deformables) {
         if (!body.springs()) continue;
         for_particles(body, [&](std::uint32_t /*point*/, std::uint32_t particle) {
@@ -298,6 +287,17 @@ void build_engine(World::Data& world) {
 }
 
 }  // namespace
+
+SoftMaterial material_of(const SoftParts& soft, std::size_t tetrahedron) {
+    if (soft.materials.size() == 1) return soft.materials[0];
+    SoftMaterial mean = soft.materials[soft.tetrahedra[tetrahedron][0]];
+    for (const auto field : painted_soft_fields) {
+        mean.*field = 0;
+        for (const std::uint32_t point : soft.tetrahedra[tetrahedron])
+            mean.*field += soft.materials[point].*field / 4;
+    }
+    return mean;
+}
 
 void refresh_materials(World::Data& world) {
     Engine& engine = *world.engine;

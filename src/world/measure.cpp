@@ -58,27 +58,18 @@ Result<BodyMeasures> measure(World& world, ClothId id) {
         measure_motion(data, cloth, measures);
         if (cloth.soft()) {
             const Volumes& volumes = data.engine->model.volumes;
-            const Cells& cells = volumes.cells;
-            const auto is_own = [&](std::uint32_t tetrahedron) {
-                return tetrahedron - cloth.first_tetrahedron < cloth.soft()->tetrahedra.size();
-            };
-            for (std::size_t slot = 0; slot < cells.slot_count(); ++slot) {
-                if (is_own(cells.first_tetrahedra[slot]))
-                    measures.elastic += cell_energy(cells, data.engine->particles, slot);
-            }
-            for (std::size_t slot = 0; slot < volumes.quadratics.slot_count(); ++slot) {
-                if (is_own(volumes.quadratics.tetrahedra[slot]))
-                    measures.elastic +=
-                        quadratic_energy(volumes.quadratics, data.engine->particles, slot);
-            }
+            for_material_points(
+                volumes, data.engine->particles, tetrahedra_of(cloth),
+                [&](const MaterialPoint& point) {
+                    measures.elastic += point.energy(
+                        volumes.yields()
+                            ? data.engine->state.plastic[point.block].get<double>(point.lane)
+                            : PlasticState<double>());
+                });
             double volume = 0;
             for_slots(*data.engine, cloth, [&](std::size_t slot) {
                 const VolumeState<double> state = state_of(volumes, data.engine->particles, slot);
                 volume += volumes.sizes[slot] * volumes.filled[slot] * (1 + state.swelling);
-                if (slot >= volumes.first_covered) return;
-                measures.elastic += volume_energy(
-                    volumes.blocks[slot / block_size].material.get<double>(slot % block_size),
-                    state);
             });
             measures.volume = volume;
             return measures;
@@ -93,7 +84,11 @@ Result<BodyMeasures> measure(World& world, ClothId id) {
             if (model.sheets.triangle_of_slot[slot] - cloth.first_sheet >=
                 cloth.clean.triangles.size())
                 continue;
-            measures.elastic += elastic_energy(model, data.engine->particles, slot);
+            measures.elastic += elastic_energy(
+                model, data.engine->particles, slot,
+                model.sheets.creases()
+                    ? data.engine->state.creases[slot / block_size].get<double>(slot % block_size)
+                    : Vec3{});
         }
         return measures;
     });

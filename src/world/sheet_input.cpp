@@ -32,7 +32,8 @@ ClothMaterial painted_material(const Deformable& cloth, std::size_t clean_triang
     for (double Fabric::* field : {&Fabric::density, &Fabric::warp, &Fabric::weft, &Fabric::shear,
                                    &Fabric::compression, &Fabric::poisson, &Fabric::bend})
         mean.fabric.*field = mean_of([&](const ClothMaterial& own) { return own.fabric.*field; });
-    for (double ClothMaterial::* field : {&ClothMaterial::damping, &ClothMaterial::pressure})
+    for (double ClothMaterial::* field :
+         {&ClothMaterial::damping, &ClothMaterial::pressure, &ClothMaterial::crease})
         mean.*field = mean_of([&](const ClothMaterial& own) { return own.*field; });
     mean.fabric.weft_bend = mean_of(
         [](const ClothMaterial& own) { return own.fabric.weft_bend.value_or(own.fabric.bend); });
@@ -45,6 +46,8 @@ ClothMaterial painted_material(const Deformable& cloth, std::size_t clean_triang
     return mean;
 }
 
+}  // namespace
+
 ClothMaterial sheet_material(const Deformable& cloth, std::size_t clean_triangle) {
     ClothMaterial own =
         cloth.materials.size() > 1 ? painted_material(cloth, clean_triangle) : cloth.materials[0];
@@ -52,8 +55,6 @@ ClothMaterial sheet_material(const Deformable& cloth, std::size_t clean_triangle
     for (double& scale : own.rest_scale) scale += (1 - scale) * square(left) * (3 - 2 * left);
     return own;
 }
-
-}  // namespace
 
 std::vector<SheetTriangle> sheet_triangles(std::span<const Deformable> deformables) {
     std::vector<SheetTriangle> triangles;

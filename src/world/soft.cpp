@@ -59,7 +59,7 @@ void check_soft_mesh(std::string_view name, const SoftMesh& mesh) {
     }
 }
 
-void set_materials(Deformable& body, std::span<const SoftMaterial> materials) {
+void set_materials(Deformable& body, std::span<const SoftMaterial> materials, Method method) {
     if (materials.size() != 1)
         check_count(body.name, "material", materials.size(), body.given_points());
     for (const SoftMaterial& material : materials) {
@@ -68,6 +68,9 @@ void set_materials(Deformable& body, std::span<const SoftMaterial> materials) {
         check_range(body.name, "poisson", material.poisson, 0, 0.499);
         check_range(body.name, "damping", material.damping, 0, 1e3);
         check_range(body.name, "friction", material.friction, 0, greatest_friction);
+        check_range(body.name, "yield", material.yield, 1e-3, never_yields);
+        if (material.yield < never_yields && method != Method::newton)
+            fail("{}: only the method newton can yield; choose that", body.name);
     }
     body.soft()->materials.assign(materials.begin(), materials.end());
     body.materials.assign(materials.size(), {});
@@ -200,7 +203,7 @@ Deformable make_soft(const SoftDef& def, Method method) {
         body.pins.push_back(
             {pin.point, pin.weight, body.positions[pin.point], body.positions[pin.point]});
     if (method == Method::newton) add_middles(body);
-    set_materials(body, def.painted.empty() ? std::span(&def.material, 1) : def.painted);
+    set_materials(body, def.painted.empty() ? std::span(&def.material, 1) : def.painted, method);
     body.finish = checked_finish({def.name,
                                   def.material_name,
                                   body.finish.friction,
@@ -257,7 +260,7 @@ Result<void> set_material(World& world, SoftId id, std::span<const SoftMaterial>
     return attempt([&] {
         Deformable& body = world.data().deformables[as_cloth(world, id).index];
         if (std::ranges::equal(material, body.soft()->materials)) return;
-        set_materials(body, material);
+        set_materials(body, material, world.data().def.method);
         if (world.data().engine) world.data().engine->materials_changed = true;
     });
 }

@@ -9,8 +9,10 @@ namespace {
 void transfer_body(Deformable& body, Archive& archive) {
     archive(body.finish.friction, body.materials, body.pins, body.leashes, body.hand, body.forces);
     if (ClothParts* cloth = body.cloth())
-        archive(cloth->stitches, cloth->sewing_left, cloth->scaling_left, cloth->moved_rest);
-    if (SoftParts* soft = body.soft()) archive(soft->materials, soft->maybe_crushed, soft->crush);
+        archive(cloth->stitches, cloth->sewing_left, cloth->scaling_left, cloth->moved_rest,
+                cloth->creases);
+    if (SoftParts* soft = body.soft())
+        archive(soft->materials, soft->maybe_crushed, soft->crush, soft->plastic);
 }
 
 void transfer_collider(ColliderBody& body, Archive& archive) {

@@ -286,6 +286,7 @@ void run_pass(World::Data& world, const Interval& interval, Pass pass, bool orig
         add_incidents(world, report.incidents);
     }
     commit(world);
+    keep_plastic_flow(world);
     ease_crushed_bodies(world, interval.duration);
 }
 

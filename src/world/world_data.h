@@ -161,6 +161,8 @@ struct World::Data {
 void ensure_engine(World::Data& world);
 /// Only the latter, from within a step.
 void refresh_materials(World::Data& world);
+/// The mean over a tetrahedron's corners.
+SoftMaterial material_of(const SoftParts& soft, std::size_t tetrahedron);
 
 // sheet_input.cpp
 /// Those of all the cloth, with the bodies' points numbered one body after another.
@@ -170,6 +172,7 @@ bool take_up_rest_scales(World::Data& world, double duration);
 /// Gives the model's triangles their present rest shapes and materials, and its points their
 /// masses.
 void apply_sheet_materials(World::Data& world, const std::vector<bool>& pinned);
+ClothMaterial sheet_material(const Deformable& cloth, std::size_t clean_triangle);
 
 // cuts.cpp
 /// Makes the jumps that are due before a step of so many seconds, and lists them.
@@ -288,6 +291,12 @@ void build_classic_model(World::Data& world);
 // crushed.cpp
 void find_crushed_bodies(World::Data& world);
 void ease_crushed_bodies(World::Data& world, double duration);
+
+// plastic_flow.cpp
+/// Tells the engine where the bodies yield and crease, and what they have kept so far.
+void apply_plasticity(World::Data& world);
+/// After a pass: what has flowed becomes the rest shape.
+void keep_plastic_flow(World::Data& world);
 
 // water_coupling.cpp
 /// Has new water make room for what starts in it.

@@ -32,30 +32,40 @@ BendingResponse<Wide> response_of(const ElementSet& elements, std::size_t block,
 
 HWY_FLATTEN Energy find_moments(const ElementSet& elements, Range blocks) {
     ElementState& state = elements.view.state;
+    const Sheets& sheets = elements.view.model.sheets;
     Wide stored = 0.0F, lost = 0.0F;
     for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
-        const HingeBlock& hinges = elements.view.model.sheets.hinges[block];
+        const HingeBlock& hinges = sheets.hinges[block];
         for (std::size_t lane = 0; lane < block_size; lane += width) {
             const auto sides = triangle_sides(present_edges(elements.view, block, lane));
             const Wide3 normal = load(&state.normals[block * block_size + lane]).xyz;
+            Wide3 rest = load(hinges.rest_angle, lane);
+            if (sheets.creases()) rest += load(state.creases[block], lane);
+            const std::array rests{rest.x, rest.y, rest.z};
             const auto angle_at = [&](std::size_t side) HWY_ATTR {
                 const Wide3 other = gather(state.normals.data(), hinges.slot[side], lane).xyz *
                                     load(hinges.facing.fields[side], lane);
-                return wrap_angle(hinge_angle(normal, other, sides[side]) -
-                                  load(hinges.rest_angle.fields[side], lane));
+                return wrap_angle(hinge_angle(normal, other, sides[side]) - rests[side]);
             };
             const Wide3 angles{angle_at(0), angle_at(1), angle_at(2)};
             const Wide3 turned = angles - load(state.last_angle[block], lane);
             const Wide3 change{wrap_angle(turned.x), wrap_angle(turned.y), wrap_angle(turned.z)};
             const auto [scale, rate] = response_of(elements, block, lane);
             const Symmetric<Wide> stiffness = load(hinges.stiffness, lane);
-            const Wide3 elastic = stiffness * angles, viscous = stiffness * change * rate;
+            const Wide3 viscous = stiffness * change * rate;
+            Wide3 elastic = stiffness * angles;
+            if (sheets.creases()) {
+                const RadialReturn<Wide> flow = radial_return(
+                    dot(angles, elastic) * 0.5F, load(sheets.crease_energies[block], lane));
+                elastic = elastic * flow.scale;
+                stored += flow.excess * 2.0F;
+            }
             stored += dot(angles, elastic);
             lost += dot(change, viscous);
             store(angles, state.angle[block], lane);
             store((elastic + viscous) * scale, state.moments[block], lane);
-            store(fold_tension(angles + load(hinges.rest_angle, lane), load(hinges.separate, lane)),
-                  state.folds[block], lane);
+            store(fold_tension(angles + rest, load(hinges.separate, lane)), state.folds[block],
+                  lane);
         }
     }
     return {sum_of(stored) / 2, sum_of(lost) / 2};

@@ -48,11 +48,12 @@ void scatter_stresses(const Stresses& stresses, const QuadraticBlock& block, Flo
 
 using Diagonals = std::array<Symmetric<Wide>, quadratic_nodes>;
 
-void add_diagonals(const VolumeHessian<Wide>& hessian, const NodeVectors& slopes, Diagonals& sums,
-                   std::size_t lane) {
+void add_diagonals(const VolumeHessian<Wide>& hessian, const NodeVectors& slopes,
+                   const Triad<Wide>* recovery, Diagonals& sums, std::size_t lane) {
     Wide3 first{};
     for (std::size_t k = 1; k < quadratic_nodes; ++k) {
-        const Wide3 slope = load(slopes[k - 1], lane);
+        Wide3 slope = load(slopes[k - 1], lane);
+        if (recovery != nullptr) slope = transposed(*recovery) * slope;
         sums[k] = sums[k] + hessian.diagonal(slope);
         first -= slope;
     }
@@ -73,20 +74,32 @@ HWY_FLATTEN Energy add_quadratic_forces(const ElementSet& elements, const Evalua
             Stresses stresses;
             Diagonals diagonals{};
             for (std::size_t gauss = 0; gauss < gauss_points; ++gauss) {
-                const VolumeElement<Wide> element = material_point(
-                    load(own.material, lane), deformation_at(edges, own.slopes[gauss], lane),
-                    volumes.any_stvk);
-                const Wide rate = element.material.damping * elements.frequency;
+                const std::size_t points = volumes.quadratic_points(block, gauss);
+                Triad<Wide> deformation = deformation_at(edges, own.slopes[gauss], lane);
+                PlasticState<Wide> kept;
+                if (volumes.yields()) {
+                    kept = load(history.plastic[points], lane);
+                    deformation = deformation * kept.recovery;
+                }
+                VolumeElement<Wide> element =
+                    material_point(load(own.material, lane), deformation, volumes.any_stvk);
+                const Wide rate = element.material.damping * elements.frequency * kept.damps;
                 const Symmetric<Wide> last = load(history.last_gauss_strain[block][gauss], lane);
-                stresses[gauss] =
-                    scaled(element.gradient() + element.viscous(last, rate), Wide(-1.0F));
-                stored += volume_energy(element.material, element.state);
+                const Triad<Wide> viscous = element.viscous(last, rate);
                 lost += hooke_energy(element.material, element.state.strain - last) * rate;
                 store(element.state.strain, history.gauss_strain[block][gauss], lane);
+                if (volumes.yields())
+                    stored +=
+                        element.yield(load(volumes.yield_energies[points], lane) * kept.hardening)
+                            .excess;
+                stored += volume_energy(element.material, element.state);
+                stresses[gauss] = scaled(element.gradient() + viscous, Wide(-1.0F));
+                if (volumes.yields()) stresses[gauss] = stresses[gauss] * transposed(kept.recovery);
                 if (out.edges == nullptr) continue;
                 const VolumeHessian<Wide> hessian(element.material, element.state, rate);
                 store(hessian.tangent(), history.gauss_tangents[block][gauss], lane);
-                add_diagonals(hessian, own.slopes[gauss], diagonals, lane);
+                add_diagonals(hessian, own.slopes[gauss],
+                              volumes.yields() ? &kept.recovery : nullptr, diagonals, lane);
             }
             scatter_stresses(stresses, own, out.forces, lane);
             for (std::size_t k = 0; out.edges != nullptr && k < quadratic_nodes; ++k)
@@ -98,15 +111,24 @@ HWY_FLATTEN Energy add_quadratic_forces(const ElementSet& elements, const Evalua
 
 HWY_FLATTEN void multiply_quadratics(const ElementSet& elements, const Float4* direction,
                                      Float4* product, Range blocks) {
+    const Volumes& volumes = elements.view.model.volumes;
     for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
-        const QuadraticBlock& own = elements.view.model.volumes.quadratics.blocks[block];
+        const QuadraticBlock& own = volumes.quadratics.blocks[block];
         for (std::size_t lane = 0; lane < block_size; lane += width) {
             const AtNodes edges = differences(direction, own, lane);
             Stresses stresses;
             for (std::size_t gauss = 0; gauss < gauss_points; ++gauss) {
                 const VolumeTangent<Wide> tangent =
                     load(elements.view.state.gauss_tangents[block][gauss], lane);
-                stresses[gauss] = tangent(deformation_at(edges, own.slopes[gauss], lane));
+                const Triad<Wide> change = deformation_at(edges, own.slopes[gauss], lane);
+                if (!volumes.yields()) {
+                    stresses[gauss] = tangent(change);
+                    continue;
+                }
+                const Triad<Wide> recovery =
+                    load(elements.view.state.plastic[volumes.quadratic_points(block, gauss)], lane)
+                        .recovery;
+                stresses[gauss] = tangent(change * recovery) * transposed(recovery);
             }
             scatter_stresses(stresses, own, product, lane);
         }

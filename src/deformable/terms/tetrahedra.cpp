@@ -26,7 +26,8 @@ void add_blocks(const VolumeHessian<Wide>& hessian, const Triad<Wide>& slopes, E
     }
 }
 
-HWY_FLATTEN Energy add_tetrahedra(const ElementSet& elements, const Evaluation& out, Range blocks) {
+template <bool yields>
+Energy add_elements(const ElementSet& elements, const Evaluation& out, Range blocks) {
     const ModelView& view = elements.view;
     const Volumes& volumes = view.model.volumes;
     Wide stored = 0.0F, lost = 0.0F;
@@ -37,20 +38,33 @@ HWY_FLATTEN Energy add_tetrahedra(const ElementSet& elements, const Evaluation& 
         prefetch(view.state.volume_edges, next);
         if (out.edges != nullptr) prefetch(out.edges->of_tetrahedra, next);
         for (std::size_t lane = 0; lane < block_size; lane += width) {
-            const VolumeElement<Wide> element(
-                load(own.material, lane), load(own.shape, lane), load(own.slopes, lane),
+            VolumeMaterial<Wide> material = load(own.material, lane);
+            VolumeShape<Wide> shape = load(own.shape, lane);
+            Triad<Wide> slopes = load(own.slopes, lane);
+            Wide limit = 0.0F;
+            if (yields) {
+                const PlasticState<Wide> kept = load(view.state.plastic[block], lane);
+                slopes = transposed(kept.recovery) * slopes;
+                shape = shape_of(slopes);
+                limit = load(volumes.yield_energies[block], lane) * kept.hardening;
+                material.damping = material.damping * kept.damps;
+            }
+            VolumeElement<Wide> element(
+                material, shape, slopes,
                 load(view.state.volume_edges[block], lane) +
                     gather_edges(view.particles.shift.data(), own, lane).edges,
                 volumes.any_stvk);
-            stored += volume_energy(element.material, element.state);
-            Triad<Wide> total = element.gradient();
+            Triad<Wide> total{};
             const Wide rate = element.material.damping * elements.frequency;
             if (volumes.damps) {
                 const Symmetric<Wide> last = load(view.state.last_volume_strain[block], lane);
                 store(element.state.strain, view.state.volume_strain[block], lane);
-                total = total + element.viscous(last, rate);
+                total = element.viscous(last, rate);
                 lost += hooke_energy(element.material, element.state.strain - last) * rate;
             }
+            if (yields) stored += element.yield(limit).excess;
+            stored += volume_energy(element.material, element.state);
+            total = element.gradient() + total;
             const std::array<Wide3, 4> gradients = for_corners(total);
             for (std::size_t k = 0; k < 4; ++k)
                 scatter_add(-gradients[k], out.forces, own.points[k], lane);
@@ -60,6 +74,13 @@ HWY_FLATTEN Energy add_tetrahedra(const ElementSet& elements, const Evaluation& 
         }
     }
     return {sum_of(stored), sum_of(lost)};
+}
+
+HWY_FLATTEN Energy add_tetrahedra(const ElementSet& elements, const Evaluation& out, Range blocks) {
+    const Volumes& volumes = elements.view.model.volumes;
+    return volumes.yields() && blocks.begin < volumes.first_covered / block_size
+               ? add_elements<true>(elements, out, blocks)
+               : add_elements<false>(elements, out, blocks);
 }
 
 }  // namespace

@@ -96,6 +96,9 @@ NodeType cloth_node() {
                                "Shrinks or grows the rest shape: one number, or [warp, weft]. The "
                                "cloth keeps its mass.",
                                "1", 2),
+            material_parameter(
+                "crease", "1/m", {1e-6, never_creases},
+                "The curvature past which a fold stays: paper has about 100. By default, never."),
             material_parameter("max_distance", "m", {0, any_distance},
                                "No point strays further than this from its place in the moving "
                                "input, unless a collider is in the way. By default, no limit."),

@@ -1,3 +1,5 @@
+#include <rumple/soft.h>
+
 #include "graph/common_parameters.h"
 #include "graph/simulation/pins.h"
 #include "graph/simulation/soft_role.h"
@@ -34,6 +36,9 @@ NodeType soft_node() {
             material_parameter("poisson", "", {0, 0.499},
                                "How much it narrows as it stretches. Near 0.5 it keeps its volume.",
                                "0.45"),
+            material_parameter(
+                "yield", "Pa", {1e-3, never_yields},
+                "The von Mises stress past which a deformation stays. By default, never."),
             {.name = "model",
              .kind = Kind::choice,
              .choices = {"neo_hookean", "stvk"},

@@ -153,9 +153,9 @@ private:
     [[nodiscard]] std::vector<SoftMaterial> materials_at(const Object& input, double time) const {
         using Field = std::pair<std::string_view, double SoftMaterial::*>;
         constexpr std::array fields{
-            Field{"density", &SoftMaterial::density}, Field{"young", &SoftMaterial::young},
-            Field{"poisson", &SoftMaterial::poisson}, Field{"damping", &SoftMaterial::damping},
-            Field{"friction", &SoftMaterial::friction}};
+            Field{"density", &SoftMaterial::density},   Field{"young", &SoftMaterial::young},
+            Field{"poisson", &SoftMaterial::poisson},   Field{"damping", &SoftMaterial::damping},
+            Field{"friction", &SoftMaterial::friction}, Field{"yield", &SoftMaterial::yield}};
         SoftMaterial whole{.model = arguments_->choice<SoftModel>("model")};
         for (const auto& [name, field] : fields) {
             if (arguments_->find<Curve>(name)) whole.*field = arguments_->number(name, time);

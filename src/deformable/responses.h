@@ -98,6 +98,19 @@ RUMPLE_INLINE std::array<Vector3<T>, 4> for_corners(const Triad<T>& three) {
     return {-(three.x + three.y + three.z), three.x, three.y, three.z};
 }
 
+/// Over mu: the distortion at a strain of about an eighth.
+inline constexpr float most_distortion = 0.02F;
+
+/// Past that much in one pass, s grows again with the distortion, until it is 1. Otherwise a blow
+/// would turn an element inside out, and so would any load on one that can flow no further.
+template <class T>
+RUMPLE_INLINE RadialReturn<T> bounded_return(const T& distortion, const T& limit, const T& mu) {
+    const T one(1.0F), most = mu * T(most_distortion) + T(1e-30F);
+    const auto [least, excess] = radial_return(min(distortion, most), limit);
+    const T growth = min(max(distortion / most, one), one / max(least, T(1e-6F)));
+    return {least * growth, excess - least * most * (growth * growth - one) * T(0.5F)};
+}
+
 /// A tetrahedron as it now is.
 template <class T>
 struct VolumeElement {
@@ -124,7 +137,7 @@ struct VolumeElement {
     /// Softens it as far as its distortion passes the `limit`. `more` is that of hourglass modes.
     RUMPLE_INLINE RadialReturn<T> yield(const T& limit, const T& more = T(0.0F)) {
         const RadialReturn<T> flow =
-            radial_return(distortion_energy(material, state) + more, limit);
+            bounded_return(distortion_energy(material, state) + more, limit, material.mu);
         material = softened(material, flow.scale);
         elastic.shear = scaled(elastic.shear, flow.scale);
         elastic.bulk = material.lambda + material.mu * (T(1.0F) - material.stvk);

@@ -86,6 +86,30 @@ TEST(ThinTetrahedra, ALimbOfAThickBodyBendsAndTheBodyStaysLinear) {
     EXPECT_LT(soft.quadratics.size(), soft.tetrahedra.size() / 10);
 }
 
+TEST(Tetrahedra, ThickOrThinTheyYieldAtTheStressThatIsGiven) {
+    for (const std::uint32_t across : {1U, 6U}) {
+        World world = World::create({.gravity = {}, .drag = 25, .threads = 1}).value();
+        const SoftMesh mesh = block({6, across, across});
+        std::vector<Vec3> now = mesh.points;
+        // An even stretch of 20%, at constant volume. Its von Mises stress is 3 mu times its
+        // strain.
+        for (Vec3& point : now) point = row_product(point, {1.2, 1 / sqrt(1.2), 1 / sqrt(1.2)});
+        std::vector<Pin> pins;
+        for (std::uint32_t k = 0; k < now.size(); ++k) pins.push_back({k});
+        const SoftId id = add_soft(world, {.mesh = mesh,
+                                           .positions = now,
+                                           .material = {.young = 2.9e5, .yield = 1.5e4},
+                                           .pins = pins})
+                              .value();
+        for (int frame = 0; frame < 30; ++frame) {
+            step(world, 1.0 / 60).value();
+            set_pin_weights(world, id, std::vector(pins.size(), frame < 3 ? 1.0 : 0.0)).value();
+        }
+        read_positions(world, id, now).value();
+        EXPECT_NEAR((now[6].x - now[0].x) / 0.12, 1.2 * std::exp(-0.05), 0.015) << across;
+    }
+}
+
 TEST(ThinTetrahedra, TheGivenPinsMoveAndLetGoOfAllThatIsBetweenThem) {
     Cantilever beam(block({4, 1, 1}), 0.02, {.young = 1e7});
     std::vector<Vec3> targets;

@@ -12,6 +12,15 @@ constexpr double least_flow = 1e-3;
 /// J: beyond any distortion, and within single precision.
 constexpr double never_reached = 1e25;
 
+/// In cells: a mode of this size bends one to a radius of about three. With more, a cell folds over
+/// at constant F, and the surface in it loses its volume.
+constexpr double most_bent = 0.6;
+
+void bound_modes(Hourglass<double>& modes, double most) {
+    for (Vec3* mode : {&modes.xy, &modes.yz, &modes.zx, &modes.xyz})
+        *mode = *mode * (most / max(length(*mode), most));
+}
+
 /// Calls visit(slot, the index of its clean triangle).
 template <class Visit>
 void for_sheet_slots(const Sheets& sheets, const Deformable& cloth, const Visit& visit) {
@@ -103,7 +112,9 @@ bool keep_flow(Engine& engine, Deformable& body) {
                     .scale;
             const bool flows = scale < 1 - least_flow;
             if (std::exchange(kept.damps, 1) == 1 && !flows) return;
-            block.set(point.lane, flows ? after_flow(kept, point.deformation, modes, scale) : kept);
+            if (flows) kept = after_flow(kept, point.deformation, modes, scale);
+            bound_modes(kept.bent, most_bent * body.soft()->cell);
+            block.set(point.lane, kept);
             body.soft()->plastic.resize(gauss_points * body.soft()->tetrahedra.size());
             body.soft()->plastic[index_of(body, point)] = block.get(point.lane);
             any = true;

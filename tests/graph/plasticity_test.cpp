@@ -30,8 +30,9 @@ TEST_P(Plastic, ClayKeepsItsDentAndItsVolumeAndGainsNoEnergy) {
 TEST(PaintedYield, OnlyTheWeakHalfOfABarStaysLonger) {
     Play shot(scene_of(R"(
         "bar": {"type": "box", "size": [1, 0.1, 0.1], "points": [21, 2, 2]},
-        "pulled": {"type": "transform", "in": "bar", "scale": {"keys": [[0, [1, 1, 1]], [0.5, [1.1, 1, 1]]]}},
-        "body": {"type": "soft", "in": "pulled", "young": 1e6, "yield": {"formula": "x > 0.01 ? 3e4 : 1e6"},
+        "paint": {"type": "attribute", "in": "bar", "name": "weak", "value": "x > 0.01"},
+        "pulled": {"type": "transform", "in": "paint", "scale": {"keys": [[0, [1, 1, 1]], [0.5, [1.1, 1, 1]]]}},
+        "body": {"type": "soft", "in": "pulled", "young": 1e6, "yield": {"formula": "weak ? 3e4 : 1e6"},
                  "pin": {"where": "abs(x) > 0.499"}, "pin_release": 0.6},
         "sim": {"type": "simulate", "in": "body", "gravity": [0, 0, 0], "drag": 20})"));
     const std::vector<Vec3> first = shot.points("body");
@@ -40,6 +41,19 @@ TEST(PaintedYield, OnlyTheWeakHalfOfABarStaysLonger) {
     const double x = shot.points("body").at(middle - first.begin()).x;
     EXPECT_NEAR(x - shot.bounds("body").low.x, 0.5, 0.003);
     EXPECT_GT(shot.bounds("body").high.x - x, 0.55);
+}
+
+TEST(Wire, OneCellThickKeepsAllOfItsBendButTheElasticPart) {
+    Play shot(scene_of(R"j(
+        "wire": {"type": "box", "size": [0.4, 0.02, 0.02], "points": [21, 2, 2]},
+        "bent": {"type": "expression", "in": "wire", "x": "(1 / (min(8 * t, 4) + 1e-3) - y) * sin((min(8 * t, 4) + 1e-3) * x)",
+                 "y": "(1 - (1 - (min(8 * t, 4) + 1e-3) * y) * cos((min(8 * t, 4) + 1e-3) * x)) / (min(8 * t, 4) + 1e-3)"},
+        "body": {"type": "soft", "in": "bent", "young": 1e7, "yield": 4e4, "cell": 0.02, "pin": {"where": "x < 1"}, "pin_release": 0.6},
+        "sim": {"type": "simulate", "in": "body", "gravity": [0, 0, 0], "drag": 30})j"));
+    shot.until(1.2);
+    // A square section is wholly plastic under the moment of the curvature 3 yield / (E depth).
+    const double kept = 4 - 3 * 4e4 / (1e7 * 0.02), rise = (1 - std::cos(0.2 * kept)) / kept;
+    EXPECT_NEAR(shot.bounds("body").size().y - 0.017, rise, 0.1 * rise);
 }
 
 TEST(Creases, KeepPaperCrumpledThatWouldSpringOpen) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace rumple {
 
@@ -46,6 +47,9 @@ std::span<const FabricPreset> fabric_presets();
 /// A `crease` that is never reached.
 inline constexpr double never_creases = 1e9;
 
+/// A `tear` that is never reached.
+inline constexpr double never_tears = 1e9;
+
 /// All that may vary over a cloth, and from step to step.
 struct ClothMaterial {
     Fabric fabric;
@@ -59,6 +63,9 @@ struct ClothMaterial {
     std::array<double, 2> rest_scale{1, 1};
     /// 1/m: the curvature past which a fold stays, under Method::newton.
     double crease = never_creases;
+    /// The strain at which it parts, under Method::newton. It does so between steps, so those
+    /// should be short: about 1/240 s.
+    double tear = never_tears;
     bool operator==(const ClothMaterial&) const = default;
 };
 
@@ -80,6 +87,8 @@ struct ClothDef {
     std::string_view name = "cloth";  ///< For messages.
     std::span<const Vec3> positions;  ///< m. Copied, like every array here.
     std::span<const Triangle> triangles;
+    /// For each triangle, the number of its polygon, which no tear crosses. Empty: each is its own.
+    std::span<const std::uint32_t> polygons;
     std::span<const Vec3> rest;  ///< m, for each point: the shape with no stress. Empty: as given.
     /// For each triangle, in the rest shape. Empty or zero: as near the X axis as it can lie.
     std::span<const Vec3> warp_directions;
@@ -123,7 +132,17 @@ inline constexpr double any_distance = 1e6;
 Result<void> set_max_distance(World& world, ClothId id, std::span<const Vec3> centers,
                               std::span<const double> distances);
 
-/// Fills one entry for each point of the definition, in its order.
+/// A point that tearing splits keeps its index on one side, and its copies follow all of the
+/// definition's points. What sets a value for each point may leave the copies out.
+struct ClothTopology {
+    std::vector<Triangle> triangles;     ///< Those of the definition, with their present corners.
+    std::vector<std::uint32_t> sources;  ///< For each point, the definition's that it comes from.
+    std::vector<std::uint32_t> welded;   ///< For each point, the one that it moves as.
+};
+
+Result<ClothTopology> read_topology(const World& world, ClothId id);
+
+/// Fills one entry for each point of the definition, in its order, and then for each copy.
 Result<void> read_positions(const World& world, ClothId id, std::span<Vec3> positions);
 Result<void> read_velocities(const World& world, ClothId id, std::span<Vec3> velocities);
 

@@ -10,7 +10,10 @@ from . import _core
 
 
 class Body:
-    """A mesh, with its input's points, their order, its faces and its UVs. The arrays are yours."""
+    """A mesh, with its input's points, their order, its faces and its UVs. The arrays are yours.
+
+    Cloth that has torn has copies of some points after those.
+    """
 
     def __init__(self, name: str, frame: _core.Frame, index: int) -> None:
         self.name = name

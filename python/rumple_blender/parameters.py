@@ -17,6 +17,8 @@ OVERRIDABLE = {"override": {"LIBRARY_OVERRIDABLE"}}
 
 # These come from the pin group, the loose edges and the scene's gravity.
 FROM_BLENDER = {"pin", "seams", "gravity"}
+# A bake is played from a point cache, which cannot gain points.
+NOT_OFFERED = {"tear"}
 # In Blender an object is one rigid body, however many pieces it has.
 BLENDER_DEFAULTS = {"compound": True}
 SIGNS = str.maketrans({"*": "·", "^": "", "2": "²", "3": "³"})
@@ -76,7 +78,7 @@ def parameters_of(node_type: dict[str, Any]) -> list[Parameter]:
     return [
         Parameter(name, facts, {each: given[name] for each, given in fabrics if name in given})
         for name, facts in node_type["parameters"].items()
-        if name not in FROM_BLENDER and facts["type"] != "group"
+        if name not in FROM_BLENDER | NOT_OFFERED and facts["type"] != "group"
     ]
 
 

@@ -57,7 +57,8 @@ public:
                     return Instance{std::move(read.mesh), read.placing};
                 };
                 body.parts.push_back({nature_of(part.look.substance),
-                                      paint_of(part.look, colors[shot_.bodies.size()]), at});
+                                      paint_of(part.look, colors[shot_.bodies.size()]), at,
+                                      part.look.tears});
             }
             shot_.bodies.push_back(std::move(body));
         }
@@ -121,6 +122,12 @@ private:
 std::unique_ptr<Output> open_geometry(const std::filesystem::path& path, const ShotStart& start,
                                       Warn warn) {
     if (holds_one_frame(path)) return open_meshes(path, start.scene.frames);
+    if (const graph::Object* cloth = graph::find_tearing(start.first.surfaces);
+        cloth != nullptr && (is_point_cache(path) || extension_of(path) == ".glb"))
+        fail(
+            "{}: the cloth {} gains points as it tears, which this kind of file cannot hold; "
+            "write .usd, .usda or .usdc, or a sequence such as shot.####.obj or shot.####.ply",
+            graph::printable(path.string()), graph::quote(cloth->name));
     if (is_point_cache(path))
         return std::make_unique<PointCacheOutput>(path, start.scene, start.first);
     return std::make_unique<AnimationOutput>(path, start, std::move(warn));

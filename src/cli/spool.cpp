@@ -1,5 +1,6 @@
 #include "cli/spool.h"
 
+#include "geometry/torn_mesh.h"
 #include "graph/parts.h"
 
 namespace rumple::cli {
@@ -31,9 +32,10 @@ void Spool::write(const graph::Frame& frame) {
         if (part.mesh != latest.mesh && (depths || part.mesh->points != latest.mesh->points)) {
             latest = {part.mesh, points_.size()};
             points_.append(std::span(part.mesh->points));
+            if (part.look.tears) points_.append(std::span(part.mesh->faces->corners));
             if (depths) points_.append(std::span(*depths));
         }
-        const Entry entry{part.look, part.placing, latest.points};
+        const Entry entry{part.look, part.placing, latest.points, part.mesh->points.size()};
         entries_.append(std::span(&entry, 1));
     }
 }
@@ -45,10 +47,20 @@ graph::Part Spool::read_part(int index, std::size_t part) {
     Latest& latest = latest_[part];
     if (latest.points != entry.points) {
         Mesh mesh = *found.mesh;
+        mesh.points.resize(entry.point_count);
         points_.read(entry.points, std::span(mesh.points));
+        const std::uint64_t after_points = entry.points + sizeof(Vec3) * entry.point_count;
+        if (entry.look.tears) {
+            std::vector<std::uint32_t> corners(mesh.faces->corners.size());
+            points_.read(after_points, std::span(corners));
+            const std::shared_ptr<const Faces>& last = latest.mesh->faces;
+            mesh = torn_mesh(*found.mesh,
+                             corners == last->corners ? last : with_corners(*mesh.faces, corners),
+                             std::move(mesh.points));
+        }
         if (graph::water_depths(found)) {
             std::vector<double> depths(mesh.points.size());
-            points_.read(entry.points + sizeof(Vec3) * depths.size(), std::span(depths));
+            points_.read(after_points, std::span(depths));
             mesh.attributes[graph::water_depth] =
                 std::make_shared<std::vector<double>>(std::move(depths));
         }

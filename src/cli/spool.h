@@ -8,6 +8,7 @@ namespace rumple::cli {
 
 /// All frames have the same surfaces, parts and faces, as a graph's do. Points are stored only
 /// when they change, and attributes stay those of the first frame, but for the depth of water.
+/// A part that tears has its corners stored with its points.
 class Spool {
 public:
     void write(const graph::Frame& frame);
@@ -25,6 +26,7 @@ private:
         graph::Look look;
         Affine placing;
         std::uint64_t points = 0;  ///< Where they start, unless they are the first frame's.
+        std::size_t point_count = 0;
     };
     struct Latest {
         std::shared_ptr<const Mesh> mesh;

@@ -11,6 +11,8 @@
 #include "graph/cache/shot_cache.h"
 #include "graph/cook.h"
 #include "graph/hints.h"
+#include "graph/parts.h"
+#include "graph/simulation/cloth_role.h"
 #include "graph/simulation/pins.h"
 #include "graph/simulation/simulation.h"
 #include "graph/wiring.h"
@@ -344,7 +346,9 @@ private:
             const WiredNode& node = wiring.nodes[index];
             input_moves |= node.arguments->moves();
             for (const std::size_t source : node.sources) {
-                input_moves |= caches[source].moves || wiring.nodes[source].after_simulation;
+                // Cloth parts only between steps, so it needs them as often as moving input does.
+                input_moves |= caches[source].moves || wiring.nodes[source].after_simulation ||
+                               std::ranges::any_of(caches[source].output->outline(), is_tearable);
             }
             substeps = std::gcd(substeps, node.arguments->integer("substeps"));
         }
@@ -445,7 +449,14 @@ private:
         }
         cache.output = node.arguments->about({}, [&] {
             cook.input = Stream(std::span<const Stream>(cook.inputs));
-            return node.arguments->type().cook(cook);
+            const NodeType& type = node.arguments->type();
+            if (clock.frame == 0 && type.timing != Timing::any_time && !type.follows_tears) {
+                for (const std::size_t source : node.sources) {
+                    if (wiring.nodes[source].after_simulation)
+                        refuse_tears(caches[source].output->outline());
+                }
+            }
+            return type.cook(cook);
         });
         cache.time = clock.time();
         cache.moves = cook.moves;

@@ -39,8 +39,11 @@ struct NodeType {
     Inputs inputs = Inputs::some;
     Timing timing = Timing::any_time;
     bool needs_no_wire = false;  ///< Whether it takes effect even if the output does not use it.
+    /// Whether it takes a cloth that tears, though it is not cooked at `any_time`.
+    bool follows_tears = false;
     std::vector<Parameter> parameters;
     /// Its objects, their parts and their faces are the same at every time; only values change.
+    /// The one exception is a part whose Look `tears`.
     Stream (*cook)(Cook&) = nullptr;
     /// From its inputs', so that a scene that is too large is refused before any of it is made.
     /// Without this, geometry and simulations promise nothing, and other nodes all of their input.

@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "geometry/merge.h"
 #include "graph/names.h"
+#include "graph/value.h"
 
 namespace rumple::graph {
 
@@ -83,6 +84,21 @@ std::vector<double> joined_attribute(std::span<const Part> parts, std::string_vi
 bool has_attribute(std::span<const Part> parts, std::string_view name) {
     return std::ranges::any_of(
         parts, [&](const Part& part) { return part.mesh->attributes.contains(name); });
+}
+
+const Object* find_tearing(std::span<const Object> objects) {
+    const auto found = std::ranges::find_if(objects, [](const Object& object) {
+        return std::ranges::any_of(object.parts, [](const Part& part) { return part.look.tears; });
+    });
+    return found == objects.end() ? nullptr : &*found;
+}
+
+void refuse_tears(std::span<const Object> objects) {
+    if (const Object* cloth = find_tearing(objects))
+        fail(
+            "the cloth {} gains points as it tears, and this node cannot follow that; use it "
+            "before the cloth's simulation, or remove \"tear\"",
+            quote(cloth->name));
 }
 
 bool same_meshes(std::span<const Part> a, std::span<const Part> b) {

@@ -30,6 +30,12 @@ std::vector<double> joined_attribute(std::span<const Part> parts, std::string_vi
 
 bool has_attribute(std::span<const Part> parts, std::string_view name);
 
+/// Fails if any of them is a cloth that tears, for a node that cannot follow its new points.
+void refuse_tears(std::span<const Object> objects);
+
+/// Null if there is none.
+const Object* find_tearing(std::span<const Object> objects);
+
 /// Whether no point can have moved, nor any attribute changed, from `a` to `b`.
 bool same_meshes(std::span<const Part> a, std::span<const Part> b);
 

@@ -37,6 +37,8 @@ struct Look {
     bool wireframe = false;
     bool stars_and_stripes = false;
     Substance substance = Substance::prop;
+    /// Whether it may gain points from frame to frame. Its faces then keep all but their corners.
+    bool tears = false;
     bool operator==(const Look&) const = default;
 };
 

@@ -94,6 +94,10 @@ std::vector<Vec3> Play::points(std::string_view name) const {
     return joined_points(parts_named(frame_, name));
 }
 
+Mesh Play::mesh(std::string_view name) const {
+    return joined_mesh(parts_named(frame_, name));
+}
+
 Bounds Play::bounds(std::string_view name) const {
     Bounds box;
     for (const Vec3& point : points(name)) box.grow(point);

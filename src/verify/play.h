@@ -50,6 +50,7 @@ public:
     /// J: kinetic, potential and elastic.
     [[nodiscard]] double energy() const;
     [[nodiscard]] std::vector<Vec3> points(std::string_view name) const;
+    [[nodiscard]] Mesh mesh(std::string_view name) const;
     [[nodiscard]] Bounds bounds(std::string_view name) const;
     /// The mean of |length / first length - 1| over the triangles' sides.
     [[nodiscard]] double stretch(std::string_view name) const;

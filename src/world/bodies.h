@@ -75,6 +75,9 @@ struct ClothParts {
     double scaling_left = 0;
     std::vector<Vec3f> creases;  ///< Radians: what each triangle's sides have kept; or empty.
     int layer = 0;
+    std::vector<std::uint32_t> polygons;  ///< As in ClothDef.
+    /// For each of the last points, which are copies, the point of the definition that it is of.
+    std::vector<std::uint32_t> copied;
 };
 
 /// A soft body's way back from being crushed.
@@ -125,7 +128,7 @@ struct Deformable : MeshBody {
     std::vector<TermMaker> terms;               ///< Besides those of its kind.
     bool self_collision = true;
     bool closed = false;
-    /// For each clean triangle: -1 if it faces into a closed piece, or 1.
+    /// For each clean triangle: -1 if it faces into a closed piece, 0 if that has burst, or 1.
     std::vector<float> outward;
 
     std::size_t first_sheet = 0, first_tetrahedron = 0;  ///< Where its elements start among all.
@@ -176,6 +179,22 @@ inline bool is_plastic(const Deformable& body) {
             std::ranges::any_of(body.materials, [](const ClothMaterial& own) {
                 return own.crease < never_creases;
             }));
+}
+
+inline bool can_tear(const ClothMaterial& material) {
+    return material.tear < never_tears;
+}
+
+/// From a value for each point of a cloth's definition, one for each copy too. Any other count of
+/// values is left as it is.
+template <class Item>
+std::vector<Item> with_copies(const Deformable& body, std::span<const Item> given) {
+    std::vector<Item> items(given.begin(), given.end());
+    if (body.cloth() == nullptr ||
+        given.size() + body.cloth()->copied.size() != body.positions.size())
+        return items;
+    for (const std::uint32_t source : body.cloth()->copied) items.push_back(given[source]);
+    return items;
 }
 
 /// Of a soft body, among all.

@@ -31,6 +31,7 @@ void check_materials(std::string_view name, std::span<const ClothMaterial> mater
         check_range(name, "sliding_friction", material.sliding_friction, 0, 1);
         check_range(name, "pressure", material.pressure, -1e15, 1e15);
         check_range(name, "crease", material.crease, 1e-6, never_creases);
+        check_range(name, "tear", material.tear, 1e-3, never_tears);
         for (const double scale : material.rest_scale)
             check_range(name, "rest_scale", scale, 0.01, 100);
     }
@@ -44,6 +45,8 @@ void check_method(const World::Data& world, std::string_view name,
     if (world.def.method != Method::newton &&
         std::ranges::min(materials, {}, &ClothMaterial::crease).crease < never_creases)
         fail("{}: only the method newton can crease; choose that", name);
+    if (world.def.method != Method::newton && std::ranges::any_of(materials, can_tear))
+        fail("{}: only the method newton can tear; choose that", name);
 }
 
 void check_cloth(const ClothDef& def) {
@@ -54,6 +57,8 @@ void check_cloth(const ClothDef& def) {
     if (!def.warp_directions.empty()) {
         check_count(def.name, "warp_directions", def.warp_directions.size(), def.triangles.size());
     }
+    if (!def.polygons.empty())
+        check_count(def.name, "polygons", def.polygons.size(), def.triangles.size());
     check_points(def.name, "warp_directions", def.warp_directions);
     check_vector(def.name, "velocity", def.velocity);
     check_range(def.name, "sewing_time", def.sewing_time, 0, 1e6);
@@ -135,6 +140,7 @@ Deformable make_cloth(const ClothDef& def) {
     own.sewing_time = own.sewing_left = def.sewing_time;
     if (std::ranges::any_of(materials, is_rescaled)) own.scaling_left = scaling_time;
     own.layer = def.layer;
+    own.polygons.assign(def.polygons.begin(), def.polygons.end());
     cloth.self_collision = def.self_collision;
     cloth.welded = def.weld ? weld_points(def.positions, def.triangles, def.weld_groups)
                             : unwelded(def.positions.size());
@@ -290,10 +296,11 @@ Result<void> set_material(World& world, ClothId id, std::span<const ClothMateria
         World::Data& data = world.data();
         Deformable& cloth = find_body(id, data.generation, data.deformables);
         if (cloth.springs()) fail("{}: a body of springs has no fabric to change", cloth.name);
-        check_materials(cloth.name, material, cloth.positions.size());
-        check_method(data, cloth.name, material);
-        if (std::ranges::equal(material, cloth.materials)) return;
-        cloth.materials.assign(material.begin(), material.end());
+        std::vector<ClothMaterial> all = with_copies(cloth, material);
+        check_materials(cloth.name, all, cloth.positions.size());
+        check_method(data, cloth.name, all);
+        if (all == cloth.materials) return;
+        cloth.materials = std::move(all);
         cloth.finish.friction = mean_friction(material);
         if (data.engine) data.engine->materials_changed = true;
     });
@@ -305,14 +312,15 @@ Result<void> set_rest(World& world, ClothId id, std::span<const Vec3> rest) {
         Deformable& cloth = find_body(id, data.generation, data.deformables);
         if (cloth.cloth() == nullptr)
             fail("{}: a body of springs keeps its rest shape", cloth.name);
-        check_count(cloth.name, "rest", rest.size(), cloth.positions.size());
-        check_points(cloth.name, "rest", rest);
+        std::vector<Vec3> all = with_copies(cloth, rest);
+        check_count(cloth.name, "rest", all.size(), cloth.positions.size());
+        check_points(cloth.name, "rest", all);
         for (const std::uint32_t source : cloth.clean.sources) {
             const auto [a, b, c] = cloth.triangles[source];
-            if (is_degenerate(rest[a], rest[b], rest[c]))
+            if (is_degenerate(all[a], all[b], all[c]))
                 fail("{}: its rest shape leaves triangle {} with no area", cloth.name, source);
         }
-        cloth.cloth()->moved_rest.assign(rest.begin(), rest.end());
+        cloth.cloth()->moved_rest = std::move(all);
         if (data.engine) data.engine->materials_changed = true;
     });
 }

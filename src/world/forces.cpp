@@ -10,9 +10,12 @@ template <class Id>
 Result<void> load_points(World::Data& world, Id id, std::span<const Vec3> forces) {
     return attempt([&] {
         Deformable& body = find_body(id, world.generation, world.deformables);
-        if (!forces.empty()) check_count(body.name, "forces", forces.size(), body.given_points());
+        // A copy that is left out has no force, as its source has all of that.
+        const std::size_t count = with_copies(body, forces).size();
+        if (count > 0) check_count(body.name, "forces", count, body.given_points());
         check_points(body.name, "forces", forces);
         body.forces.assign(forces.begin(), forces.end());
+        body.forces.resize(count);
     });
 }
 

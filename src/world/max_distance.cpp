@@ -19,17 +19,19 @@ Result<void> set_max_distance(World& world, ClothId id, std::span<const Vec3> ce
         Deformable& cloth = find_body(id, data.generation, data.deformables);
         if (cloth.cloth() == nullptr || data.def.method != Method::newton)
             fail("{}: only cloth under the method newton takes a max_distance", cloth.name);
-        check_count(cloth.name, "centers", centers.size(), cloth.positions.size());
+        const std::vector<Vec3> places = with_copies(cloth, centers);
+        const std::vector<double> radii = with_copies(cloth, distances);
+        check_count(cloth.name, "centers", places.size(), cloth.positions.size());
         check_points(cloth.name, "centers", centers);
         if (distances.size() != 1)
-            check_count(cloth.name, "max_distance", distances.size(), centers.size());
+            check_count(cloth.name, "max_distance", radii.size(), places.size());
         for (const double distance : distances)
             check_range(cloth.name, "max_distance", distance, 0, any_distance);
         const bool is_new = cloth.leashes.empty();
-        cloth.leashes.resize(centers.size());
-        for (std::size_t point = 0; point < centers.size(); ++point) {
+        cloth.leashes.resize(places.size());
+        for (std::size_t point = 0; point < places.size(); ++point) {
             Leash& leash = cloth.leashes[point];
-            leash.to = {centers[point], distances[distances.size() > 1 ? point : 0]};
+            leash.to = {places[point], radii[radii.size() > 1 ? point : 0]};
             if (is_new) leash.from = leash.to;
         }
         if (is_new) data.wake();

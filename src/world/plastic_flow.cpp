@@ -21,15 +21,6 @@ void bound_modes(Hourglass<double>& modes, double most) {
         *mode = *mode * (most / max(length(*mode), most));
 }
 
-/// Calls visit(slot, the index of its clean triangle).
-template <class Visit>
-void for_sheet_slots(const Sheets& sheets, const Deformable& cloth, const Visit& visit) {
-    for (std::size_t slot = 0; slot < sheets.slot_count(); ++slot) {
-        const std::size_t triangle = sheets.triangle_of_slot[slot] - cloth.first_sheet;
-        if (triangle < cloth.clean.triangles.size()) visit(slot, triangle);
-    }
-}
-
 std::size_t index_of(const Deformable& body, const MaterialPoint& point) {
     return gauss_points * (point.tetrahedron - body.first_tetrahedron) + point.gauss;
 }

@@ -15,6 +15,21 @@ void transfer_body(Deformable& body, Archive& archive) {
         archive(soft->materials, soft->maybe_crushed, soft->crush, soft->plastic);
 }
 
+/// What tearing changes.
+void transfer_copies(Deformable& cloth, Archive& archive) {
+    if (archive.pass(cloth.was_rebuilt))
+        archive(cloth.cloth()->copied, cloth.cloth()->warp_directions, cloth.triangles, cloth.rest,
+                cloth.first_positions);
+}
+
+void transfer_host(const World::Data& world, Attachment::Host& host, Archive& archive) {
+    if (host.kind != Attachment::Host::Kind::deformable) return;
+    archive(host.triangles);
+    if (archive.is_loading())
+        host.triangles_at =
+            list_triangles(world.deformables[host.index].positions.size(), host.triangles);
+}
+
 void transfer_collider(ColliderBody& body, Archive& archive) {
     archive(body.finish.friction, body.finish.restitution, body.positions, body.targets, body.from,
             body.to, body.moves, body.lags, body.dents, body.bare, body.surface);
@@ -72,7 +87,11 @@ void transfer_state(World& world, Archive& archive) {
         if (archive.pass(body.was_rebuilt))
             archive(body.was_rebuilt, body.positions, body.velocities, body.welded,
                     body.clean.triangles, body.clean.sources, body.closed, body.outward);
+        if (body.cloth() != nullptr) transfer_copies(body, archive);
         transfer_body(body, archive);
+    }
+    for (Attachment& attachment : data.attachments) {
+        for (Attachment::Host& host : attachment.hosts) transfer_host(data, host, archive);
     }
     if (archive.is_loading()) {
         data.engine.reset();

@@ -435,6 +435,7 @@ Result<StepReport> step(World& world, double seconds) {
         finish_driving(data);
         ensure_engine(
             data);  // Now, so that what follows is the same whether or not it is measured.
+        tear_cloth(data);
         return report;
     });
     if (!result && result.error().kind != ErrorKind::input) data.failure = result.error();

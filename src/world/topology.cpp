@@ -14,9 +14,10 @@ Deformable& find_cloth(World::Data& world, ClothId id) {
     return cloth;
 }
 
-/// The engine has been retired. The copy is simulated by itself, and inherits as its source does.
-std::uint32_t copy_point(World::Data& world, ClothId id, std::uint32_t source) {
-    Deformable& cloth = world.deformables[id.index];
+}  // namespace
+
+std::uint32_t copy_point(World::Data& world, std::size_t deformable, std::uint32_t source) {
+    Deformable& cloth = world.deformables[deformable];
     const std::size_t count = cloth.positions.size();
     const auto copy = [&](auto& values) {
         if (values.size() == count) values.push_back(values[source]);
@@ -24,14 +25,16 @@ std::uint32_t copy_point(World::Data& world, ClothId id, std::uint32_t source) {
     for (auto* values : {&cloth.positions, &cloth.first_positions, &cloth.velocities, &cloth.rest})
         copy(*values);
     copy(cloth.materials);
+    copy(cloth.leashes);
+    std::vector<std::uint32_t>& copied = cloth.cloth()->copied;
+    const std::size_t defined = count - copied.size();
+    copied.push_back(source < defined ? source : copied[source - defined]);
     copy(cloth.cloth()->moved_rest);
     if (!cloth.forces.empty()) cloth.forces.emplace_back();
-    if (world.retired && id.index < world.retired->deformables.size())
-        copy(world.retired->deformables[id.index].particles);
+    if (world.retired && deformable < world.retired->deformables.size())
+        copy(world.retired->deformables[deformable].particles);
     return cloth.welded.emplace_back(static_cast<std::uint32_t>(count));
 }
-
-}  // namespace
 
 Result<std::uint32_t> split_point(World& world, ClothId id, std::uint32_t point,
                                   std::span<const std::uint32_t> triangles) {
@@ -50,11 +53,11 @@ Result<std::uint32_t> split_point(World& world, ClothId id, std::uint32_t point,
         retire_engine(data);
         // The two sides of a seam lie apart at rest, so each needs a copy of its own.
         const auto first = static_cast<std::uint32_t>(cloth.positions.size());
-        std::map<std::uint32_t, std::uint32_t> copies{{point, copy_point(data, id, point)}};
+        std::map<std::uint32_t, std::uint32_t> copies{{point, copy_point(data, id.index, point)}};
         for (const std::uint32_t triangle : triangles) {
             for (std::uint32_t& corner : cloth.triangles[triangle]) {
                 if (!is_point(corner)) continue;
-                if (!copies.contains(corner)) copies[corner] = copy_point(data, id, corner);
+                if (!copies.contains(corner)) copies[corner] = copy_point(data, id.index, corner);
                 cloth.welded[corner = copies[corner]] = first;
             }
         }
@@ -79,7 +82,7 @@ Result<void> add_triangles(World& world, ClothId id, std::span<const AddedPoint>
         }
         retire_engine(data);
         for (const AddedPoint& added : points) {
-            const std::uint32_t point = copy_point(data, id, added.like);
+            const std::uint32_t point = copy_point(data, id.index, added.like);
             cloth.positions[point] = added.position;
             cloth.rest[point] = added.rest;
             if (!cloth.cloth()->moved_rest.empty()) cloth.cloth()->moved_rest[point] = added.rest;

@@ -1,5 +1,5 @@
 // Changes the mesh of a cloth in a running world. Every point keeps its motion and its history, and
-// friction keeps its hold. A saved state cannot yet be loaded into the cloth as it was first given.
+// friction keeps its hold.
 #pragma once
 
 #include <rumple/cloth.h>

@@ -96,6 +96,15 @@ void for_slots(const Engine& engine, const Deformable& body, const Visit& visit)
     }
 }
 
+/// Calls visit(slot, the index of its clean triangle).
+template <class Visit>
+void for_sheet_slots(const Sheets& sheets, const Deformable& cloth, const Visit& visit) {
+    for (std::size_t slot = 0; slot < sheets.slot_count(); ++slot) {
+        const std::size_t triangle = sheets.triangle_of_slot[slot] - cloth.first_sheet;
+        if (triangle < cloth.clean.triangles.size()) visit(slot, triangle);
+    }
+}
+
 /// Contact numbers the deformables first, then the colliders, and then the proxies.
 struct World::Data {
     WorldDef def;
@@ -183,6 +192,14 @@ std::vector<Incident> take_cut(World::Data& world, double seconds);
 void retire_engine(World::Data& world);
 /// Gives a new engine the history of the one that was retired, and what friction held in it.
 void inherit_history(World::Data& world);
+
+// topology.cpp
+/// The engine has been retired. The copy is simulated by itself, and inherits as its source does.
+std::uint32_t copy_point(World::Data& world, std::size_t deformable, std::uint32_t source);
+
+// tearing.cpp
+/// Between steps: parts the cloth that is strained past its `tear`, and builds the tables again.
+void tear_cloth(World::Data& world);
 
 // cloth.cpp
 /// Returns its index.

@@ -177,7 +177,7 @@ class Settings(InBlend):
             owner = obj if hasattr(obj.rumple, node_type) else self.scene
             made = getattr(owner.rumple, node_type).bl_rna.properties
             for name, facts in nodes[node_type]["parameters"].items():
-                if facts["type"] != "group" and name not in ("pin", "seams", "gravity"):
+                if facts["type"] != "group" and name not in ("pin", "seams", "gravity", "tear"):
                     self.assertIn(made[name.replace(".", "_")].description, facts["help"])
 
     def test_every_paintable_parameter_can_be_painted(self):

@@ -16,6 +16,7 @@ for prim in stage.Traverse():
     entry = found[prim.GetDisplayName()] = {
         "frames": [],
         "normals": [],
+        "corners": [list(mesh.GetFaceVertexIndicesAttr().Get(frame)) for frame in frames],
         "deforms": mesh.GetPointsAttr().ValueMightBeTimeVarying(),
         "uvs": [list(uv) for uv in uvs.ComputeFlattened()] if uvs else [],
         "color": list(mesh.GetDisplayColorAttr().Get()[0]),

@@ -94,8 +94,8 @@ TEST(Tetrahedra, ThickOrThinTheyYieldAtTheStressThatIsGiven) {
         // An even stretch of 20%, at constant volume. Its von Mises stress is 3 mu times its
         // strain.
         for (Vec3& point : now) point = row_product(point, {1.2, 1 / sqrt(1.2), 1 / sqrt(1.2)});
-        std::vector<Pin> pins;
-        for (std::uint32_t k = 0; k < now.size(); ++k) pins.push_back({k});
+        std::vector<Pin> pins(now.size());
+        for (std::uint32_t k = 0; k < now.size(); ++k) pins[k].point = k;
         const SoftId id = add_soft(world, {.mesh = mesh,
                                            .positions = now,
                                            .material = {.young = 2.9e5, .yield = 1.5e4},
@@ -113,6 +113,7 @@ TEST(Tetrahedra, ThickOrThinTheyYieldAtTheStressThatIsGiven) {
 TEST(ThinTetrahedra, TheGivenPinsMoveAndLetGoOfAllThatIsBetweenThem) {
     Cantilever beam(block({4, 1, 1}), 0.02, {.young = 1e7});
     std::vector<Vec3> targets;
+    targets.reserve(beam.pins.size());
     for (const Pin& pin : beam.pins)
         targets.push_back(beam.mesh.points[pin.point] + Vec3{0, 0, 0.01});
     move_pins(beam.world, beam.id, targets).value();

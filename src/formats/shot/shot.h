@@ -20,6 +20,7 @@ struct ShotPart {
     Paint paint;
     /// Its faces are always the same. While its points are too, so is the pointer to its mesh.
     std::function<Instance(int frame)> at;
+    bool tears = false;  ///< Then it gains points, and the corners of its faces move to those.
 };
 
 struct ShotBody {

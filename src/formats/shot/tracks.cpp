@@ -143,8 +143,11 @@ private:
 };
 
 Track deforming_track(std::span<const ShotPart> parts) {
-    std::vector<Mesh> meshes;
-    for (const ShotPart& part : parts) meshes.push_back(part.at(0).placed());
+    const auto mesh_at = [parts](int frame) {
+        std::vector<Mesh> meshes;
+        for (const ShotPart& part : parts) meshes.push_back(part.at(frame).placed());
+        return merge_meshes(meshes);
+    };
     const auto points_at = [parts](int frame) {
         std::vector<Vec3> points;
         for (const ShotPart& part : parts) {
@@ -154,11 +157,13 @@ Track deforming_track(std::span<const ShotPart> parts) {
         }
         return points;
     };
-    return {.paint = parts[0].paint,
-            .mesh = std::make_shared<Mesh>(merge_meshes(meshes)),
-            .moves = true,
-            .is_deformable = parts[0].nature == ShotPart::Nature::deformable,
-            .points_at = points_at};
+    return {
+        .paint = parts[0].paint,
+        .mesh = std::make_shared<Mesh>(mesh_at(0)),
+        .moves = true,
+        .is_deformable = parts[0].nature == ShotPart::Nature::deformable,
+        .points_at = points_at,
+        .mesh_at = std::ranges::any_of(parts, &ShotPart::tears) ? std::function(mesh_at) : nullptr};
 }
 
 }  // namespace
@@ -181,7 +186,7 @@ std::vector<Track> tracks_of(const ShotBody& body, const Shot& shot) {
         while (part.nature == deformable && taken < rest.size() &&
                rest[taken].nature == deformable && rest[taken].paint == part.paint)
             ++taken;
-        const bool has_poses = part.nature != deformable &&
+        const bool has_poses = part.nature != deformable && !part.tears &&
                                (tracker.add_whole(part, tracks) ||
                                 (part.nature == rigid && tracker.add_pieces(part, tracks)));
         if (!has_poses) tracks.push_back(deforming_track(rest.first(taken)));

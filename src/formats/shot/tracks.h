@@ -16,6 +16,7 @@ struct Track {
     // It has one of these two.
     std::function<Pose(int frame)> pose_at;
     std::function<std::vector<Vec3>(int frame)> points_at;
+    std::function<Mesh(int frame)> mesh_at;  ///< Beside the second, if it tears.
 };
 
 /// Whether a mesh is only turned and moved, on its way from one placing to the other.

@@ -64,6 +64,16 @@ std::string extent_of(std::span<const Vec3> points) {
     return array_of(std::array{bounds.low, bounds.high});
 }
 
+/// m: how far each point goes between two other frames. A face's corner is the same bit of cloth in
+/// all of them, whichever point it has.
+std::vector<Vec3> torn_motion(const Mesh& now, const Mesh& before, const Mesh& after) {
+    std::vector<Vec3> motion(now.points.size());
+    for (std::size_t corner = 0; corner < now.faces->corners.size(); ++corner)
+        motion[now.faces->corners[corner]] = after.points[after.faces->corners[corner]] -
+                                             before.points[before.faces->corners[corner]];
+    return motion;
+}
+
 class UsdaWriter {
 public:
     UsdaWriter(OutputFile& file, const Shot& shot) : file_(file), shot_(shot) {}
@@ -117,6 +127,13 @@ private:
     void write_normals(const Track& track, bool moves) {
         const Mesh& mesh = *track.mesh;
         if (mesh.faces->triangles.empty()) return;
+        if (moves && track.mesh_at) {
+            const auto torn_normals = [&](int frame) {
+                const Mesh now = track.mesh_at(frame);
+                return array_of(PointNormals(now, true).of(now.points));
+            };
+            return write_samples("normal3f[] normals", true, torn_normals, "vertex");
+        }
         const auto points_at = [&](int frame) {
             return moves ? track.points_at(frame) : mesh.points;
         };
@@ -144,8 +161,11 @@ private:
                 array_of(mesh.points));
         std::vector<std::size_t> counts(faces.size());
         for (std::size_t face = 0; face < counts.size(); ++face) counts[face] = faces[face].size();
-        say("    int[] faceVertexCounts = [{}]\n    int[] faceVertexIndices = [{}]\n",
-            fmt::join(counts, ", "), fmt::join(faces.corners, ", "));
+        say("    int[] faceVertexCounts = [{}]\n", fmt::join(counts, ", "));
+        write_samples("int[] faceVertexIndices", moves && track.mesh_at, [&](int frame) {
+            const auto now = track.mesh_at ? track.mesh_at(frame).faces : mesh.faces;
+            return fmt::format("[{}]", fmt::join(now->corners, ", "));
+        });
         say("    uniform token subdivisionScheme = \"none\"\n    uniform bool doubleSided = 1\n");
         write_normals(track, moves);
         if (faces.corner_uvs.empty()) return;
@@ -201,10 +221,16 @@ private:
                       [&](int frame) { return array_of(track.points_at(frame)); });
         write_samples("vector3f[] velocities", true, [&](int frame) {
             const int from = std::max(frame - 1, 0), to = std::min(frame + 1, shot_.last_frame);
-            const std::vector<Vec3> before = track.points_at(from);
-            std::vector<Vec3> velocities = track.points_at(to);
-            for (std::size_t k = 0; k < before.size(); ++k)
-                velocities[k] = (velocities[k] - before[k]) * (shot_.fps / (to - from));
+            std::vector<Vec3> velocities;
+            if (track.mesh_at) {
+                velocities =
+                    torn_motion(track.mesh_at(frame), track.mesh_at(from), track.mesh_at(to));
+            } else {
+                velocities = track.points_at(to);
+                const std::vector<Vec3> before = track.points_at(from);
+                for (std::size_t k = 0; k < before.size(); ++k) velocities[k] -= before[k];
+            }
+            for (Vec3& velocity : velocities) velocity = velocity * (shot_.fps / (to - from));
             return array_of(velocities);
         });
     }
@@ -219,9 +245,14 @@ private:
                 array_of(std::array{
                     convert_color(track.paint.color, ColorSpace::srgb, ColorSpace::linear)}));
         else
-            say("    color3f[] primvars:displayColor = {} (\n        interpolation = \"vertex\"\n  "
-                "  )\n",
-                array_of(colors));
+            write_samples(
+                "color3f[] primvars:displayColor", deforms && track.mesh_at,
+                [&](int frame) {
+                    return array_of(track.mesh_at
+                                        ? point_colors(track.mesh_at(frame), ColorSpace::linear)
+                                        : colors);
+                },
+                "vertex");
         if (track.paint.opacity < 1)
             say("    float[] primvars:displayOpacity = [{}]\n", track.paint.opacity);
         if (track.pose_at) write_poses(track);

@@ -99,6 +99,9 @@ NodeType cloth_node() {
             material_parameter(
                 "crease", "1/m", {1e-6, never_creases},
                 "The curvature past which a fold stays: paper has about 100. By default, never."),
+            material_parameter("tear", "", {1e-3, never_tears},
+                               "The strain at which it parts, along the edges of its faces. Paint "
+                               "guides the rip. By default, never."),
             material_parameter("max_distance", "m", {0, any_distance},
                                "No point strays further than this from its place in the moving "
                                "input, unless a collider is in the way. By default, no limit."),

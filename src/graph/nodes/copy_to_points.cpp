@@ -47,6 +47,7 @@ Stream cook_copy_to_points(Cook& cook) {
              cook.inputs.size());
     }
     const Stream &originals = cook.inputs[0], &targets = cook.inputs[1];
+    refuse_tears(targets.outline());
     const auto copies = static_cast<double>(targets.point_count());
     check_shared_point_count(copies * static_cast<double>(originals.point_count()));
     check_part_count(copies * static_cast<double>(surface_parts(originals.outline()).size()));

@@ -1,4 +1,7 @@
 #include "geometry/subdivide.h"
+
+#include <algorithm>
+
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
 #include "graph/parts.h"
@@ -6,15 +9,21 @@
 namespace rumple::graph {
 namespace {
 
-/// The weights for each part, worked out once.
-std::vector<Subdivision> plan(const Arguments& arguments, std::span<const Part> parts) {
+struct PartSubdivision {
+    std::shared_ptr<const Faces> faces;  ///< Those that it is for.
+    Subdivision weights;
+};
+
+/// For each part. They are worked out once, and again when a cloth has torn.
+std::vector<PartSubdivision> plan(const Arguments& arguments, std::span<const Part> parts) {
     const int levels = arguments.integer("levels");
     // A level has about four times the points of the one before.
     check_point_count(static_cast<double>(count_points(parts)) * std::pow(4, levels));
-    std::vector<Subdivision> subdivisions;
+    std::vector<PartSubdivision> subdivisions;
     subdivisions.reserve(parts.size());
     for (const Part& part : parts)
-        subdivisions.emplace_back(*part.mesh, levels, arguments.flag("smooth"));
+        subdivisions.push_back(
+            {part.mesh->faces, Subdivision(*part.mesh, levels, arguments.flag("smooth"))});
     return subdivisions;
 }
 
@@ -22,12 +31,18 @@ Stream cook_subdivide(Cook& cook) {
     const Arguments& arguments = cook.arguments;
     if (arguments.integer("levels") == 0) return cook.input;
     std::vector<Object> objects = cook.input.objects();
-    const auto& subdivisions = cook.remember([&] {
-        return arguments.about("levels", [&] { return plan(arguments, surface_parts(objects)); });
-    });
+    const std::vector<Part> parts = surface_parts(objects);
+    const auto make = [&] {
+        return arguments.about("levels", [&] { return plan(arguments, parts); });
+    };
+    const auto fits = [](const Part& part, const PartSubdivision& planned) {
+        return !part.look.tears || part.mesh->faces->corners == planned.faces->corners;
+    };
+    if (!std::ranges::equal(parts, cook.remember(make), fits)) cook.state.reset();
+    const auto& subdivisions = cook.remember(make);
     std::size_t next = 0;
     edit_meshes(objects, [&](Part& part, Mesh& mesh, std::size_t) {
-        mesh = subdivisions[next++].apply(mesh);
+        mesh = subdivisions[next++].weights.apply(mesh);
         // Cutting leaves a box a box, but the facets of a round shape are then its true surface.
         const bool is_box = part.exact && part.exact->shape.kind == Shape::Kind::box;
         if (arguments.flag("smooth") || !is_box) part.exact.reset();
@@ -44,6 +59,7 @@ NodeType subdivide_node() {
             "Cuts each face into smaller ones: before a body for more detail, or after a "
             "simulation for smoother folds. The original points come first.",
         .timing = Timing::from_start,
+        .follows_tears = true,
         .parameters =
             {
                 {.name = "levels",

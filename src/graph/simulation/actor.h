@@ -39,6 +39,15 @@ public:
         return {};
     }
 
+    /// The same, with the points and faces that it had before anything tore.
+    [[nodiscard]] virtual std::optional<Object> untorn(const World& world,
+                                                       const Object& input) const {
+        return result(world, input);
+    }
+
+    /// If it can tear: for each point of its result, the world's own index.
+    [[nodiscard]] virtual std::vector<std::uint32_t> shown_points(const World&) const { return {}; }
+
     /// Each of its moving bodies.
     virtual void measure_bodies(World&, const Object&, MeasureSink) const {}
 

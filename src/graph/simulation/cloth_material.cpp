@@ -30,6 +30,7 @@ auto fields_of(ClothMaterial& material) {
         ClothField{"friction", 0, &material.friction},
         ClothField{"pressure", 0, &material.pressure},
         ClothField{"crease", 0, &material.crease},
+        ClothField{"tear", 0, &material.tear},
         ClothField{"rest_scale", 0, &material.rest_scale.front()},
         ClothField{"rest_scale", 1, &material.rest_scale.back()},
     };
@@ -50,7 +51,7 @@ ClothMaterial preset_of(const Arguments& arguments) {
 }  // namespace
 
 std::optional<Vec3> preset_value(const Arguments& arguments, std::string_view parameter) {
-    if (arguments.type().name != "cloth" || parameter == "crease") return {};
+    if (arguments.type().name != "cloth" || parameter == "crease" || parameter == "tear") return {};
     ClothMaterial whole = preset_of(arguments);
     std::optional<std::array<double, 2>> found;
     for (const ClothField& field : fields_of(whole)) {

@@ -6,7 +6,9 @@
 #include "graph/simulation/pattern.h"
 #include "graph/simulation/pins.h"
 #include "graph/simulation/surface.h"
+#include "graph/simulation/torn_cloth.h"
 #include "world/backend.h"
+#include "world/marks.h"
 
 namespace rumple::graph {
 namespace {
@@ -29,10 +31,13 @@ public:
         materials_ = materials_at(input, 0);
         const std::vector<Pin> pins = pins_.list();
         const GrainPaint paint = paint_of(*arguments_, input, input.parts);
+        if (is_tearable(input)) torn_.emplace(input.parts);
+        const std::vector<std::uint32_t> polygons = polygons_of(input.parts);
         const ClothDef def{
             .name = input.name,
             .positions = points,
             .triangles = pattern.joined.triangles,
+            .polygons = polygons,
             .rest = pattern.rest,
             .warp_directions = pattern.warp_directions,
             .weld = arguments_->flag("weld"),
@@ -72,11 +77,23 @@ public:
 
     [[nodiscard]] std::optional<Object> result(const World& world,
                                                const Object& input) const override {
-        std::vector<Vec3> points(plan_->point_count + pattern_.copied.size());
-        read_positions(world, id_, points).value();
-        Object output = with_points(input, points, device_positions(world, id_.index));
+        if (!torn_) return untorn(world, input);
+        torn_->follow(read_topology(world, id_).value());
+        return torn_->torn(untorn(world, input).value(), positions(world));
+    }
+
+    [[nodiscard]] std::optional<Object> untorn(const World& world,
+                                               const Object& input) const override {
+        Object output = with_points(input, positions(world), device_positions(world, id_.index));
         output.role = collider_role(materials_[0].friction, arguments_->flag("weld"));
+        if (torn_) return torn_->whole(std::move(output));
         return output;
+    }
+
+    [[nodiscard]] std::vector<std::uint32_t> shown_points(const World& world) const override {
+        if (!torn_) return {};
+        torn_->follow(read_topology(world, id_).value());
+        return torn_->shown_points();
     }
 
     void measure_bodies(World& world, const Object& input, MeasureSink sink) const override {
@@ -87,6 +104,12 @@ public:
     [[nodiscard]] std::vector<AnyBodyId> ids() const override { return {id_}; }
 
 private:
+    [[nodiscard]] std::vector<Vec3> positions(const World& world) const {
+        std::vector<Vec3> points(point_count(world, id_));
+        read_positions(world, id_, points).value();
+        return points;
+    }
+
     void keep_near(Stage& stage, const Object& input) const {
         if (!arguments_->is_given("max_distance")) return;
         std::vector<double> distances =
@@ -124,6 +147,7 @@ private:
     Extension no_more_points_;
     Pins pins_;
     ClothId id_;
+    mutable std::optional<TornCloth> torn_;  ///< It keeps its faces until the cloth next parts.
 
     // What the engine was last told.
     Object last_;
@@ -131,6 +155,11 @@ private:
 };
 
 }  // namespace
+
+bool is_tearable(const Object& object) {
+    return is_made_by(object, "cloth") &&
+           static_cast<const PinnedRole&>(*object.role).arguments->is_given("tear");
+}
 
 std::shared_ptr<const Role> cloth_role(const Cook& cook, std::shared_ptr<const ClothPlan> plan) {
     return std::make_shared<PlannedRole<ClothActor, ClothPlan>>(cook, std::move(plan));

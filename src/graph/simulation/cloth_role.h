@@ -17,4 +17,7 @@ struct ClothPlan {
 
 std::shared_ptr<const Role> cloth_role(const Cook& cook, std::shared_ptr<const ClothPlan> plan);
 
+/// Whether it is the body of a cloth node that has a `tear`.
+bool is_tearable(const Object& object);
+
 }  // namespace rumple::graph

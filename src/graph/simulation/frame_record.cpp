@@ -1,8 +1,10 @@
 #include "graph/simulation/frame_record.h"
 
+#include <algorithm>
 #include <bit>
 
 #include "core/error.h"
+#include "geometry/torn_mesh.h"
 
 namespace rumple::graph {
 namespace {
@@ -39,31 +41,45 @@ void FrameRecord::transfer(Archive& archive) {
         if (body.is_rigid) archive(its.orientation, its.spin, its.angular_momentum, its.asleep);
     });
     archive.list(places, [&](Place& place) {
-        archive(place.placing, place.exact, place.points, place.depths);
+        archive(place.placing, place.exact, place.points, place.values);
     });
 }
 
 FrameRecord::Place place_of(const Part& part, const Part& again) {
     FrameRecord::Place place{part.placing, part.exact ? part.exact->pose : Pose{}};
     if (part.mesh != again.mesh) place.points = part.mesh->points;
-    if (const auto* depths = water_depths(part)) place.depths = *depths;
+    if (const auto* depths = water_depths(part)) place.values = *depths;
+    const std::vector<std::uint32_t>& corners = part.mesh->faces->corners;
+    if (part.look.tears) place.values.assign(corners.begin(), corners.end());
     return place;
 }
 
 bool place_fits(const Part& part, const FrameRecord::Place& place) {
     const std::size_t count = part.mesh->points.size();
+    if (part.look.tears) {
+        return place.points.size() >= count &&
+               place.values.size() == part.mesh->faces->corners.size() &&
+               std::ranges::all_of(place.values, [&](double point) {
+                   return point >= 0 && point < static_cast<double>(place.points.size());
+               });
+    }
     return place.points.empty() || (place.points.size() == count &&
-                                    place.depths.size() == (water_depths(part) ? count : 0));
+                                    place.values.size() == (water_depths(part) ? count : 0));
 }
 
 void put_in_place(Part& part, const FrameRecord::Place& place) {
     part.placing = place.placing;
     if (part.exact) part.exact->pose = place.exact;
     if (place.points.empty()) return;
+    if (part.look.tears) {
+        auto faces = with_corners(*part.mesh->faces, {place.values.begin(), place.values.end()});
+        part.mesh = std::make_shared<Mesh>(torn_mesh(*part.mesh, std::move(faces), place.points));
+        return;
+    }
     Mesh mesh = *part.mesh;
     mesh.points = place.points;
-    if (!place.depths.empty())
-        mesh.attributes[water_depth] = std::make_shared<std::vector<double>>(place.depths);
+    if (!place.values.empty())
+        mesh.attributes[water_depth] = std::make_shared<std::vector<double>>(place.values);
     part.mesh = std::make_shared<Mesh>(std::move(mesh));
 }
 

@@ -27,8 +27,9 @@ struct FrameRecord {
     struct Place {
         Affine placing;
         Pose exact;
-        std::vector<Vec3> points;    ///< Empty if they are those of frame 0.
-        std::vector<double> depths;  ///< Of water.
+        std::vector<Vec3> points;  ///< Empty if they are those of frame 0.
+        /// Of water, the depth at each point. Of what has torn, the point at each corner.
+        std::vector<double> values;
     };
 
     StepReport solver;

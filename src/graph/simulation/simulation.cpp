@@ -215,7 +215,7 @@ bool Simulation::fits(const FrameRecord& record) const {
     std::size_t placed = 0;
     for (const Player& player : stage_.players) {
         if (!moves(player)) continue;
-        const Object object = player.actor->result(stage_.world, player.input).value();
+        const Object object = player.actor->untorn(stage_.world, player.input).value();
         for (const Part& part : object.parts) {
             if (placed == record.places.size() || !place_fits(part, record.places[placed]))
                 return false;
@@ -229,8 +229,10 @@ Stream Simulation::output() const {
     std::vector<Object> objects;
     std::size_t placed = 0;
     for (const Player& player : stage_.players) {
+        // A record has its own tears, which the world may be behind or ahead of.
+        const auto shown = record_ ? &Actor::untorn : &Actor::result;
         auto object =
-            player.actor ? player.actor->result(stage_.world, player.input) : player.input;
+            player.actor ? (*player.actor.*shown)(stage_.world, player.input) : player.input;
         if (!object) continue;
         for (std::size_t k = 0; record_ && moves(player) && k < object->parts.size(); ++k)
             put_in_place(object->parts[k], record_->places.at(placed++));

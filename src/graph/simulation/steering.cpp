@@ -2,6 +2,8 @@
 
 #include <rumple/forces.h>
 
+#include <numeric>
+
 #include "core/error.h"
 #include "graph/names.h"
 #include "graph/parts.h"
@@ -14,7 +16,8 @@ namespace {
 struct Found {
     World& world;
     PinHost id;
-    std::size_t point_count = 0;  ///< Of the user's mesh. The engine's may have more after them.
+    /// The engine's index of each point of the user's mesh. It may have others besides.
+    std::vector<std::uint32_t> points;
 
     /// The engine keeps soft bodies in one list with cloth.
     [[nodiscard]] ClothId deformable(std::string_view name) const {
@@ -27,6 +30,14 @@ struct Found {
     }
 };
 
+std::vector<std::uint32_t> points_shown(const World& world, const Player& player) {
+    std::vector<std::uint32_t> points = player.actor->shown_points(world);
+    if (!points.empty()) return points;
+    points.resize(count_points(player.input.parts));
+    std::iota(points.begin(), points.end(), 0U);
+    return points;
+}
+
 Found find(const Graph& graph, std::string_view name) {
     std::vector<std::string> known;
     for (Simulation* simulation : graph.simulations()) {
@@ -34,7 +45,7 @@ Found find(const Graph& graph, std::string_view name) {
             if (!player.actor || !player.input.role->moves()) continue;
             for (auto& [its_name, id] : player.actor->bodies(player.input)) {
                 if (its_name == name)
-                    return {simulation->world(), id, count_points(player.input.parts)};
+                    return {simulation->world(), id, points_shown(simulation->world(), player)};
                 known.push_back(std::move(its_name));
             }
         }
@@ -49,8 +60,10 @@ std::vector<Vec3> velocities_of(const Graph& graph, std::string_view body) {
     const ClothId id = found.deformable(body);
     std::vector<Vec3> velocities(point_count(found.world, id));
     read_velocities(found.world, id, velocities).value();
-    velocities.resize(found.point_count);
-    return velocities;
+    std::vector<Vec3> shown;
+    shown.reserve(found.points.size());
+    for (const std::uint32_t point : found.points) shown.push_back(velocities[point]);
+    return shown;
 }
 
 PinnedPoints pins_of(const Graph& graph, std::string_view body) {
@@ -79,13 +92,14 @@ void set_forces(Graph& graph, std::string_view body, std::span<const Vec3> force
     const ClothId id = found.deformable(body);
     if (torque != Vec3{})
         fail("{}: only a rigid body takes a torque; give a force for each point", printable(body));
-    if (forces.size() != 1 && forces.size() != found.point_count)
+    if (forces.size() != 1 && forces.size() != found.points.size())
         fail("{}: there are {} forces for its {} points; give one for each, or one for all",
-             printable(body), forces.size(), found.point_count);
-    std::vector<Vec3> all(forces.begin(), forces.end());
-    if (forces.size() == 1)
-        all.assign(found.point_count, forces[0] / static_cast<double>(found.point_count));
-    all.resize(forces.size() == 1 && forces[0] == Vec3{} ? 0 : point_count(found.world, id));
+             printable(body), forces.size(), found.points.size());
+    std::vector<Vec3> all(point_count(found.world, id));
+    for (std::size_t k = 0; k < found.points.size(); ++k)
+        all[found.points[k]] =
+            forces.size() == 1 ? forces[0] / static_cast<double>(found.points.size()) : forces[k];
+    if (forces.size() == 1 && forces[0] == Vec3{}) all.clear();
     set_forces(found.world, id, all).value();
 }
 

@@ -7,6 +7,7 @@
 #include "cli/looks.h"
 #include "cli/output.h"
 #include "cli/spool.h"
+#include "core/error.h"
 #include "formats/paths.h"
 #include "formats/shot/point_cache.h"
 #include "formats/shot/usdc_writer.h"

@@ -27,8 +27,9 @@ class Tearing(InFolder):
         forces = np.zeros_like(points)
         forces[-1, 1] = 0.5
         world.set_force("sheet", forces)
-        world.step()
-        self.assertEqual(world.velocities("sheet")[:, 1].argmax(), len(points) - 1)
+        last = len(points) - 1
+        unforced = pulled_apart().start().step(13)["sheet"].points
+        self.assertGreater(world.step()["sheet"].points[last, 1], unforced[last, 1] + 1e-3)
 
     def test_a_repeated_face_goes_with_its_twin(self):
         whole = pulled_apart().start().frame["sheet"]

@@ -15,6 +15,25 @@ namespace rumple {
 /// Stands where an index has nothing to point at.
 inline constexpr std::uint32_t no_index = UINT32_MAX;
 
+/// Polylines. One that is closed names its first point again at its end.
+struct Curves {
+    std::vector<std::uint32_t> starts{0};  ///< Curve c has points[starts[c]] to [starts[c + 1]].
+    std::vector<std::uint32_t> points;
+
+    [[nodiscard]] std::size_t size() const { return starts.size() - 1; }
+    [[nodiscard]] bool empty() const { return points.empty(); }
+    [[nodiscard]] std::span<const std::uint32_t> operator[](std::size_t curve) const {
+        return std::span(points).subspan(starts[curve], starts[curve + 1] - starts[curve]);
+    }
+    void add(std::span<const std::uint32_t> through) {
+        points.insert(points.end(), through.begin(), through.end());
+        starts.push_back(static_cast<std::uint32_t>(points.size()));
+    }
+};
+
+/// The attribute in which a curve's points have the radius that it is drawn with, m.
+inline constexpr const char* curve_radius = "radius";
+
 struct Faces {
     std::vector<std::uint32_t> starts{0};  ///< Face f has corners starts[f] to starts[f + 1].
     std::vector<std::uint32_t> corners;    ///< The point at each corner.
@@ -22,6 +41,7 @@ struct Faces {
     std::vector<std::uint32_t> corner_uvs;  ///< Each corner's UV, or no_index. Empty without UVs.
     /// If the points are those of a grid or a lattice: how many along each axis, the slowest first.
     std::array<std::uint32_t, 3> rows{};
+    Curves curves;
 
     // Filled by make_mesh. A face of n corners gives n - 2 triangles, in the order of the faces.
     std::vector<Triangle> triangles;         ///< As points.

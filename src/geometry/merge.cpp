@@ -25,6 +25,9 @@ void append_faces(Faces& to, const Faces& from, std::uint32_t first_point) {
     append_shifted(to.corners, from.corners, first_point);
     append_shifted(to.triangles, from.triangles, first_point);
     append_shifted(to.triangle_corners, from.triangle_corners, first_corner);
+    append_shifted(to.curves.starts, std::span(from.curves.starts).subspan(1),
+                   to.curves.starts.back());
+    append_shifted(to.curves.points, from.curves.points, first_point);
     if (!from.corner_uvs.empty()) {
         to.corner_uvs.resize(first_corner, no_index);
         append_shifted(to.corner_uvs, from.corner_uvs, static_cast<std::uint32_t>(to.uvs.size()));
@@ -87,7 +90,7 @@ Mesh merge_meshes(std::span<const Mesh> parts) {
     std::size_t point_count = 0, corner_count = 0;
     for (const Mesh& part : parts) {
         point_count += part.points.size();
-        corner_count += part.faces->corners.size();
+        corner_count += part.faces->corners.size() + part.faces->curves.points.size();
     }
     if (std::max(point_count, corner_count) >= no_index) {
         fail("the merged mesh would have {} points and {} corners, which is too many", point_count,

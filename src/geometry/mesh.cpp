@@ -109,6 +109,11 @@ Mesh make_mesh(std::vector<Vec3> points, Faces faces) {
             faces.triangle_corners.push_back({start + a, start + b, start + c});
         });
     }
+    for (std::size_t index = 0; index < faces.curves.size(); ++index) {
+        const std::span<const std::uint32_t> curve = faces.curves[index];
+        if (curve.size() < 2 || std::ranges::max(curve) >= points.size())
+            fail("curve {} needs two or more of the mesh's {} points", index, points.size());
+    }
     return {std::move(points), std::make_shared<Faces>(std::move(faces))};
 }
 

@@ -9,7 +9,7 @@ namespace rumple {
 namespace {
 
 /// Of the 40 degrees past which pictures also show an edge as sharp.
-constexpr double crease_cosine = 0.766;
+constexpr double feature_cosine = 0.766;
 /// A crease counts if one of its faces goes on for a new edge, to within this part of that.
 /// Those between ribs that the new mesh is too coarse to show do not.
 constexpr double crease_flatness = 0.1;
@@ -140,7 +140,7 @@ bool SourceSurface::is_crease(const Edge& edge, double sign, double reach) const
         normals[k] = normalized(cross(to - from, wing - from));
         inward[k] = normalized(cross(normals[k], to - from));
     }
-    if (sign * dot(normals[0], normals[1]) > crease_cosine) return false;
+    if (sign * dot(normals[0], normals[1]) > feature_cosine) return false;
     const SurfacePoint middle = between(edge.points[0], edge.points[1], 0.5);
     return std::ranges::any_of(inward, [&](const Vec3& way) {
         const Vec3 target = position(middle) + way * reach;

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "formats/readers.h"
 #include "graph/cook.h"
 #include "graph/parts.h"
@@ -5,21 +7,35 @@
 namespace rumple::graph {
 namespace {
 
+/// `what` and `index` name the row: face 3, or curve 0.
+std::vector<std::uint32_t> points_of_row(std::span<const double> row, std::size_t point_count,
+                                         std::string_view what, std::size_t index) {
+    std::vector<std::uint32_t> points;
+    for (const double point : row) {
+        if (point < 0 || point >= static_cast<double>(point_count) || point != std::floor(point))
+            fail("{} {} names point {}, but there are {}, counted from 0", what, index, point,
+                 point_count);
+        points.push_back(static_cast<std::uint32_t>(point));
+    }
+    return points;
+}
+
 void add_faces(const Rows& rows, std::size_t point_count, Faces& faces) {
-    std::vector<std::uint32_t> corners;
     for (const std::vector<double>& row : rows) {
         if (row.size() < 3 || row.size() > most_face_corners)
             fail("face {} has {} points; give 3 to {}", faces.size(), row.size(),
                  most_face_corners);
-        corners.clear();
-        for (const double point : row) {
-            if (point < 0 || point >= static_cast<double>(point_count) ||
-                point != std::floor(point))
-                fail("face {} names point {}, but there are {}, counted from 0", faces.size(),
-                     point, point_count);
-            corners.push_back(static_cast<std::uint32_t>(point));
-        }
-        faces.add(corners);
+        faces.add(points_of_row(row, point_count, "face", faces.size()));
+    }
+}
+
+void add_curves(const Rows& rows, std::size_t point_count, Curves& curves) {
+    for (const std::vector<double>& row : rows) {
+        if (row.size() < 2)
+            fail("curve {} has {} points; give 2 or more", curves.size(), row.size());
+        if (const auto twice = std::ranges::adjacent_find(row); twice != row.end())
+            fail("curve {} names point {} twice running; remove one", curves.size(), *twice);
+        curves.add(points_of_row(row, point_count, "curve", curves.size()));
     }
 }
 
@@ -31,6 +47,8 @@ Stream cook_mesh(Cook& cook) {
     Faces faces;
     if (const auto* rows = arguments.find<Rows>("faces"))
         arguments.about("faces", [&] { add_faces(*rows, points.size(), faces); });
+    if (const auto* rows = arguments.find<Rows>("curves"))
+        arguments.about("curves", [&] { add_curves(*rows, points.size(), faces.curves); });
     if (const auto* uvs = arguments.find<Rows>("uvs")) {
         check_vector_count(arguments, "uvs", uvs->size(), points.size());
         for (const std::vector<double>& uv : *uvs) {
@@ -61,6 +79,10 @@ NodeType mesh_node() {
              {.name = "faces",
               .kind = Kind::rows,
               .help = "The points of each, counted from 0, counter-clockwise seen from its front."},
+             {.name = "curves",
+              .kind = Kind::rows,
+              .help =
+                  "The points of each polyline. A closed one names its first again at its end."},
              {.name = "uvs", .kind = Kind::rows, .help = "[u, v] for each point."}},
         .cook = cook_mesh};
 }

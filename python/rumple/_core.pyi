@@ -48,6 +48,8 @@ class _Topology(TypedDict):
     triangles: NDArray[np.uint32]
     starts: NDArray[np.uint32]
     corners: NDArray[np.uint32]
+    curve_starts: NDArray[np.uint32]
+    curve_points: NDArray[np.uint32]
     uvs: NDArray[np.float64]
     attributes: dict[str, NDArray[np.float64]]
 

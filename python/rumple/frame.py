@@ -10,7 +10,7 @@ from . import _core
 
 
 class Body:
-    """A mesh, with its input's points, their order, its faces and its UVs. The arrays are yours.
+    """A mesh, with its input's points in order, its faces, curves and UVs. The arrays are yours.
 
     Cloth that has torn has copies of some points after those.
     """
@@ -38,6 +38,11 @@ class Body:
     def faces(self) -> list[NDArray[np.uint32]]:
         """The points of each."""
         return np.split(self._topology["corners"], self._topology["starts"][1:])[:-1]
+
+    @cached_property
+    def curves(self) -> list[NDArray[np.uint32]]:
+        """The points of each. A closed one names its first point again at its end."""
+        return np.split(self._topology["curve_points"], self._topology["curve_starts"][1:])[:-1]
 
     @property
     def uvs(self) -> NDArray[np.float64] | None:

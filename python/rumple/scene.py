@@ -121,10 +121,11 @@ class Scene:
         faces: ArrayLike | Sequence[ArrayLike] = (),
         uvs: ArrayLike | None = None,
         *,
+        curves: ArrayLike | Sequence[ArrayLike] | None = None,
         name: str | None = None,
     ) -> str:
-        """(n, 3) points in metres; the points of each face; and perhaps (n, 2) UVs."""
-        return self.add("mesh", name=name, points=points, faces=faces, uvs=uvs)
+        """(n, 3) points in metres; the points of each face and curve; and perhaps (n, 2) UVs."""
+        return self.add("mesh", name=name, points=points, faces=faces, uvs=uvs, curves=curves)
 
     def remove(self, name: str) -> None:
         """With its wires."""

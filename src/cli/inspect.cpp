@@ -35,6 +35,10 @@ Value survey_value(const MeshSource& source, const Survey& survey) {
         {"faces", count(survey.faces)},
         {"triangles", count(survey.triangles)},
         {"tetrahedra", count(source.mesh.tetrahedra ? source.mesh.tetrahedra->size() : 0)},
+        {"curves", count(survey.curves)},
+        {"closed_curves", count(survey.closed_curves)},
+        {"segments", count(survey.segments)},
+        {"curves_length", {survey.curves_length}},
         {"uvs", count(survey.uvs)},
         {"size", graph::value_of(bounds.size())},
         {"bounds", {Value::List{graph::value_of(bounds.low), graph::value_of(bounds.high)}}},
@@ -81,6 +85,9 @@ std::string survey_text(const MeshSource& source, const Survey& survey) {
     row("faces", "{}, as {} triangles; {} degenerate, {} repeated, {} facing inward", survey.faces,
         survey.triangles, survey.degenerate_faces, survey.repeated_faces, survey.inward_faces);
     if (source.mesh.tetrahedra) row("tetrahedra", "{}", source.mesh.tetrahedra->size());
+    if (survey.curves > 0)
+        row("curves", "{}, with {} segments, {:.4g} long in all; {} closed", survey.curves,
+            survey.segments, survey.curves_length, survey.closed_curves);
     row("edges", "{}, from {:.3g} to {:.3g} long, {:.3g} on average; {} with over two faces",
         survey.edges, survey.shortest_edge, survey.longest_edge, survey.mean_edge,
         survey.non_manifold_edges);

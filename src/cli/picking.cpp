@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "geometry/curves.h"
 #include "graph/arguments.h"
 #include "graph/file_space.h"
 #include "graph/names.h"
+#include "graph/parts.h"
 
 namespace rumple::cli {
 namespace {
@@ -80,6 +82,12 @@ graph::Frame in_space(graph::Frame frame, const SourceSpace& space) {
                      {}};
     for (graph::Object& surface : frame.surfaces) {
         for (graph::Part& part : surface.parts) part.placing = map * part.placing;
+        const auto has_curves = [](const graph::Part& part) {
+            return !part.mesh->faces->curves.empty();
+        };
+        if (scale != 1 && std::ranges::any_of(surface.parts, has_curves))
+            graph::edit_shared_meshes({&surface, 1},
+                                      [&](Mesh& mesh) { scale_curve_radii(mesh, scale); });
     }
     return frame;
 }

@@ -142,8 +142,9 @@ private:
         if (std::ranges::none_of(targets_.meshes, is_point_cache)) return;
         for (const graph::Object& surface : frame.surfaces) {
             const std::size_t count = graph::count_points(surface.parts);
-            const Pieces pieces =
-                find_pieces(count, graph::joined_triangles(surface.parts).triangles);
+            const Mesh mesh = graph::joined_mesh(surface.parts);
+            Pieces pieces = find_pieces(count, mesh.faces->triangles);
+            for (const std::uint32_t point : mesh.faces->curves.points) pieces.of_point[point] = 0;
             if (const auto strays = std::ranges::count(pieces.of_point, no_index);
                 strays > 0 && pieces.count > 0)
                 warn({fmt::format(

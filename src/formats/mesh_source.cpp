@@ -45,7 +45,8 @@ void transfer_map(Archive& archive, std::map<std::string, Value>& map) {
 }  // namespace
 
 void MeshDraft::transfer(Archive& archive) {
-    archive(points, faces.starts, faces.corners, faces.uvs, faces.corner_uvs, warnings);
+    archive(points, faces.starts, faces.corners, faces.uvs, faces.corner_uvs, faces.curves.starts,
+            faces.curves.points, warnings);
     transfer_map(archive, attributes);
     transfer_map(archive, groups);
 }
@@ -78,6 +79,7 @@ MeshSource MeshDraft::finish() && {
             fail("{}: face {} has {} corners, and the limit is {}. Triangulate it", name, face,
                  faces[face].size(), most_face_corners);
     }
+    if (!segments.empty()) faces.curves = chain_segments(segments);
     if (faces.uvs.empty()) faces.corner_uvs.clear();
     if (!faces.corner_uvs.empty()) set_last_uvs({});
 

@@ -8,6 +8,7 @@
 #include "formats/output_file.h"
 #include "formats/text.h"
 #include "geometry/colors.h"
+#include "geometry/curves.h"
 #include "geometry/merge.h"
 #include "geometry/normals.h"
 
@@ -144,7 +145,7 @@ void append_value(std::string& bytes, Column::Type type, double value) {
     }
 }
 
-/// The header's lines about the faces, and their data.
+/// The header's lines about the faces and the curves, and their data.
 std::pair<std::string, std::string> ply_faces(const Faces& faces, bool with_uvs) {
     bool wide = false;
     for (std::size_t face = 0; face < faces.size(); ++face) {
@@ -170,6 +171,13 @@ std::pair<std::string, std::string> ply_faces(const Faces& faces, bool with_uvs)
             append_little_endian(bytes, static_cast<float>(faces.uvs[uv].y));
         }
     }
+    if (!faces.curves.empty())
+        header += fmt::format("element edge {}\nproperty int vertex1\nproperty int vertex2\n",
+                              count_segments(faces.curves));
+    for_each_segment(faces.curves, [&](std::uint32_t a, std::uint32_t b) {
+        append_little_endian(bytes, a);
+        append_little_endian(bytes, b);
+    });
     return {std::move(header), std::move(bytes)};
 }
 
@@ -198,6 +206,13 @@ void write_obj(const std::filesystem::path& path, std::span<const NamedMesh> bod
             }
             text += '\n';
         }
+        // One for each segment, as some programs read only the first two points of a line.
+        for_each_segment(faces.curves, [&](std::uint32_t a, std::uint32_t b) {
+            text += 'l';
+            append_index(text, ' ', first_point + a);
+            append_index(text, ' ', first_point + b);
+            text += '\n';
+        });
         file.write(text);
         first_point += mesh.points.size();
         first_uv += faces.uvs.size();

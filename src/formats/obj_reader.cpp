@@ -78,7 +78,11 @@ private:
             draft_.faces.uvs.push_back({text_.number(), text_.line_is_done() ? 0 : text_.number()});
         } else if (keyword == "f" || keyword == "fo") {
             read_face();
-        } else if (keyword == "l" || keyword == "p") {
+        } else if (keyword == "l") {
+            read_corners();
+            for (std::size_t k = 1; k < points_.size(); ++k)
+                draft_.segments.push_back({points_[k - 1], points_[k]});
+        } else if (keyword == "p") {
             read_corners();  // No face, but its points join the groups.
         } else if (keyword == "o") {
             const std::string name(text_.rest_of_line());

@@ -32,6 +32,10 @@ public:
                 read_points(element);
             } else if (element.name == "face" || element.name == "tristrips") {
                 read_faces(element);
+            } else if (const auto from = find_property(element, "vertex1"),
+                       to = find_property(element, "vertex2");
+                       element.name == "edge" && from && to) {
+                read_edges(element, *from, *to);
             } else {
                 draft_.warn(fmt::format("the element {} is left out", excerpt(element.name)));
                 for (std::size_t k = 0; k < element.count; ++k) file_.read_record(element);
@@ -126,6 +130,13 @@ private:
             }
             add_face(record[*corners]);
             if (uvs && !record[*uvs].empty()) add_uvs(record[*uvs], element.properties[*uvs]);
+        }
+    }
+
+    void read_edges(const PlyElement& element, std::size_t from, std::size_t to) {
+        for (std::size_t edge = 0; edge < element.count; ++edge) {
+            const auto& record = file_.read_record(element);
+            draft_.segments.push_back({point_index(record[from][0]), point_index(record[to][0])});
         }
     }
 

@@ -7,6 +7,7 @@
 #include "core/archive.h"
 #include "formats/mesh_source.h"
 #include "geometry/colors.h"
+#include "geometry/curves.h"
 
 namespace rumple {
 
@@ -40,6 +41,7 @@ struct MeshDraft {
     std::string name;
     std::vector<Vec3> points;
     Faces faces;
+    std::vector<Segment> segments;  ///< In any order. They are chained into curves.
     /// Each may stop short of the last point, and is then 0 for the rest.
     std::map<std::string, std::vector<double>> attributes;
     std::map<std::string, std::vector<std::uint32_t>> groups;  ///< Points, maybe repeated.

@@ -28,6 +28,34 @@ std::vector<Segment> distinct_segments(std::span<const Segment> segments) {
 
 }  // namespace
 
+void scale_curve_radii(Mesh& mesh, double factor) {
+    const auto found = mesh.attributes.find(curve_radius);
+    if (factor == 1 || mesh.faces->curves.empty() || found == mesh.attributes.end()) return;
+    std::vector<double> radii = *found->second;
+    for (double& radius : radii) radius *= factor;
+    found->second = std::make_shared<std::vector<double>>(std::move(radii));
+}
+
+void mark_curves(Mesh& mesh) {
+    const Curves& curves = mesh.faces->curves;
+    if (curves.empty()) return;
+    std::vector<double> root(mesh.points.size()), along(mesh.points.size());
+    for (std::size_t index = 0; index < curves.size(); ++index) {
+        const auto curve = curves[index];
+        root[curve[0]] = 1;
+        const double whole = curve_length(mesh.points, curve);
+        double behind = 0;
+        for (std::size_t k = 1; k < curve.size() && whole > 0; ++k) {
+            behind += length(mesh.points[curve[k]] - mesh.points[curve[k - 1]]);
+            if (curve[k] != curve[0]) along[curve[k]] = behind / whole;
+        }
+    }
+    // Remeshing follows the outlines of groups, and a stray line must not change a cloth.
+    for (const std::uint32_t point : mesh.faces->corners) root[point] = along[point] = 0;
+    mesh.attributes.emplace("root", std::make_shared<std::vector<double>>(std::move(root)));
+    mesh.attributes.emplace("along", std::make_shared<std::vector<double>>(std::move(along)));
+}
+
 double curve_length(std::span<const Vec3> points, std::span<const std::uint32_t> curve) {
     double sum = 0;
     for (std::size_t k = 1; k < curve.size(); ++k)

@@ -56,6 +56,20 @@ std::vector<Mesh> divide_mesh(const Mesh& mesh, const Pieces& given) {
         }
         own.add({});
     }
+    for (std::size_t index = 0; index < all.curves.size(); ++index) {
+        const auto curve = all.curves[index];
+        Curves* last = nullptr;
+        for (std::size_t k = 1; k < curve.size(); ++k) {
+            const std::uint32_t piece = given.of_point[curve[k]];
+            Curves* own = piece == given.of_point[curve[k - 1]] ? &faces[piece].curves : nullptr;
+            if (own && own != last) own->add(std::array{places[curve[k - 1]]});
+            if (own) {
+                own->points.push_back(places[curve[k]]);
+                ++own->starts.back();
+            }
+            last = own;
+        }
+    }
     std::vector<Mesh> meshes;
     while (meshes.size() < pieces.size()) {
         const auto piece = pieces[meshes.size()];

@@ -12,7 +12,8 @@ Pieces pieces_of(const Mesh& mesh, bool weld);
 
 Lists points_by_piece(const Pieces& pieces);
 
-/// Each piece, with its UVs and its points' attributes. A face that is of no one piece is left out.
+/// Each piece, with its UVs and its points' attributes. A face, or a segment of a curve, that is of
+/// no one piece is left out.
 std::vector<Mesh> divide_mesh(const Mesh& mesh, const Pieces& given);
 
 }  // namespace rumple

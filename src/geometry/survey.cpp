@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/disjoint_sets.h"
+#include "geometry/curves.h"
 #include "geometry/topology.h"
 
 namespace rumple {
@@ -15,12 +16,14 @@ void survey_points(const Mesh& mesh, std::span<const std::uint32_t> welded, Surv
     const Faces& faces = *mesh.faces;
     const Pieces pieces = find_pieces(mesh.points.size(), faces.triangles);
     survey.pieces = pieces.count;
+    std::vector<bool> is_on_curve(welded.size());
+    for (const std::uint32_t point : faces.curves.points) is_on_curve[point] = true;
     std::vector<std::uint32_t> users(welded.size());
     for (std::size_t point = 0; point < welded.size(); ++point) {
         survey.bounds.grow(mesh.points[point]);
         if (welded[point] == point) ++survey.welded_points;
         if (pieces.of_point[point] == no_index) {
-            ++survey.unused_points;
+            if (!is_on_curve[point]) ++survey.unused_points;
         } else if (++users[welded[point]] == 2) {
             ++survey.split_points;
         }
@@ -192,7 +195,9 @@ void add_hints(Survey& survey) {
         survey.hints.push_back(fmt::format(format, std::forward<Args>(args)...));
     };
     if (const auto size = size_hint(survey.bounds)) hint("{}", *size);
-    if (survey.triangles == 0) hint("The mesh has no faces, so it cannot be cloth or a collider.");
+    if (survey.triangles == 0)
+        hint("The mesh has no faces, so it cannot be cloth or a collider.{}",
+             survey.curves > 0 ? " A rod node simulates its curves." : "");
     if (survey.inward_faces > 0) hint("{}", inward_hint(survey));
     if (!survey.orientable) {
         hint("The surface is one-sided, like a Moebius strip, so it has no front for pressure.");
@@ -232,7 +237,13 @@ Survey survey_mesh(const Mesh& mesh, Crossings crossings) {
     Survey survey{.points = mesh.points.size(),
                   .faces = faces.size(),
                   .triangles = faces.triangles.size(),
-                  .uvs = faces.uvs.size()};
+                  .uvs = faces.uvs.size(),
+                  .curves = faces.curves.size(),
+                  .segments = count_segments(faces.curves)};
+    for (std::size_t curve = 0; curve < faces.curves.size(); ++curve) {
+        survey.closed_curves += is_closed(faces.curves[curve]) ? 1 : 0;
+        survey.curves_length += curve_length(mesh.points, faces.curves[curve]);
+    }
     if (crossings == Crossings::sought)
         survey.crossings = find_crossings(mesh.points, faces.triangles);
     const std::vector<std::uint32_t> welded = weld_points(mesh.points, faces.triangles);

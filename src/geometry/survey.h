@@ -15,7 +15,9 @@ struct Survey {
 
     // As given.
     std::size_t points = 0, faces = 0, triangles = 0, uvs = 0;
-    std::size_t unused_points = 0;  ///< In no face.
+    std::size_t curves = 0, closed_curves = 0, segments = 0;
+    double curves_length = 0;       ///< m.
+    std::size_t unused_points = 0;  ///< In no face and no curve.
     std::size_t pieces = 0;
 
     std::size_t welded_points = 0;  ///< Places; unused points count too.

@@ -47,6 +47,8 @@ nb::dict topology_of(const graph::Object& surface) {
     arrays["triangles"] = array_of<std::uint32_t>(faces.triangles);
     arrays["starts"] = array_of<std::uint32_t>(faces.starts);
     arrays["corners"] = array_of<std::uint32_t>(faces.corners);
+    arrays["curve_starts"] = array_of<std::uint32_t>(faces.curves.starts);
+    arrays["curve_points"] = array_of<std::uint32_t>(faces.curves.points);
     std::vector<Vec2> uvs;
     uvs.reserve(faces.corner_uvs.size());
     for (const std::uint32_t uv : faces.corner_uvs)

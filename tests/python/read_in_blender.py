@@ -35,6 +35,7 @@ for frame in range(int(last) + 1):
         entry = found.setdefault(thing.name, {"frames": []})
         entry["frames"].append([[x, z, -y] for x, y, z in points])
         entry["deforms"] = thing.data.shape_keys is not None
+        entry["edges"] = [list(edge.vertices) for edge in thing.data.edges]
         entry["uvs"] = [list(corner.uv) for layer in thing.data.uv_layers for corner in layer.data]
         if not cache:
             shader = thing.active_material.node_tree.nodes["Principled BSDF"]

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/error.h"
 #include "formats/gltf/primitive.h"
 #include "formats/gltf/texture_transform.h"
 #include "formats/text.h"
@@ -164,6 +165,15 @@ MeshData read_mesh_data(Document& document, const Field& node, const Rig& rig, s
         // Each further set of UVs takes as much room as the points did.
         if (!is_new && starts.uvs.size() > uv_sets)
             size.add(document, field, primitive.point_count(), 0, copies);
+        // Lines that are damaged cost a file only its curves.
+        if (const auto segments = attempt([&] { return primitive.segments(); })) {
+            for (const auto& [a, b] : segments.value())
+                data.segments.push_back({starts.point + a, starts.point + b});
+        } else {
+            std::string_view cause = segments.error().message;
+            if (cause.starts_with(draft.name + ": ")) cause.remove_prefix(draft.name.size() + 2);
+            draft.warn(fmt::format("some lines are left out: {}", cause));
+        }
         for (const Triangle& triangle : primitive.triangles()) {
             data.triangles.push_back(shifted(triangle, starts.point));
             data.triangle_uvs.push_back(first_uv == no_index

@@ -21,6 +21,7 @@ struct MeshData {
     };
     std::vector<Run> runs;
     std::vector<Triangle> triangles;
+    std::vector<Segment> segments;
     std::vector<Vec2> uvs;
     std::vector<Triangle> triangle_uvs;  ///< For each triangle; no_index where it has none.
 };

@@ -14,7 +14,15 @@ namespace {
 constexpr const char* draco_name = "KHR_draco_mesh_compression";
 constexpr std::size_t float_type = 5126;
 
-enum class DrawMode : std::uint8_t { triangles = 4, strip = 5, fan = 6 };
+enum class DrawMode : std::uint8_t { points, lines, line_loop, line_strip, triangles, strip, fan };
+
+/// Draco packs only triangles.
+DrawMode mode_of(const Field& primitive, bool is_packed) {
+    const Field mode = primitive["mode"];
+    const std::size_t number = mode.whole(static_cast<std::size_t>(DrawMode::triangles));
+    if (number > static_cast<std::size_t>(DrawMode::fan)) mode.refuse("should be 0 to 6");
+    return is_packed ? DrawMode::triangles : static_cast<DrawMode>(number);
+}
 
 Field draco_extension(const Field& primitive) {
     return primitive["extensions"][draco_name];
@@ -118,9 +126,7 @@ std::vector<std::uint32_t> Primitive::read_indices() const {
 }
 
 std::vector<Triangle> Primitive::triangles() const {
-    const std::size_t number = field_["mode"].whole(static_cast<std::size_t>(DrawMode::triangles));
-    if (number > static_cast<std::size_t>(DrawMode::fan)) field_["mode"].refuse("should be 0 to 6");
-    const DrawMode mode = unpacked_ ? DrawMode::triangles : static_cast<DrawMode>(number);
+    const DrawMode mode = mode_of(field_, unpacked_ != nullptr);
     if (mode < DrawMode::triangles) return {};
     const std::vector<std::uint32_t> list = read_indices();
     if (mode == DrawMode::triangles && list.size() % 3 != 0) {
@@ -133,6 +139,19 @@ std::vector<Triangle> Primitive::triangles() const {
         if (mode == DrawMode::fan) own = {list[k + 1], list[k + 2], list[0]};
         if (mode == DrawMode::strip && k % 2 == 1) std::swap(own[1], own[2]);
     }
+    return found;
+}
+
+std::vector<Segment> Primitive::segments() const {
+    const DrawMode mode = mode_of(field_, unpacked_ != nullptr);
+    if (mode == DrawMode::points || mode >= DrawMode::triangles) return {};
+    std::vector<std::uint32_t> list = read_indices();
+    if (mode == DrawMode::lines && list.size() % 2 != 0)
+        field_.refuse(fmt::format("has {} ends, which is not two for each line", list.size()));
+    if (mode == DrawMode::line_loop && !list.empty()) list.push_back(list.front());
+    std::vector<Segment> found;
+    for (std::size_t k = 0; k + 1 < list.size(); k += mode == DrawMode::lines ? 2 : 1)
+        found.push_back({list[k], list[k + 1]});
     return found;
 }
 

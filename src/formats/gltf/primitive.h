@@ -1,11 +1,12 @@
-// The attributes and triangles of one primitive, whether accessors hold them or Draco has packed
-// them (KHR_draco_mesh_compression).
+// The attributes, triangles and lines of one primitive, whether accessors hold them or Draco has
+// packed them (KHR_draco_mesh_compression).
 #pragma once
 
 #include <memory>
 
 #include "core/vector.h"
 #include "formats/gltf/document.h"
+#include "geometry/curves.h"
 
 namespace draco {
 class Mesh;
@@ -33,6 +34,8 @@ public:
 
     /// None for points and lines.
     [[nodiscard]] std::vector<Triangle> triangles() const;
+    /// None for points and triangles.
+    [[nodiscard]] std::vector<Segment> segments() const;
 
     /// The same for primitives of one mesh that have the same points.
     [[nodiscard]] static std::string points_key(const Field& primitive);

@@ -84,6 +84,8 @@ private:
 
     /// Before their points.
     void add_faces(const MeshData& data) {
+        for (const auto& [a, b] : data.segments)
+            draft_.segments.push_back({point_count_ + a, point_count_ + b});
         std::vector<Vec2>& uvs = draft_.faces.uvs;
         const auto first_uv = static_cast<std::uint32_t>(uvs.size());
         uvs.insert(uvs.end(), data.uvs.begin(), data.uvs.end());

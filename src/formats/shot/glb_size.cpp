@@ -34,9 +34,10 @@ double least_glb_size(std::span<const PartForecast> parts, int last_frame) {
         const Vertices vertices(mesh);
         const auto count = static_cast<double>(vertices.points.size());
         const double arrays = PointNormals(mesh, is_deformable).are_fit() ? 2 : 1;
-        bytes += count * vector_bytes * (arrays + (has_colors(mesh) ? 1 : 0)) +
-                 uv_bytes * static_cast<double>(vertices.uvs.size()) +
-                 index_bytes * static_cast<double>(vertices.indices.size());
+        bytes +=
+            count * vector_bytes * (arrays + (has_colors(mesh) ? 1 : 0)) +
+            uv_bytes * static_cast<double>(vertices.uvs.size()) +
+            index_bytes * static_cast<double>(vertices.indices.size() + vertices.line_ends.size());
         if (change == shape)
             bytes +=
                 (arrays * count * vector_bytes + (joins_last ? 0 : target_json_bytes)) * last_frame;

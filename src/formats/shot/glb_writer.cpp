@@ -182,15 +182,34 @@ private:
             text += fmt::format(R"(,"TEXCOORD_0":{})",
                                 add_accessor(add_array(vertices.uvs, vertex_buffer), float_type,
                                              "VEC2", vertices.uvs.size()));
-        text += vertices.indices.empty()
-                    ? R"(},"mode":0)"
-                    : fmt::format(R"(}},"indices":{})",
-                                  add_accessor(add_array(vertices.indices, index_buffer),
-                                               index_type, "SCALAR", vertices.indices.size()));
+        if (!vertices.radii.empty())
+            text += fmt::format(R"(,"_RADIUS":{})",
+                                add_accessor(add_array(vertices.radii, vertex_buffer), float_type,
+                                             "SCALAR", vertices.radii.size()));
+        text += '}';
+        const std::vector<std::string> kinds = add_indices(vertices);
         if (track.points_at && track.moves) text += add_targets(track, vertices, shading, normals);
-        return meshes_.add(fmt::format(R"({{"name":{},"primitives":[{{{},"material":{}}}]}})",
-                                       in_quotes(track.name), text,
-                                       add_material(track, !colors.empty())));
+        text += fmt::format(R"(,"material":{})", add_material(track, !colors.empty()));
+        std::string primitives;
+        for (const std::string& kind : kinds)
+            primitives += fmt::format("{}{{{},{}}}", primitives.empty() ? "" : ",", text, kind);
+        return meshes_.add(
+            fmt::format(R"({{"name":{},"primitives":[{}]}})", in_quotes(track.name), primitives));
+    }
+
+    /// What tells a mesh's primitives apart: its triangles and its lines, or else its points.
+    std::vector<std::string> add_indices(const Vertices& vertices) {
+        const auto listed = [&](const std::vector<std::uint32_t>& indices) {
+            return fmt::format(R"("indices":{})",
+                               add_accessor(add_array(indices, index_buffer), index_type, "SCALAR",
+                                            indices.size()));
+        };
+        std::vector<std::string> kinds;
+        if (!vertices.indices.empty()) kinds.push_back(listed(vertices.indices));
+        if (!vertices.line_ends.empty())
+            kinds.push_back(listed(vertices.line_ends) + R"(,"mode":1)");
+        if (kinds.empty()) kinds.emplace_back(R"("mode":0)");
+        return kinds;
     }
 
     [[nodiscard]] std::size_t key_count() const { return shot_.last_frame + 1; }

@@ -6,9 +6,10 @@
 #include <set>
 
 #include "core/rotation.h"
-#include "formats/shot/tracks.h"
+#include "formats/shot/curve_tracks.h"
 #include "formats/shot/vertices.h"
 #include "geometry/colors.h"
+#include "geometry/curves.h"
 #include "geometry/smooth_surface.h"
 
 namespace rumple {
@@ -58,10 +59,11 @@ std::string array_of(std::span<const Vec3> vectors) {
     return text + ']';
 }
 
-std::string extent_of(std::span<const Vec3> points) {
+std::string extent_of(std::span<const Vec3> points, double margin) {
     Bounds bounds;
     for (const Vec3& point : points) bounds.grow(point);
-    return array_of(std::array{bounds.low, bounds.high});
+    const Vec3 room{margin, margin, margin};
+    return array_of(std::array{bounds.low - room, bounds.high + room});
 }
 
 /// m: how far each point goes between two other frames. A face's corner is the same bit of cloth in
@@ -111,7 +113,7 @@ private:
         std::map<const Mesh*, std::string> references;
         for (const Track& track : tracks) {
             std::string& reference = references[track.mesh.get()];
-            if (reference.empty() && users[track.mesh.get()] > 1) {
+            if (reference.empty() && users[track.mesh.get()] > 1 && !is_only_curves(*track.mesh)) {
                 const std::string name = fmt::format("shape{}", references.size());
                 say("\nclass Mesh {}\n{{\n", siblings.declare(name));
                 write_mesh(track, false);
@@ -153,12 +155,45 @@ private:
             fmt::join(surface.corner_vertices(), ", "));
     }
 
+    /// The extent of curves takes in their width.
+    [[nodiscard]] double margin_of(const Mesh& mesh) const {
+        double margin = 0;
+        if (!is_only_curves(mesh)) return margin;
+        const CurveRadii radii(mesh, default_curve_radius / shot_.unit);
+        for (const std::uint32_t point : mesh.faces->curves.points)
+            margin = max(margin, radii[point]);
+        return margin;
+    }
+
+    void write_still_points(const Mesh& mesh) {
+        say("    float3[] extent = {}\n    point3f[] points = {}\n",
+            extent_of(mesh.points, margin_of(mesh)), array_of(mesh.points));
+    }
+
+    /// Of one of curve_tracks. Without widths, readers would take each curve for a unit wide.
+    void write_curves(const Mesh& mesh, bool moves) {
+        if (!moves) write_still_points(mesh);
+        const Curves& curves = mesh.faces->curves;
+        const bool closed = is_closed(curves[0]);
+        std::vector<std::size_t> counts(curves.size());
+        for (std::size_t k = 0; k < counts.size(); ++k)
+            counts[k] = curves[k].size() - (closed ? 1 : 0);
+        say("    int[] curveVertexCounts = [{}]\n", fmt::join(counts, ", "));
+        say("    uniform token type = \"linear\"\n    uniform token wrap = \"{}\"\n",
+            closed ? "periodic" : "nonperiodic");
+        const CurveRadii radii(mesh, default_curve_radius / shot_.unit);
+        std::vector<float> widths(mesh.points.size());
+        for (std::uint32_t k = 0; k < widths.size(); ++k)
+            widths[k] = static_cast<float>(2 * radii[k]);
+        write_samples(
+            "float[] widths", false,
+            [&](int) { return fmt::format("[{}]", fmt::join(widths, ", ")); }, "vertex");
+    }
+
     void write_mesh(const Track& track, bool moves) {
         const Mesh& mesh = *track.mesh;
         const Faces& faces = *mesh.faces;
-        if (!moves)
-            say("    float3[] extent = {}\n    point3f[] points = {}\n", extent_of(mesh.points),
-                array_of(mesh.points));
+        if (!moves) write_still_points(mesh);
         std::vector<std::size_t> counts(faces.size());
         for (std::size_t face = 0; face < counts.size(); ++face) counts[face] = faces[face].size();
         say("    int[] faceVertexCounts = [{}]\n", fmt::join(counts, ", "));
@@ -215,8 +250,9 @@ private:
 
     /// Velocities are central differences, and so agree with the points that they blur.
     void write_points(const Track& track) {
+        const double margin = margin_of(*track.mesh);
         write_samples("float3[] extent", true,
-                      [&](int frame) { return extent_of(track.points_at(frame)); });
+                      [&](int frame) { return extent_of(track.points_at(frame), margin); });
         write_samples("point3f[] points", true,
                       [&](int frame) { return array_of(track.points_at(frame)); });
         write_samples("vector3f[] velocities", true, [&](int frame) {
@@ -236,9 +272,16 @@ private:
     }
 
     void write_track(const Track& track, Siblings& siblings, const std::string& reference) {
-        const bool deforms = track.points_at && track.moves;
-        say("\ndef Mesh {}\n{{\n", siblings.declare(track.name, reference));
-        if (reference.empty()) write_mesh(track, deforms);
+        if (!is_only_curves(*track.mesh)) write_prim(track, siblings, reference);
+        for (const Track& curves : curve_tracks(track)) write_prim(curves, siblings, {});
+    }
+
+    void write_prim(const Track& track, Siblings& siblings, const std::string& reference) {
+        const bool deforms = track.points_at && track.moves, is_mesh = !is_only_curves(*track.mesh);
+        say("\ndef {} {}\n{{\n", is_mesh ? "Mesh" : "BasisCurves",
+            siblings.declare(track.name, reference));
+        if (!is_mesh) write_curves(*track.mesh, deforms);
+        if (is_mesh && reference.empty()) write_mesh(track, deforms);
         if (const std::vector<Vec3> colors = point_colors(*track.mesh, ColorSpace::linear);
             colors.empty())
             say("    color3f[] primvars:displayColor = {}\n",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/curves.h"
 #include "geometry/normals.h"
 #include "geometry/topology.h"
 
@@ -44,6 +45,13 @@ Vertices::Vertices(const Mesh& mesh) : points(unwelded(mesh.points.size())) {
             uvs.push_back(uv);
         }
     }
+    for_each_segment(faces.curves, [&](std::uint32_t a, std::uint32_t b) {
+        line_ends.insert(line_ends.end(), {a, b});
+    });
+    const auto radius = mesh.attributes.find(curve_radius);
+    if (faces.curves.empty() || radius == mesh.attributes.end()) return;
+    for (const std::uint32_t point : points)
+        radii.push_back(static_cast<float>((*radius->second)[point]));
 }
 
 std::vector<Vec3f> Vertices::spread(std::span<const Vec3> values) const {
@@ -55,7 +63,8 @@ std::vector<Vec3f> Vertices::spread(std::span<const Vec3> values) const {
 
 PointNormals::PointNormals(const Mesh& first, bool is_deformable)
     : faces_(first.faces),
-      welded_(weld_points(first.points, faces_->triangles)),
+      welded_(faces_->triangles.empty() ? unwelded(first.points.size())
+                                        : weld_points(first.points, faces_->triangles)),
       are_fit_(!faces_->triangles.empty() &&
                (is_deformable || is_smooth(first, of(first.points)))) {}
 

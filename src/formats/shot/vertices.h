@@ -10,7 +10,9 @@ namespace rumple {
 struct Vertices {
     std::vector<std::uint32_t> points;  ///< Of each.
     std::vector<std::array<float, 2>> uvs;
+    std::vector<float> radii;  ///< Empty unless it has curves, and a radius for them.
     std::vector<std::uint32_t> indices;
+    std::vector<std::uint32_t> line_ends;  ///< Two for each segment of a curve.
 
     explicit Vertices(const Mesh& mesh);
 

@@ -39,6 +39,8 @@ def describe(mesh: StageMesh) -> bytes:
             array(surface.corners, np.uint32),
             array(surface.uvs, np.float64),
             array(surface.corner_uvs, np.uint32),  # -1 becomes no_index.
+            array(np.append(0, np.cumsum(surface.curve_counts)), np.uint32),
+            array(surface.curve_points, np.uint32),
             each([], text),  # The warnings go apart, for MeshDraft::warn.
             named_arrays(surface.attributes, np.float64),
             named_arrays(surface.groups, np.uint32),

@@ -48,6 +48,10 @@ def read_primvars(
     found: dict[str, tuple[str, Any, Any, int, str]] = {}
     if (mesh := UsdGeom.Mesh(prim)) and (normals := mesh.GetNormalsAttr().Get(time)):
         found["normals"] = (mesh.GetNormalsInterpolation(), normals, None, 1, "")
+    if (curves := UsdGeom.BasisCurves(prim)) and (widths := curves.GetWidthsAttr().Get(time)):
+        # Many programs write one width, and leave its interpolation at the default.
+        spread = "constant" if len(widths) == 1 else curves.GetWidthsInterpolation()
+        found["widths"] = (spread, widths, None, 1, "")
     for each in UsdGeom.PrimvarsAPI(prim).FindPrimvarsWithInheritance():
         if not each.GetPrimvarName().startswith("skel:"):
             found[each.GetPrimvarName()] = (

@@ -1,4 +1,4 @@
-"""What a stage draws, as a tree of meshes and point instancers that can be posed."""
+"""What a stage draws, as a tree of meshes, curves and point instancers that can be posed."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 from answers import BadStageError
+from basis_curves import Polylines
 from layers import check_value_clips
 from mesh_surface import indices_of, lies_within, name_of, read_primvars, read_surface
 from pxr import Usd, UsdGeom, UsdSkel
@@ -65,11 +66,18 @@ class Reading:
 
 
 class MeshShape:
+    """A Mesh, or BasisCurves."""
+
     def __init__(self, prim: Usd.Prim, anchor: Usd.Prim | None, reading: Reading) -> None:
-        mesh, time = UsdGeom.Mesh(prim), reading.start.time
-        self._points, self._anchor = mesh.GetPointsAttr(), anchor
+        time, warn = reading.start.time, reading.warnings.append
+        self._points, self._anchor = UsdGeom.PointBased(prim).GetPointsAttr(), anchor
         size = len(self._points.Get(time) or [])
-        self.surface = read_surface(mesh, time, size, reading.warnings.append)
+        curves = UsdGeom.BasisCurves(prim)
+        self._lines = Polylines(curves, time, size) if curves else None
+        if self._lines:
+            self.surface = self._lines.surface(warn)
+        else:
+            self.surface = read_surface(UsdGeom.Mesh(prim), time, size, warn)
         self._skin = find_skin(prim, reading.skeletons) if size else None
         self._placer = self._skin.placer if self._skin else prim
         reading.watch(self._points)
@@ -81,6 +89,7 @@ class MeshShape:
             if self._skin.animation:
                 reading.watch(*self._skin.animation.GetPrim().GetAttributes())
         self.surface.mirrored ^= handedness < 0
+        self.surface.scale_radii(np.full(size, np.cbrt(abs(handedness))))
         for later in self._points.GetTimeSamples():  # So that a bad frame shows at the start.
             self._given_at(later)
         self._still = None if self._points in reading.movers else self._given_at(time)
@@ -98,6 +107,8 @@ class MeshShape:
         points = self._given_at(moment.eased) if self._still is None else self._still
         if self._skin:
             points = self._skin.deform(points, moment.time, moment.weight)
+        if self._lines:
+            points = self._lines.sample(points)
         return placed(points, moment.placing(self._placer, self._anchor))
 
 
@@ -132,8 +143,9 @@ class InstancerShape:
         sizes = np.array([part.size for part in parts], np.int64)
         self._starts = np.cumsum(sizes) - sizes
         self.surface.groups[name_of(prim)] = np.arange(self.surface.size)
-        is_mirror = np.linalg.det(self._placings(reading.start)) < 0
-        self.surface.mirrored ^= np.repeat(is_mirror, [len(part.counts) for part in parts])
+        volumes = np.linalg.det(self._placings(reading.start))
+        self.surface.mirrored ^= np.repeat(volumes < 0, [len(part.counts) for part in parts])
+        self.surface.scale_radii(np.repeat(np.cbrt(abs(volumes)), sizes))
 
         counts = dict.fromkeys(("vertex", "varying", "faceVarying"), self._count)
         counts |= {"constant": 1, "uniform": 1}
@@ -204,6 +216,12 @@ class Assembly:
                 continue
             if prim.IsA(UsdGeom.Mesh):
                 self._shapes.append(MeshShape(prim, anchor, reading))
+            elif prim.IsA(UsdGeom.BasisCurves):
+                try:
+                    self._shapes.append(MeshShape(prim, anchor, reading))
+                except BadStageError as error:  # Curves that are damaged cost no mesh.
+                    reading.warnings.append(f"{error}. These curves are left out")
+                    continue
             elif prim.IsA(UsdGeom.PointInstancer):
                 self._shapes.append(InstancerShape(prim, anchor, reading, depth))
             else:

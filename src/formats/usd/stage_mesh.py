@@ -19,7 +19,8 @@ def survey(stage: Usd.Stage, time: float, budget: Budget) -> bool:
         prims, points, renders = 0, 0, False
         for prim in shown_prims(root, Usd.PrimDefaultPredicate, time):
             inside = weigh(prim.GetPrototype()) if prim.IsInstance() else (0, 0, False)
-            own = UsdGeom.Mesh(prim) and UsdGeom.Mesh(prim).GetPointsAttr().Get(time)
+            is_read = prim.IsA(UsdGeom.Mesh) or prim.IsA(UsdGeom.BasisCurves)
+            own = is_read and UsdGeom.PointBased(prim).GetPointsAttr().Get(time)
             purpose = UsdGeom.Imageable(prim) and UsdGeom.Imageable(prim).GetPurposeAttr().Get()
             prims += 1 + inside[0]
             points += len(own or []) + inside[1]
@@ -52,10 +53,13 @@ class StageMesh:
         if not math.isfinite(self.duration):
             raise BadStageError("its startTimeCode and endTimeCode must be finite")
         if self.shape.surface.size == 0:
+            lack = "has no mesh with points that is visible, and no curves"
             raise BadStageError(
-                "; ".join(["has no mesh with points that is visible", *reading.warnings[:1]])
+                "; ".join([lack, *reading.warnings[:1]])
                 + ". Check that it is complete, and turn other shapes into meshes"
             )
+        surface = self.shape.surface
+        self._order = surface.put_curves_last() if len(surface.curve_points) else slice(None)
         self.has_skins, self.warnings = reading.has_skins, reading.warnings
         if not UsdGeom.StageHasAuthoredMetersPerUnit(stage):
             self.warnings.insert(0, "states no metersPerUnit, which in USD means centimetres")
@@ -71,7 +75,7 @@ class StageMesh:
         time = self._start + seconds * self._rate
         if abs(time - round(time)) < 1e-9:  # Rounding must not fall short of a held sample.
             time = round(time)
-        points = self.shape.points_at(Moment(time, self._start, weight))
+        points = self.shape.points_at(Moment(time, self._start, weight))[self._order]
         if not np.isfinite(points).all():
             raise BadStageError(f"a point is out of range at time code {time:g}. Check its keys")
         return points

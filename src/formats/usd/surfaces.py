@@ -13,6 +13,7 @@ Numbers = NDArray[np.float64]
 Indices = NDArray[np.int64]
 
 COLORS = ("red", "green", "blue", "alpha")
+RADIUS = "radius"
 
 
 @dataclass
@@ -25,6 +26,25 @@ class Surface:
     uvs: Numbers = field(default_factory=lambda: np.empty((0, 2)))
     attributes: dict[str, Numbers] = field(default_factory=dict)
     groups: dict[str, Indices] = field(default_factory=dict)
+    curve_counts: Indices = field(default_factory=lambda: np.empty(0, np.int64))
+    curve_points: Indices = field(default_factory=lambda: np.empty(0, np.int64))
+
+    def scale_radii(self, factors: Numbers) -> None:
+        """Of the curves, by a factor for each point."""
+        if len(self.curve_points) and RADIUS in self.attributes:
+            radii = self.attributes[RADIUS] = self.attributes[RADIUS].copy()
+            radii[self.curve_points] *= factors[self.curve_points]
+
+    def put_curves_last(self) -> Indices:
+        """So that curves change no number of a mesh's point. Returns where each point was."""
+        is_on_curve = np.zeros(self.size, bool)
+        is_on_curve[self.curve_points] = True
+        order = np.argsort(is_on_curve, kind="stable")
+        numbers = np.argsort(order)
+        self.corners, self.curve_points = numbers[self.corners], numbers[self.curve_points]
+        self.attributes = {name: values[order] for name, values in self.attributes.items()}
+        self.groups = {name: numbers[members] for name, members in self.groups.items()}
+        return order
 
 
 @dataclass
@@ -57,6 +77,7 @@ def join(parts: Sequence[Surface], budget: Budget) -> Surface:
     sizes = np.array([part.size for part in parts], np.int64)
     corner_counts = np.array([len(part.corners) for part in parts], np.int64)
     uv_counts = np.array([len(part.uvs) for part in parts], np.int64)
+    curve_sizes = np.array([len(part.curve_points) for part in parts], np.int64)
     names = {name for part in parts for name in part.attributes}
     size = int(sizes.sum())
     budget.check(len(parts), size, int(corner_counts.sum()), size * len(names))
@@ -80,4 +101,6 @@ def join(parts: Sequence[Surface], budget: Budget) -> Surface:
         uvs=np.concatenate([np.empty((0, 2)), *(part.uvs for part in parts)]),
         attributes=attributes,
         groups={name: chain(members) for name, members in groups.items()},
+        curve_counts=chain([part.curve_counts for part in parts]),
+        curve_points=chain([part.curve_points for part in parts]) + np.repeat(starts, curve_sizes),
     )

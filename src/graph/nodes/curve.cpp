@@ -48,15 +48,8 @@ Stream cook_curve(Cook& cook) {
     std::vector<Vec3> points = points_of_curve(cook.arguments, closed);
     Faces faces;
     faces.curves.add(curve_through(points.size(), closed));
-    const double whole = curve_length(points, faces.curves[0]);
-    std::vector<double> root(points.size()), along(points.size());
-    root[0] = 1;
-    double behind = 0;
-    for (std::size_t k = 1; k < points.size() && whole > 0; ++k)
-        along[k] = (behind += length(points[k] - points[k - 1])) / whole;
     Mesh mesh = make_mesh(std::move(points), std::move(faces));
-    mesh.attributes["root"] = std::make_shared<std::vector<double>>(std::move(root));
-    mesh.attributes["along"] = std::make_shared<std::vector<double>>(std::move(along));
+    mark_curves(mesh);
     return stream_of(std::move(mesh));
 }
 

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "formats/samples.h"
+#include "geometry/curves.h"
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
 #include "graph/file_space.h"
@@ -38,6 +39,7 @@ Asset load(const Cook& cook) {
     }
     Mesh& mesh = asset.source.mesh;
     mesh.origins = std::make_shared<std::vector<Vec3>>(mesh.points);
+    mark_curves(mesh);
     for (const std::string& warning : asset.source.warnings) {
         cook.warnings.push_back(arguments.place("path") + ": " + warning);
     }
@@ -67,6 +69,7 @@ Stream cook_file(Cook& cook) {
     }
     const SourceSpace space = space_of_file(cook.arguments, cook.time(), asset.source.space);
     for (Vec3& point : mesh.points) point = space.to_world(point);
+    scale_curve_radii(mesh, space.unit);
     cook.arguments.about("scale", [&] { check_points(mesh.points, 0); });
     return stream_of(std::move(mesh));
 }

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "formats/readers.h"
+#include "geometry/curves.h"
 #include "graph/cook.h"
 #include "graph/parts.h"
 
@@ -59,7 +60,9 @@ Stream cook_mesh(Cook& cook) {
         }
         faces.corner_uvs = faces.corners;
     }
-    return stream_of(make_mesh(points, std::move(faces)));
+    Mesh mesh = make_mesh(points, std::move(faces));
+    mark_curves(mesh);
+    return stream_of(std::move(mesh));
 }
 
 }  // namespace

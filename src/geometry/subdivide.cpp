@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "core/error.h"
+#include "geometry/curve_subdivision.h"
+#include "geometry/curves.h"
 #include "geometry/topology.h"
 
 namespace rumple {
@@ -268,21 +270,29 @@ Subdivision::Subdivision(const Mesh& mesh, std::uint32_t levels, bool smooth,
                          std::span<const std::uint32_t> weld_groups)
     : faces_(mesh.faces), parents_(mesh.points.size()) {
     std::iota(parents_.begin(), parents_.end(), 0U);
-    if (levels == 0 || faces_->size() == 0) return;
+    if (levels == 0 || (faces_->size() == 0 && faces_->curves.empty())) return;
     const bool quads = faces_->corners.size() != 3 * faces_->size();
     const double face_count =
         std::pow(4.0, levels - 1) *
         static_cast<double>(quads ? faces_->corners.size() : 4 * faces_->size());
-    if (face_count > most_faces) {
-        fail("{} levels of subdivision would make {:.0f} faces, and the limit is {:.0f}. Use fewer",
-             levels, face_count, most_faces);
+    const double segment_count =
+        std::pow(2.0, levels) * static_cast<double>(count_segments(faces_->curves));
+    if (max(face_count, segment_count) > most_faces) {
+        fail("{} levels of subdivision would make {:.0f} {}, and the limit is {:.0f}. Use fewer",
+             levels, max(face_count, segment_count), face_count > most_faces ? "faces" : "segments",
+             most_faces);
     }
 
     Faces faces = *faces_;
     std::vector<std::uint32_t> places;
-    if (smooth) places = weld_points(mesh.points, faces.triangles, weld_groups);
+    if (smooth && faces.size() > 0) places = weld_points(mesh.points, faces.triangles, weld_groups);
     std::vector<bool> corners;
-    for (std::uint32_t level = 0; level < levels; ++level) {
+    const auto add_level = [&](Stencils linear) {
+        for (std::size_t point = parents_.size(); point + 1 < linear.starts.size(); ++point)
+            parents_.push_back(parents_[linear.terms[linear.starts[point]].point]);
+        linear_.push_back(std::move(linear));
+    };
+    for (std::uint32_t level = 0; level < levels && faces.size() > 0; ++level) {
         const auto count = static_cast<std::uint32_t>(parents_.size());
         Cut cut = cut_faces(faces, faces.corners, count, quads);
         if (smooth) {
@@ -292,11 +302,15 @@ Subdivision::Subdivision(const Mesh& mesh, std::uint32_t levels, bool smooth,
             smooth_.push_back(rules.refine(cut, corners, new_places));
             places = std::move(new_places);
         }
-        for (std::size_t point = count; point + 1 < cut.stencils.starts.size(); ++point) {
-            parents_.push_back(parents_[cut.stencils.terms[cut.stencils.starts[point]].point]);
-        }
         faces = finer_faces(faces, std::move(cut.corners), quads);
-        linear_.push_back(std::move(cut.stencils));
+        add_level(std::move(cut.stencils));
+    }
+    faces.curves = faces_->curves;
+    for (std::uint32_t level = 0; level < levels && !faces.curves.empty(); ++level) {
+        HalvedCurves halved = halve_curves(faces, static_cast<std::uint32_t>(parents_.size()));
+        faces.curves = std::move(halved.curves);
+        if (smooth) smooth_.push_back(std::move(halved.smooth));
+        add_level(std::move(halved.linear));
     }
     faces_ = make_mesh(refine(smooth ? smooth_ : linear_, mesh.points), std::move(faces)).faces;
     origins_ = std::make_shared<std::vector<Vec3>>(refine(linear_, mesh.original_points()));

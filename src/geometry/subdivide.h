@@ -11,6 +11,7 @@ namespace rumple {
 /// A mesh of triangles stays one (Loop's scheme); any other becomes quads (Catmull and Clark's).
 /// The original points come first, in their order. Points at one place stay at one place, so split
 /// seams do not open. Corners of the border stay put. UVs and attributes are interpolated linearly.
+/// Each level also halves the segments of curves, whose new points follow all of the faces'.
 class Subdivision {
 public:
     /// Unless `smooth`, the faces are only cut. If `weld_groups` is not empty, only points of one

@@ -1,4 +1,5 @@
 #include "geometry/sewing.h"
+#include "graph/bare_curves.h"
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
 #include "graph/names.h"
@@ -41,6 +42,7 @@ std::shared_ptr<const ClothPlan> plan_cloth(const Cook& cook, std::span<const Pa
 Stream cook_cloth(Cook& cook) {
     std::vector<Object> objects = cook.input.objects();
     gather_surfaces(objects, cook.arguments.node_name());
+    refuse_bare_curves(cook.arguments, objects[0].parts);
     Object& cloth = objects[0];
     for (Part& part : cloth.parts) {
         part.look.substance = Substance::cloth;

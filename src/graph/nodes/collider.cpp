@@ -1,3 +1,4 @@
+#include "graph/bare_curves.h"
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
 #include "graph/simulation/collider_role.h"
@@ -8,6 +9,7 @@ namespace {
 Stream cook_collider(Cook& cook) {
     std::vector<Object> objects = cook.input.objects();
     gather_surfaces(objects, cook.arguments.node_name());
+    refuse_bare_curves(cook.arguments, objects[0].parts);
     objects[0].role = collider_role(cook.shared_arguments);
     return Stream(std::move(objects));
 }

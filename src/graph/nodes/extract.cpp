@@ -1,11 +1,34 @@
 #include <algorithm>
 
+#include "geometry/curve_resampling.h"
+#include "geometry/curves.h"
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
 #include "graph/parts.h"
 
 namespace rumple::graph {
 namespace {
+
+/// The runs of the segments that `keeps`. A run may go on through the start of a closed curve.
+Curves runs_of(const Curves& curves, const auto& keeps) {
+    Curves runs;
+    std::vector<std::uint32_t> run;
+    for (std::size_t index = 0; index < curves.size(); ++index) {
+        const auto curve = curves[index];
+        const std::size_t count = curve.size() - 1;
+        std::size_t start = 0;
+        while (is_closed(curve) && start < count && keeps(curve.subspan(start, 2))) ++start;
+        for (std::size_t k = 0; k <= count; ++k) {
+            if (const auto ends = curve.subspan((start + k) % count, 2); k < count && keeps(ends)) {
+                run.insert(run.end(), ends.begin() + (run.empty() ? 0 : 1), ends.end());
+            } else if (!run.empty()) {
+                runs.add(run);
+                run.clear();
+            }
+        }
+    }
+    return runs;
+}
 
 /// For each part. An exact shape or a solid that is kept whole has no plan, and stays what it is.
 std::vector<std::optional<Resampling>> plan_extract(const Arguments& arguments,
@@ -19,20 +42,28 @@ std::vector<std::optional<Resampling>> plan_extract(const Arguments& arguments,
     std::size_t first_point = 0, count = 0;
     for (const Part& part : parts) {
         const Faces& faces = *part.mesh->faces;
+        const auto keeps = [&](std::span<const std::uint32_t> points) {
+            return invert != std::ranges::all_of(points, [&](std::uint32_t point) {
+                       return is_selected[first_point + point];
+                   });
+        };
         std::vector<std::uint32_t> kept;
         for (std::uint32_t face = 0; face < faces.size(); ++face) {
-            const bool is_held = std::ranges::all_of(
-                faces[face], [&](std::uint32_t point) { return is_selected[first_point + point]; });
-            if (is_held != invert) kept.push_back(face);
+            if (keeps(faces[face])) kept.push_back(face);
         }
+        Curves curves = runs_of(faces.curves, keeps);
+        count += kept.size() + curves.size();
         const bool is_whole = (part.exact || part.mesh->tetrahedra) && kept.size() == faces.size();
         plans.push_back(is_whole ? std::nullopt : std::optional(keep_faces(*part.mesh, kept)));
+        if (!is_whole) keep_curves(*part.mesh, std::move(curves), *plans.back());
         first_point += part.mesh->points.size();
-        count += kept.size();
     }
     if (count == 0) {
-        fail("no face is left, as {} of them has all its points among the {} that are selected",
-             invert ? "each" : "none", std::ranges::count(is_selected, true));
+        const bool has_curves = std::ranges::any_of(
+            parts, [](const Part& part) { return !part.mesh->faces->curves.empty(); });
+        fail("no face{} is left, as {} of them has all its points among the {} that are selected",
+             has_curves ? " or segment" : "", invert ? "each" : "none",
+             std::ranges::count(is_selected, true));
     }
     return plans;
 }
@@ -52,14 +83,14 @@ NodeType extract_node() {
     return {
         .name = "extract",
         .help =
-            "Keeps the faces whose points are all selected, with their animation, UVs and "
-            "attributes. Each named part of a file is a group.",
+            "Keeps the faces, and the segments of curves, whose points are all selected, with "
+            "their animation, UVs and attributes. Each named part of a file is a group.",
         .timing = Timing::from_start,
         .parameters = {{.name = "select",
                         .kind = Kind::selections,
                         .required = true,
                         .help = "A selection, or a list of them."},
-                       flag_parameter("invert", false, "Keeps all the other faces instead.")},
+                       flag_parameter("invert", false, "Keeps all the others instead.")},
         .cook = cook_extract,
         .least = [](const Arguments&, std::span<const Amount>, const Amount&) { return Amount{}; }};
 }

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "geometry/curves.h"
 #include "geometry/normals.h"
 #include "geometry/topology.h"
 #include "graph/common_parameters.h"
@@ -27,6 +30,12 @@ Stream cook_noise(Cook& cook) {
                           cook.vector("offset"),
                           static_cast<std::uint32_t>(arguments.integer("seed")),
                           arguments.integer("octaves")};
+    if (by.direction == Direction::normal &&
+        std::ranges::any_of(surface_parts(cook.input.outline()),
+                            [](const Part& part) { return is_only_curves(*part.mesh); })) {
+        fail("{}: curves have no normal to move along; give x, y, z or radial",
+             arguments.place("direction"));
+    }
     if (auto displaced = displace_on_device(cook, by)) return *displaced;
     std::vector<Object> objects = cook.input.objects();
     edit_meshes(objects, [&](Part& part, Mesh& mesh, std::size_t first_point) {

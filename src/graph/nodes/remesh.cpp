@@ -1,5 +1,7 @@
 #include "geometry/remesh/remesh.h"
 
+#include "geometry/curve_resampling.h"
+#include "geometry/curves.h"
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
 #include "graph/parts.h"
@@ -10,13 +12,25 @@ namespace {
 std::vector<std::optional<Resampling>> plan_remesh(const Arguments& arguments,
                                                    std::span<const Part> parts) {
     const double edge = arguments.number("edge");
-    double area = 0;
-    for (const Part& part : parts) area += surface_area(part.placed());
-    if (!(area > 0)) fail("{}: the input has no face with any area", arguments.place("in"));
+    double area = 0, curves_length = 0;
+    for (const Part& part : parts) {
+        const Mesh mesh = part.placed();
+        area += surface_area(mesh);
+        for (std::size_t curve = 0; curve < mesh.faces->curves.size(); ++curve)
+            curves_length += curve_length(mesh.points, mesh.faces->curves[curve]);
+    }
+    if (!(area > 0 || curves_length > 0))
+        fail("{}: the input has no face with any area, and no curve with any length",
+             arguments.place("in"));
     return arguments.about("edge", [&] {
-        check_remeshed_size(area, edge);
+        check_remeshed_size(area, edge, curves_length);
         std::vector<std::optional<Resampling>> plans;
-        for (const Part& part : parts) plans.emplace_back(remesh(part.placed(), edge));
+        for (const Part& part : parts) {
+            const Mesh mesh = part.placed();
+            Resampling plan = is_only_curves(mesh) ? Resampling{} : remesh(mesh, edge);
+            if (!mesh.faces->curves.empty()) add_even_curves(mesh, edge, plan);
+            plans.emplace_back(std::move(plan));
+        }
         return plans;
     });
 }
@@ -34,8 +48,9 @@ NodeType remesh_node() {
     return {
         .name = "remesh",
         .help =
-            "Lays even triangles on its input's surface, as that is at frame 0. Borders, creases, "
-            "UVs and their seams, attributes and motion carry over.",
+            "Lays even triangles on its input's surface, and even segments on its curves, as those "
+            "are at frame 0. Borders, creases, UVs and their seams, attributes and motion carry "
+            "over.",
         .timing = Timing::from_start,
         .parameters = {edge_parameter()},
         .cook = cook_remesh,

@@ -1,5 +1,6 @@
 #include <rumple/soft.h>
 
+#include "graph/bare_curves.h"
 #include "graph/common_parameters.h"
 #include "graph/simulation/pins.h"
 #include "graph/simulation/soft_role.h"
@@ -10,6 +11,7 @@ namespace {
 Stream cook_soft(Cook& cook) {
     std::vector<Object> objects = cook.input.objects();
     gather_surfaces(objects, cook.arguments.node_name());
+    refuse_bare_curves(cook.arguments, objects[0].parts);
     Object& body = objects[0];
     body.role = soft_role(cook, body.parts);
     for (Part& part : body.parts) {

@@ -9,7 +9,8 @@ auto picked(const std::shared_ptr<const std::vector<Value>>& values,
             std::span<const std::uint32_t> sources) {
     std::vector<Value> own;
     own.reserve(sources.size());
-    for (const std::uint32_t source : sources) own.push_back((*values)[source]);
+    for (const std::uint32_t source : sources)
+        own.push_back(source == no_index ? Value{} : (*values)[source]);
     return std::make_shared<std::vector<Value>>(std::move(own));
 }
 
@@ -30,6 +31,17 @@ void split(Mesh& mesh) {
             if (!old.corner_uvs.empty()) faces.corner_uvs.push_back(old.corner_uvs[corner]);
         }
     }
+    faces.curves = old.curves;
+    std::vector<std::uint32_t> numbers(old.curves.empty() ? 0 : mesh.points.size(), no_index);
+    for (std::uint32_t& point : faces.curves.points) {
+        if (numbers[point] == no_index) {
+            numbers[point] = static_cast<std::uint32_t>(points.size());
+            points.push_back(mesh.points[of_point.emplace_back(point)]);
+        }
+        point = numbers[point];
+    }
+    of_corner.resize(points.size(), no_index);
+    of_face.resize(points.size(), no_index);
     Mesh result = make_mesh(std::move(points), std::move(faces));
     result.color_space = mesh.color_space;
     for (const auto& [name, values] : mesh.attributes)
@@ -47,7 +59,8 @@ Stream cook_split(Cook& cook) {
     std::vector<Object> objects = cook.input.objects();
     double count = 0;
     for (const Part& part : surface_parts(objects))
-        count += 3 * static_cast<double>(part.mesh->faces->triangles.size());
+        count += static_cast<double>(3 * part.mesh->faces->triangles.size() +
+                                     part.mesh->faces->curves.points.size());
     check_point_count(count);
     edit_shared_meshes(objects, split);
     return Stream(std::move(objects));
@@ -59,7 +72,8 @@ NodeType split_node() {
     return {.name = "split",
             .help =
                 "Cuts faces into triangles, and gives each three points of its own. The attributes "
-                "of faces and corners become those of the points.",
+                "of faces and corners become those of the points. Curves stay whole, and their "
+                "points come last.",
             .cook = cook_split};
 }
 

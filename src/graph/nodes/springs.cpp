@@ -1,3 +1,4 @@
+#include "graph/bare_curves.h"
 #include "graph/common_parameters.h"
 #include "graph/simulation/pins.h"
 #include "graph/simulation/springs_role.h"
@@ -8,6 +9,7 @@ namespace {
 Stream cook_springs(Cook& cook) {
     std::vector<Object> objects = cook.input.objects();
     gather_surfaces(objects, cook.arguments.node_name());
+    refuse_bare_curves(cook.arguments, objects[0].parts);
     for (Part& part : objects[0].parts) {
         const bool is_solid = part.mesh->tetrahedra || std::ranges::min(part.mesh->faces->rows) > 1;
         part.look.substance = is_solid ? Substance::soft : Substance::cloth;

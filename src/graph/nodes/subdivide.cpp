@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/curves.h"
 #include "graph/common_parameters.h"
 #include "graph/cook.h"
 #include "graph/parts.h"
@@ -17,8 +18,12 @@ struct PartSubdivision {
 /// For each part. They are worked out once, and again when a cloth has torn.
 std::vector<PartSubdivision> plan(const Arguments& arguments, std::span<const Part> parts) {
     const int levels = arguments.integer("levels");
-    // A level has about four times the points of the one before.
-    check_point_count(static_cast<double>(count_points(parts)) * std::pow(4, levels));
+    // A level has about four times the points of the one before, or on curves twice.
+    double count = 0;
+    for (const Part& part : parts)
+        count += static_cast<double>(part.mesh->points.size()) *
+                 std::pow(is_only_curves(*part.mesh) ? 2 : 4, levels);
+    check_point_count(count);
     std::vector<PartSubdivision> subdivisions;
     subdivisions.reserve(parts.size());
     for (const Part& part : parts)
@@ -66,10 +71,11 @@ NodeType subdivide_node() {
                  .kind = Kind::integer,
                  .range = {0, 10},
                  .initial = "1",
-                 .help = "Each gives four times the faces."},
+                 .help = "Each gives four times the faces, and twice the segments of curves."},
                 flag_parameter("smooth", true,
                                "Rounds the surface, by Loop's scheme for triangles and Catmull and "
-                               "Clark's otherwise. If false, the faces are only cut."),
+                               "Clark's otherwise, and curves towards a cubic B-spline. If false, "
+                               "they are only cut."),
             },
         .cook = cook_subdivide,
         .least =

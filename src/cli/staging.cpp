@@ -7,6 +7,7 @@
 #include "core/function_ref.h"
 #include "core/rotation.h"
 #include "geometry/colors.h"
+#include "geometry/curves.h"
 #include "geometry/primitives.h"
 #include "geometry/topology.h"
 
@@ -171,13 +172,15 @@ void ShotBounds::grow(const graph::Frame& frame) {
     }
     for (const graph::Object& surface : frame.surfaces) {
         for (const graph::Part& part : surface.parts) {
-            // Through the faces, as a stray point that no face uses is not drawn.
-            for (const std::uint32_t point : part.mesh->faces->corners) {
-                all.grow(part.point(point));
+            const auto take_in = [&](const Vec3& place) {
+                all.grow(place);
                 if (part.look.substance != Substance::cloth &&
                     part.look.substance != Substance::soft)
-                    props.grow(part.point(point));
-            }
+                    props.grow(place);
+            };
+            // Through the faces and curves, as a stray point that none uses is not drawn.
+            for (const std::uint32_t point : part.mesh->faces->corners) take_in(part.point(point));
+            for_each_curve_bound(part, take_in);
             const std::vector<double>* depths = water_depths(part);
             for (std::size_t point = 0; depths && point < depths->size(); ++point) {
                 for (Bounds* bounds : {&all, &props})

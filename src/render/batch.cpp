@@ -4,6 +4,8 @@
 #include <map>
 
 #include "geometry/colors.h"
+#include "geometry/curves.h"
+#include "render/tubes.h"
 
 namespace rumple::render {
 namespace {
@@ -13,10 +15,6 @@ constexpr std::size_t most_residents = 64;
 
 std::uint8_t to_byte(double value) {
     return value > 0 ? static_cast<std::uint8_t>(std::lround(255 * min(value, 1.0))) : 0;
-}
-
-Bytes pack(const Color& color, double fourth) {
-    return {to_byte(color.red), to_byte(color.green), to_byte(color.blue), to_byte(fourth)};
 }
 
 Vertex look_of(const Drawable& drawable) {
@@ -58,7 +56,7 @@ std::vector<std::vector<std::size_t>> sharers_in(const Scene& scene) {
     std::vector<std::vector<std::size_t>> lists;
     for (std::size_t index = 0; index < scene.drawables.size(); ++index) {
         const Drawable& one = scene.drawables[index];
-        if (to_byte(one.opacity) < 255) continue;
+        if (to_byte(one.opacity) < 255 || is_only_curves(*one.surface.mesh)) continue;
         // An instance has one colour, so a mesh that shows its own is listed for each drawable.
         const auto [place, is_new] =
             places.try_emplace({one.surface.mesh.get(), one.cloth, one.water, one.stars_and_stripes,
@@ -83,6 +81,9 @@ void add_wires(const Drawable& drawable, const SceneSphere& sphere, std::vector<
         for (std::size_t k = 0; k < corners.size(); ++k)
             wires.push_back({place(corners[k]), place(corners[(k + 1) % corners.size()]), color});
     }
+    for_each_segment(faces.curves, [&](std::uint32_t a, std::uint32_t b) {
+        wires.push_back({place(a), place(b), color});
+    });
 }
 
 /// Blending wants the farthest triangle first, whichever body it belongs to.
@@ -105,6 +106,10 @@ std::vector<std::uint32_t> farthest_first(std::span<const std::uint32_t> indices
 }
 
 }  // namespace
+
+Bytes pack(const Color& color, double fourth) {
+    return {to_byte(color.red), to_byte(color.green), to_byte(color.blue), to_byte(fourth)};
+}
 
 Batch::Shaded& Batch::shaded(const Scene& scene, std::size_t index) {
     const Drawable& drawable = scene.drawables[index];
@@ -170,7 +175,7 @@ void Batch::add_copies(const Scene& scene, const SceneSphere& sphere,
     }
 }
 
-void Batch::fill(const Scene& scene, const SceneSphere& sphere) {
+void Batch::fill(const Scene& scene, const SceneSphere& sphere, int height) {
     vertices.clear();
     residents.clear();
     copies = {Copy{}};
@@ -198,11 +203,15 @@ void Batch::fill(const Scene& scene, const SceneSphere& sphere) {
             add(sharers[0], solid);
         }
     }
+    const TubeView tube_view(scene, sphere, height);
     for (std::size_t index = 0; index < shaded_.size(); ++index) {
         const Drawable& drawable = scene.drawables[index];
         if (drawable.wireframe) add_wires(drawable, sphere, wires);
-        if (const std::uint8_t opacity = to_byte(drawable.opacity); opacity > 0 && opacity < 255)
-            add(index, see_through);
+        const std::uint8_t opacity = to_byte(drawable.opacity);
+        if (opacity == 0) continue;
+        if (opacity < 255 && !is_only_curves(*drawable.surface.mesh)) add(index, see_through);
+        add_tubes(drawable, tube_view, look_of(drawable), vertices,
+                  opacity < 255 ? see_through : solid);
     }
     for (const Line& line : scene.lines) {
         wires.push_back({vector_cast<float>(sphere.place(line.from)),

@@ -11,6 +11,8 @@ namespace rumple::render {
 
 using Bytes = std::array<std::uint8_t, 4>;
 
+Bytes pack(const Color& color, double fourth);
+
 /// As in shaders/frame.wgsl.
 struct Vertex {
     Vec3f position;                     ///< In the scene's sphere, once its copy has placed it.
@@ -57,7 +59,8 @@ public:
         std::uint32_t first_vertex = 0;
     };
 
-    void fill(const Scene& scene, const SceneSphere& sphere);
+    /// `height` is the picture's, in pixels.
+    void fill(const Scene& scene, const SceneSphere& sphere, int height);
 
     std::vector<Vertex> vertices;
     std::vector<Resident> residents;

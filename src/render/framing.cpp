@@ -4,6 +4,7 @@
 #include <numbers>
 #include <unordered_map>
 
+#include "geometry/curves.h"
 #include "render/camera.h"
 
 namespace rumple::render {
@@ -18,6 +19,7 @@ void for_each_drawn_point(const Scene& scene, const auto& visit) {
     for (const Drawable& drawable : scene.drawables) {
         if (!(drawable.opacity > 0)) continue;
         const Mesh& mesh = *drawable.surface.mesh;
+        for_each_curve_bound(drawable.surface, visit);
         auto& [count, box] = uses[&mesh];
         if (count == 1) {
             for (const std::uint32_t point : mesh.faces->corners)

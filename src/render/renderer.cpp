@@ -100,7 +100,7 @@ public:
     WGPUTextureView draw(const Scene& scene, ImageSize size) {
         if (!screen_ || screen_->size != size) screen_.emplace(device_, size);
         const SceneSphere sphere = find_scene_sphere(scene);
-        batch_.fill(scene, sphere);
+        batch_.fill(scene, sphere, size.height);
         FrameUniforms frame = frame_uniforms(scene, sphere, size.aspect(), sun_extent_.width);
         frame.half_pixel = {1.0F / size.width, 1.0F / size.height};
         frame.has_translucency = batch_.translucent.count > 0 ? 1 : 0;

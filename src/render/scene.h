@@ -53,6 +53,8 @@ struct Scene {
     std::vector<Line> lines;
     Shading shading = Shading::lit;
     bool shadows = true;
+    /// Past this, tubes have fewer sides, and then fewer curves are drawn, each wider.
+    std::size_t most_tube_vertices = 1'500'000;
 };
 
 /// A view from the front, a little to the right and above, that `bounds` just fit into. `aspect`

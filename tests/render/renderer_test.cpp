@@ -104,7 +104,7 @@ TEST_F(Picture, InstancesLookLikeMeshesOfTheirOwn) {
     scene.floor = 0;
     scene.camera = {.eye = {0, 3, 5}};
     Batch batch;
-    batch.fill(scene, find_scene_sphere(scene));
+    batch.fill(scene, find_scene_sphere(scene), 480);
     EXPECT_EQ(batch.opaque.at(0).copies, 3);
     EXPECT_EQ(batch.indices.size(), 3 * shared.mesh->faces->triangles.size());
     const Image instanced = render();

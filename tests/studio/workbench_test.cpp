@@ -273,6 +273,20 @@ TEST(Picking, APixelLeadsToTheNearestBodyAndItsPoint) {
     EXPECT_FALSE(cast_ray(frame, lens.ray_through({0, 0})));
 }
 
+TEST(View, ACurveIsHitWithinAFewPixelsAndShowsItsStrain) {
+    const std::string nodes =
+        R"("wire": {"type": "curve", "through": [[-1, 0, 0], [1, 0, 0]], "points": 5},
+        "pulled": {"type": "transform", "in": "wire", "scale": {"keys": [[0, 1], [1, 1.5]]}})";
+    const graph::Frame frame = graph::frame_of(nodes);
+    const Lens lens({.eye = {0, 0, 6}}, {800, 600});
+    const Vec2 pixel = lens.pixel_of({0.4, 0, 0}).value();
+    EXPECT_EQ(cast_ray(frame, lens.ray_through({pixel.x, pixel.y + 1.5})).value().point, 3);
+    EXPECT_FALSE(cast_ray(frame, lens.ray_through({pixel.x, pixel.y + 6})));
+    const graph::Frame later = graph::frame_of(nodes, 60);
+    EXPECT_NEAR(strains_between(frame.surfaces[0].parts[0], later.surfaces[0].parts[0]).at(2), 0.5,
+                1e-9);
+}
+
 TEST(View, AFineMeshHasACoarseStandInOfTheSameShape) {
     const graph::Frame frame =
         graph::frame_of(R"("fine": {"type": "grid", "points": 200}, "box": {"type": "box"},

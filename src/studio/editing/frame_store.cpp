@@ -18,7 +18,8 @@ void FrameStore::count(const Cooked& cooked, int sign) {
             const std::size_t each = sizeof(Vec3) + (mesh.on_device.cloud ? 4 * sizeof(float) : 0);
             share(&mesh, sizeof(Mesh) + each * mesh.points.size());
             share(mesh.faces.get(), 2 * sizeof(Triangle) * mesh.faces->triangles.size() +
-                                        8 * mesh.faces->corners.size());
+                                        8 * mesh.faces->corners.size() +
+                                        4 * mesh.faces->curves.points.size());
             for (const auto& [name, values] : mesh.attributes)
                 share(values.get(), sizeof(double) * values->size());
         }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "geometry/curves.h"
 #include "studio/editing/nodes.h"
 
 namespace rumple::studio {
@@ -17,6 +18,18 @@ double meet_triangle(const Ray& ray, const Vec3& a, const Vec3& b, const Vec3& c
     return u >= -1e-9 && v >= -1e-9 && u + v <= 1 + 1e-9 && distance > 0 ? distance : HUGE_VAL;
 }
 
+/// The same, to where it passes nearest to a segment, if that is within `radius`. A hair is given
+/// the width of a few pixels, or it could not be hit.
+double meet_segment(const Ray& ray, const Vec3& a, const Vec3& b, double radius) {
+    constexpr double least_slope = 0.002;
+    const Vec3 start = cross(a - ray.origin, ray.direction), run = cross(b - a, ray.direction);
+    const double part = std::clamp(-dot(start, run) / max(length_squared(run), 1e-300), 0.0, 1.0);
+    const double distance = dot(lerp(a, b, part) - ray.origin, ray.direction);
+    return distance > 0 && length(start + run * part) <= max(radius, least_slope * distance)
+               ? distance
+               : HUGE_VAL;
+}
+
 }  // namespace
 
 std::optional<Hit> cast_ray(const graph::Frame& frame, const Ray& ray) {
@@ -25,18 +38,24 @@ std::optional<Hit> cast_ray(const graph::Frame& frame, const Ray& ray) {
     for (const graph::Object& surface : frame.surfaces) {
         std::uint32_t first = 0;
         for (const graph::Part& part : surface.parts) {
-            for (const Triangle& triangle : part.mesh->faces->triangles) {
-                const double distance = meet_triangle(
-                    ray, part.point(triangle[0]), part.point(triangle[1]), part.point(triangle[2]));
-                if (distance >= nearest || (part.look.opacity == 0 && !part.look.wireframe))
-                    continue;
+            const auto offer = [&](double distance, std::span<const std::uint32_t> corners) {
+                if (distance >= nearest || (part.look.opacity == 0 && !part.look.wireframe)) return;
                 nearest = distance;
                 const Vec3 place = ray.origin + ray.direction * distance;
                 const std::uint32_t point = std::ranges::min(
-                    triangle, {},
+                    corners, {},
                     [&](std::uint32_t corner) { return length(part.point(corner) - place); });
                 hit = {surface.name, part.look.substance, place, first + point, part.point(point)};
+            };
+            for (const Triangle& triangle : part.mesh->faces->triangles) {
+                const auto [a, b, c] = triangle;
+                offer(meet_triangle(ray, part.point(a), part.point(b), part.point(c)), triangle);
             }
+            const CurveRadii radii(*part.mesh);
+            for_each_segment(part.mesh->faces->curves, [&](std::uint32_t a, std::uint32_t b) {
+                offer(meet_segment(ray, part.point(a), part.point(b), max(radii[a], radii[b])),
+                      Segment{a, b});
+            });
             first += static_cast<std::uint32_t>(part.mesh->points.size());
         }
     }

@@ -5,7 +5,7 @@
 namespace rumple::studio {
 namespace {
 
-constexpr std::size_t most_triangles = 30'000;
+constexpr std::size_t most_triangles = 30'000, most_tube_vertices = 30'000;
 constexpr std::size_t cells = 56;  ///< Along the longest side.
 
 void coarsen(render::Drawable& drawable) {
@@ -58,9 +58,11 @@ void coarsen(render::Drawable& drawable) {
 render::Scene with_stand_ins(render::Scene scene) {
     for (render::Drawable& drawable : scene.drawables) {
         if (drawable.surface.mesh->faces->triangles.size() > most_triangles &&
-            !drawable.wireframe && !drawable.stars_and_stripes)
+            drawable.surface.mesh->faces->curves.empty() && !drawable.wireframe &&
+            !drawable.stars_and_stripes)
             coarsen(drawable);
     }
+    scene.most_tube_vertices = most_tube_vertices;
     return scene;
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "cli/staging.h"
+#include "geometry/curves.h"
 #include "graph/parts.h"
 
 namespace rumple::studio {
@@ -116,16 +117,17 @@ Bounds bounds_of(std::span<const graph::Part> parts) {
 
 std::vector<double> strains_between(const Instance& first, const Instance& now) {
     std::vector<double> strains(now.mesh->points.size());
-    for (const Triangle& triangle : now.mesh->faces->triangles) {
-        for (std::size_t k = 0; k < 3; ++k) {
-            const std::uint32_t a = triangle[k], b = triangle[(k + 1) % 3];
-            const double was = length(first.point(a) - first.point(b));
-            const double strain = was > 0 ? length(now.point(a) - now.point(b)) / was - 1 : 0;
-            for (const std::uint32_t point : {a, b}) {
-                if (abs(strain) > abs(strains[point])) strains[point] = strain;
-            }
+    const auto measure = [&](std::uint32_t a, std::uint32_t b) {
+        const double was = length(first.point(a) - first.point(b));
+        const double strain = was > 0 ? length(now.point(a) - now.point(b)) / was - 1 : 0;
+        for (const std::uint32_t point : {a, b}) {
+            if (abs(strain) > abs(strains[point])) strains[point] = strain;
         }
+    };
+    for (const Triangle& triangle : now.mesh->faces->triangles) {
+        for (std::size_t k = 0; k < 3; ++k) measure(triangle[k], triangle[(k + 1) % 3]);
     }
+    for_each_segment(now.mesh->faces->curves, measure);
     return strains;
 }
 

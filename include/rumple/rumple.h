@@ -11,6 +11,7 @@
 #include <rumple/joint.h>
 #include <rumple/prox.h>
 #include <rumple/rigid.h>
+#include <rumple/rod.h>
 #include <rumple/shape.h>
 #include <rumple/soft.h>
 #include <rumple/springs.h>

@@ -78,7 +78,7 @@ struct Incident {
     std::string body, other_body;  ///< The second may be the same, or empty.
     Vec3 place;                    ///< m.
     /// For `tangled`: the pairs of triangles that cross, as indices into the two bodies' inputs.
-    /// An exact shape has none, and gives UINT32_MAX.
+    /// An exact shape or a rod has none, and gives UINT32_MAX.
     std::vector<std::array<std::uint32_t, 2>> triangles;
 };
 

@@ -28,6 +28,11 @@ constexpr float least_ridge = 2e-3F;
 /// where it is known to be needed. A push acts on those points through a lever of 1 over this.
 constexpr float least_free_weight = 0.2F, least_needed_weight = 0.01F;
 
+/// Whether a place so far along an edge is at one of its ends.
+bool is_at_end(float along) {
+    return along <= edge_end || along >= 1 - edge_end;
+}
+
 /// How the surface around a point or an edge slopes toward the other side of a pair.
 class Slopes {
 public:
@@ -55,6 +60,17 @@ public:
             if (rises(ends[0], wing * dot(along, along) - along * dot(wing, along))) return false;
         }
         return !ridge || stands_out();
+    }
+
+    /// A rod has no face for another's points to meet, so there the ends of edges count too. Where
+    /// an end is the nearest place of two edges, it counts for only one.
+    bool fall_from_edge_or_end(std::uint32_t edge, float along, bool ridge) {
+        if (!is_at_end(along)) return fall_from_edge(edge, ridge);
+        const std::uint32_t point = surfaces_.edges[edge][along < 0.5F ? 0 : 1];
+        const std::uint32_t owner = surfaces_.skins[point].edge;
+        const std::uint32_t far = surfaces_.edges[owner][0] ^ surfaces_.edges[owner][1] ^ point;
+        return (owner == edge || dot(toward_, particles_.between(far, point).xyz()) > 0) &&
+               fall_from_point(point, ridge);
     }
 
     /// A place on a corner or a side counts for only one of the triangles that share it.
@@ -104,8 +120,8 @@ bool is_nearest(const Surfaces& surfaces, const Particles& particles, const Near
     const bool collider_first = pair.points[0] >= particles.cloth_count;
     const bool collider_second = pair.points[3] >= particles.cloth_count;
     if (pair.kind == PairKind::edge_edge) {
-        return second.fall_from_edge(pair.primitives[1], collider_second) &&
-               first.fall_from_edge(pair.primitives[0], false);
+        return second.fall_from_edge_or_end(pair.primitives[1], pair.t, collider_second) &&
+               first.fall_from_edge_or_end(pair.primitives[0], pair.s, false);
     }
     // A collider's face trips nothing, so it stops every point of cloth that is on its way.
     return second.fall_from_triangle(pair.primitives[1], std::span(weights).last<3>()) &&
@@ -164,7 +180,8 @@ bool is_exempt(const Surfaces& surfaces, const Particles& particles, const NearP
         }
     }
     for (std::size_t k = 0; k < 4; ++k) {
-        if (skin(k).sunk_in == skin(k < split ? 3 : 0).body) return true;
+        const std::uint32_t other = skin(k < split ? 3 : 0).body;
+        if (skin(k).sunk_in == other || skin(k).rooted_in == other) return true;
     }
     const unsigned first = skin(0).loose | skin(split - 1).loose;
     const unsigned second = skin(split).loose | skin(2).loose | skin(3).loose;
@@ -190,9 +207,10 @@ bool can_yield(const Jacobian& jacobian, const Particles& particles, bool needed
 std::optional<Candidate> pair_candidate(const Surfaces& surfaces, const Forecast& forecast,
                                         const NearPair& pair, float touching, bool pushing) {
     const bool edges = pair.kind == PairKind::edge_edge;
-    // Where an edge's end is nearest, that point's own pairs make the contact.
-    if (edges && !pushing &&
-        (min(pair.s, pair.t) <= edge_end || max(pair.s, pair.t) >= 1 - edge_end))
+    const std::array rods{surfaces.skins[pair.points[0]].is_rod,
+                          surfaces.skins[pair.points[3]].is_rod};
+    // Where an edge's end is nearest, that point's own pairs with triangles make the contact.
+    if (edges && !pushing && ((is_at_end(pair.s) && !rods[1]) || (is_at_end(pair.t) && !rods[0])))
         return std::nullopt;
 
     const Particles& particles = forecast.particles;
@@ -214,7 +232,8 @@ std::optional<Candidate> pair_candidate(const Surfaces& surfaces, const Forecast
 
     const bool with_cloth = std::max(pair.points[0], pair.points[3]) < particles.cloth_count;
     const float offset = pair_offset(surfaces, pair.points, weights);
-    if (edges && with_cloth && least > edge_interest * offset) return std::nullopt;
+    const bool is_backstop = edges && with_cloth && !rods[0] && !rods[1];
+    if (is_backstop && least > edge_interest * offset) return std::nullopt;
     if (!sideless && !pushing && !is_nearest(surfaces, particles, pair, weights))
         return std::nullopt;
 
@@ -233,7 +252,7 @@ std::optional<Candidate> pair_candidate(const Surfaces& surfaces, const Forecast
         return std::nullopt;
     candidate.contact.normal = normal;
     candidate.contact.friction = pair_friction(frictions[0], frictions[1]);
-    candidate.contact.offset = edges && with_cloth ? edge_offset * offset : offset;
+    candidate.contact.offset = is_backstop ? edge_offset * offset : offset;
     candidate.contact.key = pair_key(pair);
     candidate.distance = distance - candidate.room;
     candidate.with_cloth = with_cloth;

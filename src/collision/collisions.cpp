@@ -1,4 +1,5 @@
 #include "collision/collisions.h"
+#include "collision/roots.h"
 #include "core/archive.h"
 
 #include <algorithm>
@@ -32,6 +33,14 @@ Collisions::Collisions(Surfaces surfaces) : surfaces_(std::move(surfaces)) {
     search_.plan(surfaces_);
 }
 
+void Collisions::renew_roots(const Input& input) {
+    if (!std::exchange(replanned_, false)) return;
+    const std::ptrdiff_t count = std::ranges::count_if(surfaces_.skins, &Skin::is_root);
+    if (count == std::exchange(root_count_, count)) return;
+    find_roots(surfaces_, input.particles, input.shapes);
+    tangled_ = true;
+}
+
 void Collisions::survey_tangles(const Input& input) {
     untangler_.survey(surfaces_, input.particles, input.shapes, input.workers);
     tangled_ = !untangler_.piercings().empty() || !untangler_.sunk().empty();
@@ -45,6 +54,11 @@ void Collisions::survey_tangles(const Input& input) {
         const auto body = [&](std::uint32_t triangle) {
             return surfaces_.skins[surfaces_.triangles[triangle][0]].body;
         };
+        if (triangles[0] == no_index) {
+            troubles_.push_back(
+                {true, surfaces_.edges[piercing.edge][0], body(triangles[1]), triangles});
+            continue;
+        }
         if (std::pair(body(triangles[1]), triangles[1]) <
             std::pair(body(triangles[0]), triangles[0])) {
             std::swap(triangles[0], triangles[1]);
@@ -88,6 +102,7 @@ void Collisions::gather_candidates(const Input& input, float duration, bool refi
 
 void Collisions::inspect_start(const Input& input) {
     troubles_.clear();
+    renew_roots(input);
     if (has_pairs()) survey_tangles(input);
     gather_candidates(input, 0, true);
     for (const Candidate* candidate : candidates_) {
@@ -121,7 +136,7 @@ Contact Collisions::complete(const Candidate& candidate, const Input& input) con
     contact.within_cloth = candidate.with_cloth;
     contact.bears = surfaces_.is_rigid(candidate.other_body) ||
                     std::ranges::any_of(contact.jacobian.used(), [&](std::uint32_t point) {
-                        return surfaces_.skins[point].solid;
+                        return surfaces_.skins[point].solid || surfaces_.skins[point].is_rod;
                     });
     contact.memory = memories_[contact.key];
 
@@ -204,6 +219,7 @@ std::span<Contact> Collisions::find_contacts(const Input& input) {
             thinned_ |= skin.thinning > 0;
         }
     }
+    renew_roots(input);
     const bool survey = tangled_ && has_pairs();
     if (survey) survey_tangles(input);
     gather_candidates(input, input.duration, input.meshes_move || survey);
@@ -323,7 +339,8 @@ void Collisions::repair(const Input& input, std::span<const Range> whole) {
 }
 
 void Collisions::transfer(Archive& archive) {
-    archive(surfaces_.skins, search_, memories_, troubles_, counts_, tangled_, thinned_, pinching_);
+    archive(surfaces_.skins, search_, memories_, troubles_, counts_, tangled_, thinned_, pinching_,
+            root_count_, replanned_);
     // The trees' order is that of the pose they were built in. Those of cloth are refitted in every
     // pass.
     for (Bvh SurfaceBvhs::* tree :

@@ -61,8 +61,11 @@ public:
     /// Has the next pass look for crossings, because something has moved by other means.
     void suspect_tangles() { tangled_ = true; }
 
-    /// To be called when the skins' `self_collides` may have changed.
-    void replan() { tangled_ |= search_.plan(surfaces_); }
+    /// To be called when the skins' `self_collides` or `is_root` may have changed.
+    void replan() {
+        tangled_ |= search_.plan(surfaces_);
+        replanned_ = true;
+    }
 
     /// Mesh colliders' shifts must hold their motion in the pass; a pinch may change them.
     std::span<Contact> find_contacts(const Input& input);
@@ -98,6 +101,7 @@ private:
     ContactSearch::Scene scene(const Input& input) {
         return {surfaces_, input.particles, input.shapes, input.workers};
     }
+    void renew_roots(const Input& input);
     void survey_tangles(const Input& input);
     void gather_candidates(const Input& input, float duration, bool refit_colliders);
     [[nodiscard]] Contact complete(const Candidate& candidate, const Input& input) const;
@@ -122,6 +126,8 @@ private:
     ContactMemories memories_;
     std::vector<Trouble> troubles_;
     ContactCounts counts_;
+    std::ptrdiff_t root_count_ = 0;  ///< When they were last looked at.
+    bool replanned_ = true;
     bool tangled_ = true;
     bool thinned_ = false;
     bool pinching_ = false;  ///< Whether it was a pinch that left cloth inside a shape.

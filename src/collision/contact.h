@@ -119,7 +119,8 @@ struct Contact {
     float preload = 0;   ///< N: a load that is borne elsewhere, and only adds to the friction.
     float relief = 0;    ///< N: how much of that it may take off, by pulling, before it opens.
     float recovery = 0;  ///< m: the part of the drive, along the normal, that undoes overlap.
-    bool bears = false;  ///< A rigid or soft body takes part, which may far outweigh its points.
+    bool bears = false;  ///< A rigid body, a soft one or a rod takes part, which may far outweigh
+                         ///< its points.
 
     [[nodiscard]] float gap_after(const Vec3f& motion) const { return gap + dot(normal, motion); }
     /// Whether its far side moves by itself.

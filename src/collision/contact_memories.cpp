@@ -33,6 +33,9 @@ void ContactMemories::inherit(const ContactMemories& old, const Surfaces& old_su
             edges[old_surfaces.triangle_edges[t][side]] =
                 surfaces.triangle_edges[triangles[t]][side];
     }
+    for (std::size_t edge = old_surfaces.first_rod_edge; edge < edges.size(); ++edge)
+        edges[edge] = surfaces.rod_edge(points[old_surfaces.edges[edge][0]],
+                                        points[old_surfaces.edges[edge][1]]);
 
     clear(old.entries_.size());
     const auto add = [&](std::uint64_t kind, std::uint32_t first, std::uint32_t second,

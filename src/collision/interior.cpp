@@ -13,6 +13,7 @@ namespace {
 constexpr float agreement = 0.6F;
 
 Vec3f cloth_normal(std::uint32_t point, const Surfaces& surfaces, const Particles& particles) {
+    if (surfaces.skins[point].is_rod) return {};
     const auto [a, b, c] = surfaces.triangles[surfaces.skins[point].triangle];
     return normalized(cross(particles.between(b, a).xyz(), particles.between(c, a).xyz()));
 }
@@ -57,7 +58,8 @@ void turn_ways_out(std::span<SunkPoint> sunk, const Surfaces& surfaces,
     }
     for (SunkPoint& each : sunk) {
         const Votes& own = votes[regions.find(each.point)];
-        each.is_turned = max(length(own.way), abs(own.front)) < agreement * own.count;
+        each.is_turned = !surfaces.skins[each.point].is_rod &&
+                         max(length(own.way), abs(own.front)) < agreement * own.count;
         if (each.is_turned)
             each.way =
                 cloth_normal(each.point, surfaces, particles) * std::copysign(1.0F, own.front);

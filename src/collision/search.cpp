@@ -1,4 +1,5 @@
 #include "collision/search.h"
+#include "collision/roots.h"
 #include "core/archive.h"
 
 #include <algorithm>
@@ -195,7 +196,11 @@ void ContactSearch::search_shapes(const Scene& scene, const Forecast& forecast,
         for (const std::uint32_t id : found.listed) {
             ShapePair pair{primitives[id], static_cast<std::uint32_t>(tree.arity), id,
                            static_cast<std::uint32_t>(&shape - scene.shapes.data())};
-            if (shape.is_near(pair, forecast)) found.shape_pairs.push_back(pair);
+            const auto is_rooted = [&](std::uint32_t point) {
+                return is_rooted_in(shape, point, surfaces, scene.particles);
+            };
+            if (shape.is_near(pair, forecast) && std::ranges::none_of(pair.used(), is_rooted))
+                found.shape_pairs.push_back(pair);
         }
     };
     for (const MovingShape& shape : scene.shapes) {

@@ -1,4 +1,5 @@
-// The triangles of all cloth and all mesh colliders, as contact sees them.
+// The triangles of all cloth and all mesh colliders, and the edges of all rods, as contact sees
+// them.
 #pragma once
 
 #include "collision/bvh.h"
@@ -22,11 +23,15 @@ struct Skin {
     std::uint32_t body = 0;  ///< An index that the world gives meaning to.
     std::uint32_t piece = 0;
     std::uint32_t triangle = 0;       ///< One of those that it is a corner of.
+    std::uint32_t edge = no_index;    ///< The same, of edges.
     std::uint32_t stitch = no_index;  ///< Shared by points that are being sewn into one.
     std::uint32_t sunk_in =
-        no_index;           ///< The mesh collider that it is inside, and may pass out of.
-    int layer = 0;          ///< As in ClothDef.
-    bool is_cloth = false;  ///< And not of a soft body, springs or a collider.
+        no_index;  ///< The mesh collider that it is inside, and may pass out of.
+    std::uint32_t rooted_in = no_index;  ///< A body that it does not meet: see roots.h.
+    int layer = 0;                       ///< As in ClothDef.
+    bool is_cloth = false;               ///< And not of a soft body, springs or a collider.
+    bool is_rod = false;
+    bool is_root = false;  ///< It is of a rod, and pinned.
     bool self_collides = true;
     bool on_border = false;
     bool solid = false;    ///< It is of a soft body, and so may bear far more than its own weight.
@@ -51,6 +56,7 @@ struct Surfaces {
     std::vector<Skin> skins;  ///< For each particle.
     Lists neighbours;
     std::vector<Primitive> points, edges, triangles;
+    std::size_t first_rod_edge = 0;         ///< Those of rods come last, and have no triangles.
     std::vector<IndexPair> edge_triangles;  ///< The first two at each edge, or no_index.
     std::vector<Triangle> triangle_edges;   ///< The edge opposite each corner.
     SurfaceBvhs cloth, colliders;
@@ -61,7 +67,10 @@ struct Surfaces {
     Surfaces() = default;
     /// Leaves each skin's radius, friction, body and self_collides to the caller.
     Surfaces(const Particles& particles, std::vector<Triangle> all_triangles,
-             std::span<const Support> supports = {});
+             std::span<const Support> supports = {}, std::span<const Triangle> rod_edges = {});
+
+    /// That of a rod between two points, or no_index.
+    [[nodiscard]] std::uint32_t rod_edge(std::uint32_t a, std::uint32_t b) const;
 
     /// The four points of a point and a triangle, or of two edges.
     [[nodiscard]] std::array<std::uint32_t, 4> pair_points(PairKind kind, IndexPair pair) const {

@@ -71,8 +71,9 @@ void Untangler::find_piercings(const Bvh& edges, const Bvh& triangles, const Sur
         find_primitive_pairs(edges, triangles, chunks, pairs_);
         for (const IndexPair pair : pairs_) {
             const Skin& skin = surfaces.skins[surfaces.edges[pair[0]][0]];
-            if (!skin.self_collides &&
-                skin.body == surfaces.skins[surfaces.triangles[pair[1]][0]].body)
+            const std::uint32_t other = surfaces.skins[surfaces.triangles[pair[1]][0]].body;
+            if ((!skin.self_collides && skin.body == other) || skin.rooted_in == other ||
+                surfaces.skins[surfaces.edges[pair[0]][1]].rooted_in == other)
                 continue;
             if (const auto piercing = pierce(surfaces, particles, pair))
                 piercings_.push_back(*piercing);
@@ -108,7 +109,9 @@ void Untangler::find_regions(const Surfaces& surfaces, const Particles& particle
     for (const Piercing& piercing : piercings_) cut_[piercing.edge] = true;
     sets_.reset(particles.size());
     for (std::size_t edge = 0; edge < cut_.size(); ++edge) {
-        if (!cut_[edge]) sets_.join(surfaces.edges[edge][0], surfaces.edges[edge][1]);
+        const std::uint32_t a = surfaces.edges[edge][0], b = surfaces.edges[edge][1];
+        if (!cut_[edge] && surfaces.skins[a].rooted_in == surfaces.skins[b].rooted_in)
+            sets_.join(a, b);
     }
     region_of_.resize(particles.size());
     regions_.assign(particles.size(), {});
@@ -127,7 +130,8 @@ void Untangler::find_sunk(Surfaces& surfaces, const Particles& particles) {
         Region& region = regions_[region_of_[point]];
         Skin& skin = surfaces.skins[point];
         if (region_of_[point] == point)
-            region.is_sunk = skin.is_cloth && interior_.holds(particles.start(point));
+            region.is_sunk = (skin.is_cloth || (skin.is_rod && skin.rooted_in == no_index)) &&
+                             interior_.holds(particles.start(point));
         skin.sunk_in = no_index;
         if (region.is_sunk)
             std::tie(sunk_.emplace_back(), skin.sunk_in) =

@@ -1,5 +1,6 @@
 #include "deformable/element_forces.h"
 
+#include "deformable/rod_forces.h"
 #include "deformable/terms/terms.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -132,7 +133,8 @@ ElementState::ElementState(const Model& model)
       quadratic_edges(model.volumes.quadratics.blocks.size()),
       gauss_strain(quadratic_edges.size()),
       last_gauss_strain(quadratic_edges.size()),
-      gauss_tangents(quadratic_edges.size()) {}
+      gauss_tangents(quadratic_edges.size()),
+      rods(model.rods) {}
 
 void begin_pass(const ModelView& view) {
     const Volumes& volumes = view.model.volumes;
@@ -145,6 +147,7 @@ void begin_pass(const ModelView& view) {
     });
     run_tasks(view.workers, view.model.tasks.quadratics,
               [&](Range blocks) { HWY_DYNAMIC_DISPATCH(take_quadratic_edges)(view, blocks); });
+    take_rod_edges(view, view.model.tasks.rods);
     for (std::size_t k = 0; k < volumes.riders.size(); ++k) {
         view.state.rider_starts[k] = volumes.riders[k].offset(view.particles.anchor.data()) +
                                      volumes.riders[k].offset(view.particles.remainder.data());
@@ -165,6 +168,7 @@ void remember_shape(const ModelView& view, Float4* scratch) {
     add_all_forces(view, 1, scratch);
     view.state.remember();
     view.state.remember_volumes();
+    rods_term().accept({view, view.model.tasks});
 }
 
 void set_bending_response(const ModelView& view, double substep) {
@@ -193,6 +197,7 @@ void add_air_forces(const ModelView& view, const Tasks& tasks, const Air& air, F
     run_tasks(view.workers, tasks.triangles, [&](Range blocks) {
         HWY_DYNAMIC_DISPATCH(add_air)(view, air, velocities, forces, blocks);
     });
+    add_air_on_rods(view, tasks.rods, air, velocities, forces);
 }
 
 }  // namespace rumple

@@ -25,8 +25,8 @@ void add_bending_and_pressure(const ModelView& view, Float4* forces);
 /// Adds those of all the elements, damped over a step of 1 / `frequency` seconds.
 void add_all_forces(const ModelView& view, float frequency, Float4* forces);
 
-/// Adds the air's force (N) on these triangles to each point's, and its resistance (N*s/m) to w.
-/// `velocities` (m/s) stand in for the points' own.
+/// Adds the air's force (N) on these triangles and rods to each point's, and its resistance (N*s/m)
+/// to w. `velocities` (m/s) stand in for the points' own.
 void add_air_forces(const ModelView& view, const Tasks& tasks, const Air& air, Float4* forces,
                     const Float4* velocities = nullptr);
 

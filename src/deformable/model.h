@@ -2,6 +2,7 @@
 // out for the kernels. What a step does change is in Particles and in state.h.
 #pragma once
 
+#include "deformable/rods.h"
 #include "deformable/sheets.h"
 #include "deformable/tasks.h"
 #include "deformable/volumes.h"
@@ -19,10 +20,11 @@ struct Model {
     std::vector<Tasks> piece_tasks;
 
     std::vector<std::uint32_t> piece_of_block;  ///< For each block of points.
-    Tasks tasks;                                ///< Of all the cloth and soft bodies.
+    Tasks tasks;                                ///< Of all the cloth, soft bodies and rods.
 
     Sheets sheets;    ///< Cloth.
     Volumes volumes;  ///< Soft bodies.
+    Rods rods;
     /// From here on, each rigid body has a slot of two pieces of one point: see AngularJacobian.
     std::size_t first_body_point = 0;
 
@@ -31,6 +33,9 @@ struct Model {
     }
     [[nodiscard]] bool is_rigid(std::size_t piece) const {
         return pieces[piece].begin >= first_body_point;
+    }
+    [[nodiscard]] bool is_bundle(std::size_t piece) const {
+        return rods.holds(pieces[piece].begin);
     }
     /// Whether a piece is a rigid body's turn, and not its shift.
     [[nodiscard]] bool is_turn(std::size_t piece) const {
@@ -46,7 +51,7 @@ inline bool is_pinned(const Model& model, const Particles& particles, std::size_
 /// `rigid_sizes` (m) has one entry for each rigid body.
 Model build_model(std::size_t point_count, std::span<const SheetTriangle> triangles,
                   std::vector<std::uint32_t>& particle_of_point, const VolumeInput& volumes = {},
-                  std::span<const float> rigid_sizes = {});
+                  std::span<const float> rigid_sizes = {}, std::span<const RodInput> rods = {});
 
 /// Gives the same triangles new rest shapes. Their materials must then be set again.
 void set_rest_shapes(Model& model, std::span<const SheetTriangle> triangles);

@@ -225,10 +225,12 @@ void set_rest_shapes(Model& model, std::span<const SheetTriangle> triangles) {
 
 Model build_model(std::size_t point_count, std::span<const SheetTriangle> triangles,
                   std::vector<std::uint32_t>& particle_of_point, const VolumeInput& volumes,
-                  std::span<const float> rigid_sizes) {
+                  std::span<const float> rigid_sizes, std::span<const RodInput> rods) {
     Model model;
     particle_of_point.assign(point_count, no_index);
     order_points(triangles, volumes, model, particle_of_point);
+    add_rods(rods, particle_of_point, model,
+             [&](std::size_t points, float size) { add_piece(model, points, size); });
     model.first_body_point = model.point_count;
     for (const float size : rigid_sizes) {
         add_piece(model, 1, size);

@@ -41,6 +41,7 @@ struct Newton::Data {
     struct {
         std::vector<Float4> velocities, accelerations, trails;
         std::vector<PieceHistory> histories;
+        RodHistory rods;
         bool is_changed = false;
     } first;
 
@@ -108,6 +109,7 @@ PassResult Newton::advance(const ModelView& view, const Pass& pass) {
     data.first.accelerations = view.particles.acceleration;
     data.first.trails = data.space.trails;
     data.first.histories = data.space.histories;
+    data.first.rods = view.state.rods.last;
     data.first.is_changed = data.is_changed;
     const std::span<const Island> islands = data.islands = data.finder.find(view, pass);
     data.systems.resize(std::max(data.systems.size(), islands.size()));
@@ -161,6 +163,7 @@ void Newton::rewind(const ModelView& view) {
     view.particles.acceleration.swap(data.first.accelerations);
     data.space.trails.swap(data.first.trails);
     data.space.histories.swap(data.first.histories);
+    std::swap(view.state.rods.last, data.first.rods);
     data.is_changed = data.first.is_changed;
     for (std::size_t point = 0; point < view.model.point_count; ++point)
         view.particles.shift[point].set({});

@@ -44,6 +44,8 @@ struct ElementState {
     std::vector<Block<Vector3>> creases;  ///< Radians: they add to the rest angles.
     std::vector<Block<PlasticState>> plastic;
 
+    RodState rods;
+
     explicit ElementState(const Model& model);
 
     /// Makes the latest strains and angles the ones that damping measures change from.

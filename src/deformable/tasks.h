@@ -28,6 +28,7 @@ struct Tasks {
     Phases covered_tetrahedra;  ///< Those that the last two stand in for. The GPU steps the cells'.
     /// The same triangles, for kernels that write to no point.
     std::vector<Task> triangle_blocks;
+    std::vector<Task> rods;  ///< Each is one bundle.
 
     void append(const Tasks& more) {
         const auto join = [](std::vector<Task>& own, const std::vector<Task>& others) {
@@ -35,6 +36,7 @@ struct Tasks {
         };
         join(points, more.points);
         join(riders, more.riders);
+        join(rods, more.rods);
         join(triangle_blocks, more.triangle_blocks);
         for (Phases Tasks::* kind : {&Tasks::triangles, &Tasks::tetrahedra, &Tasks::cells,
                                      &Tasks::quadratics, &Tasks::covered_tetrahedra}) {
@@ -46,7 +48,7 @@ struct Tasks {
 
     /// It keeps its memory.
     void clear() {
-        for (auto* list : {&points, &riders, &triangle_blocks}) list->clear();
+        for (auto* list : {&points, &riders, &triangle_blocks, &rods}) list->clear();
         for (Phases* phases : {&triangles, &tetrahedra, &cells, &quadratics, &covered_tetrahedra}) {
             for (std::vector<Task>& phase : *phases) phase.clear();
         }

@@ -1,5 +1,7 @@
 #include "geometry/binding.h"
 
+#include <algorithm>
+
 #include "core/error.h"
 #include "geometry/static_bvh.h"
 #include "geometry/topology.h"
@@ -31,7 +33,8 @@ SurfaceBinding bind_to_triangle(const Vec3& point, std::uint32_t triangle, const
 
 std::vector<SurfaceBinding> bind_to_surface(std::span<const Vec3> points,
                                             std::span<const Vec3> surface_points,
-                                            std::span<const Triangle> triangles) {
+                                            std::span<const Triangle> triangles,
+                                            bool takes_segments) {
     const auto corners_of = [&](std::uint32_t triangle) {
         const auto [a, b, c] = triangles[triangle];
         return std::array{surface_points[a], surface_points[b], surface_points[c]};
@@ -43,6 +46,11 @@ std::vector<SurfaceBinding> bind_to_surface(std::span<const Vec3> points,
         if (is_degenerate(a, b, c)) continue;
         usable.push_back(triangles[triangle]);
         sources.push_back(triangle);
+    }
+    const auto is_segment = [](const Triangle& ends) { return ends[1] == ends[2]; };
+    if (takes_segments && std::ranges::all_of(triangles, is_segment)) {
+        usable.assign(triangles.begin(), triangles.end());
+        sources = unwelded(usable.size());
     }
     if (usable.empty()) fail("the surface has no triangle with an area, so nothing can follow it");
 

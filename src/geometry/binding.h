@@ -18,10 +18,13 @@ struct SurfaceBinding {
 };
 
 /// The nearest-triangle query: for each of `points`, the nearest point of the surface. Degenerate
-/// triangles have no frame, and are passed over. Fails if there are no others.
+/// triangles have no frame, and are passed over. Fails if there are no others. With
+/// `takes_segments`, they may instead all repeat their last corner; of those, only the nearest
+/// point is of use.
 std::vector<SurfaceBinding> bind_to_surface(std::span<const Vec3> points,
                                             std::span<const Vec3> surface_points,
-                                            std::span<const Triangle> triangles);
+                                            std::span<const Triangle> triangles,
+                                            bool takes_segments = false);
 
 /// The same, for the triangle of this index, whose corners are a, b and c.
 SurfaceBinding bind_to_triangle(const Vec3& point, std::uint32_t triangle, const Vec3& a,

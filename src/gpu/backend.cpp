@@ -38,6 +38,7 @@ std::string reason_for_cpu(const World::Data& world) {
                            "pins that give, or that ride on another simulated body, run");
         if (world.backend && has_middles(body))
             return because(body.name, "thin parts that are added to a running world run");
+        if (body.rod()) return because(body.name, "rods run");
         if (is_plastic(body)) return because(body.name, "crease and yield run");
         if (std::ranges::any_of(body.materials, can_tear)) return because(body.name, "a tear runs");
         if (!body.terms.empty()) return because(body.name, "added energies run");

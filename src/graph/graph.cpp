@@ -329,7 +329,8 @@ private:
         for (const std::size_t source : simulation.sources) {
             if (wiring.nodes[source].after_simulation) continue;
             for (const Object& object : caches[source].output->outline()) {
-                deforms |= is_made_by(object, "cloth") || is_made_by(object, "soft");
+                deforms |= is_made_by(object, "cloth") || is_made_by(object, "soft") ||
+                           is_made_by(object, "rod");
                 is_classic |= is_made_by(object, "springs");
             }
         }

@@ -38,8 +38,8 @@ bool Findings::passed() const {
 std::vector<Check> all_checks() {
     std::vector<Check> all;
     for (const auto topic :
-         {cloth_checks, fabric_checks, soft_checks, plasticity_checks, tearing_checks, rigid_checks,
-          water_checks, integrator_checks, spring_checks, comparison_checks})
+         {cloth_checks, fabric_checks, soft_checks, plasticity_checks, tearing_checks, rod_checks,
+          rigid_checks, water_checks, integrator_checks, spring_checks, comparison_checks})
         std::ranges::copy(topic(), std::back_inserter(all));
     return all;
 }

@@ -87,6 +87,7 @@ std::vector<Check> fabric_checks();
 std::vector<Check> soft_checks();
 std::vector<Check> plasticity_checks();
 std::vector<Check> tearing_checks();
+std::vector<Check> rod_checks();
 std::vector<Check> rigid_checks();
 std::vector<Check> water_checks();
 std::vector<Check> integrator_checks();

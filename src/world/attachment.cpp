@@ -147,7 +147,8 @@ std::vector<Host> hosts_of(World::Data& world, std::span<const AnyBodyId> ids,
     for (const AnyBodyId& id : ids) {
         if (const auto index = deformable_index(world, id)) {
             const Deformable& body = world.deformables[*index];
-            add({Host::Kind::deformable, *index}, body, body.clean.triangles);
+            add({Host::Kind::deformable, *index}, body,
+                body.rod() != nullptr ? rod_segments(body) : body.clean.triangles);
         } else if (const auto* collider = std::get_if<ColliderId>(&id)) {
             // Also where it is not solid.
             const ColliderBody& body = find_body(*collider, world.generation, world.colliders);
@@ -196,7 +197,7 @@ void tie_points(const World::Data& world, std::span<const std::uint32_t> points,
         if (!view.is_shape()) {
             std::vector<Vec3> surface(host.triangles_at.size());
             for (std::uint32_t k = 0; k < surface.size(); ++k) surface[k] = view.position(k);
-            starts = bind_to_surface(places, surface, host.triangles);
+            starts = bind_to_surface(places, surface, host.triangles, /*takes_segments=*/true);
         }
         for (std::size_t k = 0; k < points.size(); ++k) {
             const HostView::Nearest nearest = view.nearest(places[k], starts[k].triangle);
@@ -260,7 +261,8 @@ Result<AttachmentId> add_attachment(World& world, const AttachmentDef& def) {
     return attempt([&] {
         World::Data& data = world.data();
         const std::optional<std::size_t> index = deformable_index(data, def.body);
-        if (!index) fail("{}: only the points of cloth or a soft body can be tied", def.name);
+        if (!index)
+            fail("{}: only the points of cloth, a soft body or a rod can be tied", def.name);
         if (data.def.method != Method::newton)
             fail("{}: only the method newton takes an attachment; choose that", def.name);
         if (def.points.empty() || def.to.empty())

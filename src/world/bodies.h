@@ -10,6 +10,7 @@
 #include "collision/dents.h"
 #include "collision/finish.h"
 #include "collision/moving_shape.h"
+#include "deformable/rods.h"
 #include "deformable/tether.h"
 #include "deformable/volumes.h"
 #include "geometry/binding.h"
@@ -113,9 +114,31 @@ struct SpringParts {
     double point_mass = 0;  ///< kg.
 };
 
+/// A rod's pin that holds its frame too.
+struct RodClamp {
+    Quat frame;         ///< In the world: like `positions`.
+    Quat held;          ///< The same, within what the pin rides on.
+    EdgeEnds beside{};  ///< The points before and after it on its curve; at an end, its own.
+    Quat from, to;      ///< The turn that it is given, at the start and the end of the next step.
+};
+
+/// It has no triangles.
+struct RodParts {
+    std::vector<RodCurve> curves;
+    /// Curves that share a point each have a copy. These are as a soft body's middles, of one
+    /// point.
+    std::vector<EdgeEnds> junctions, junction_pins;
+    std::vector<RodMaterial> materials;  ///< One, or one for each point.
+    bool straight = false;
+    double twist = 0;              ///< As in RodDef.
+    std::vector<Quat> frames;      ///< Of the edge that starts at each point: like `positions`.
+    std::vector<RodClamp> clamps;  ///< For each pin, or empty.
+    Quat seat;  ///< From the world, as it was added, into the rigid body that its pins ride on.
+};
+
 /// What every kind of body that deforms has, and the parts of its own kind.
 struct Deformable : MeshBody {
-    std::variant<ClothParts, SoftParts, SpringParts> parts;
+    std::variant<ClothParts, SoftParts, SpringParts, RodParts> parts;
     std::vector<Vec3> rest;                ///< m.
     std::vector<Vec3> velocities;          ///< m/s: like `positions`.
     std::vector<ClothMaterial> materials;  ///< One, or one for each point.
@@ -140,12 +163,18 @@ struct Deformable : MeshBody {
     SoftParts* soft() { return std::get_if<SoftParts>(&parts); }
     [[nodiscard]] const SoftParts* soft() const { return std::get_if<SoftParts>(&parts); }
     [[nodiscard]] const SpringParts* springs() const { return std::get_if<SpringParts>(&parts); }
+    RodParts* rod() { return std::get_if<RodParts>(&parts); }
+    [[nodiscard]] const RodParts* rod() const { return std::get_if<RodParts>(&parts); }
 
     /// How many points its caller knows of. They come first.
-    [[nodiscard]] std::size_t given_points() const {
-        return positions.size() - (soft() != nullptr ? soft()->middles.size() : 0);
+    [[nodiscard]] std::size_t given_points() const { return positions.size() - middles().size(); }
+    /// For each of the rest, the two that it is between.
+    [[nodiscard]] std::span<const EdgeEnds> middles() const {
+        if (rod() != nullptr) return rod()->junctions;
+        return soft() != nullptr ? soft()->middles : std::span<const EdgeEnds>();
     }
     [[nodiscard]] std::span<const EdgeEnds> middle_pins() const {
+        if (rod() != nullptr) return rod()->junction_pins;
         return soft() != nullptr ? soft()->middle_pins : std::span<const EdgeEnds>();
     }
     [[nodiscard]] std::size_t given_pins() const { return pins.size() - middle_pins().size(); }

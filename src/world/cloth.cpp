@@ -183,7 +183,11 @@ void check_pins(std::string_view name, std::span<const Pin> pins, std::size_t po
 
 std::uint32_t add_deformable(World::Data& world, Deformable body, const PinHost& host) {
     const auto ride_on = [&](auto id) {
-        bind_pins(world, find_body(id, world.generation, world.deformables), body);
+        const Deformable& other = find_body(id, world.generation, world.deformables);
+        if (other.rod())
+            fail("{}: pins cannot ride on {}, as a rod has no surface; tie them with an attachment",
+                 body.name, other.name);
+        bind_pins(world, other, body);
         body.pin_to = id.index;
     };
     if (const auto* cloth = std::get_if<ClothId>(&host)) ride_on(*cloth);
@@ -283,7 +287,10 @@ Result<void> set_pin_weights(World& world, ClothId id, std::span<const double> w
             const auto [a, b] =
                 k < weights.size() ? EdgeEnds{own, own} : cloth.middle_pins()[k - weights.size()];
             const double weight = min(weights[a], weights[b]);
-            if (data.engine && cloth.pins[k].weight != weight) data.engine->stirred = true;
+            if (data.engine && cloth.pins[k].weight != weight) {
+                data.engine->stirred = true;
+                data.engine->materials_changed |= cloth.rod() != nullptr;  // For its clamps.
+            }
             const bool was_exact = std::exchange(cloth.pins[k].weight, weight) == 1;
             if (cloth.soft() && was_exact && weight == 0) cloth.soft()->maybe_crushed = true;
             if (data.engine && was_exact != (weight == 1)) data.engine->materials_changed = true;
@@ -295,7 +302,7 @@ Result<void> set_material(World& world, ClothId id, std::span<const ClothMateria
     return attempt([&] {
         World::Data& data = world.data();
         Deformable& cloth = find_body(id, data.generation, data.deformables);
-        if (cloth.springs()) fail("{}: a body of springs has no fabric to change", cloth.name);
+        if (cloth.cloth() == nullptr) fail("{}: it is not cloth, and has no fabric", cloth.name);
         std::vector<ClothMaterial> all = with_copies(cloth, material);
         check_materials(cloth.name, all, cloth.positions.size());
         check_method(data, cloth.name, all);
@@ -310,8 +317,7 @@ Result<void> set_rest(World& world, ClothId id, std::span<const Vec3> rest) {
     return attempt([&] {
         World::Data& data = world.data();
         Deformable& cloth = find_body(id, data.generation, data.deformables);
-        if (cloth.cloth() == nullptr)
-            fail("{}: a body of springs keeps its rest shape", cloth.name);
+        if (cloth.cloth() == nullptr) fail("{}: only cloth can change its rest shape", cloth.name);
         std::vector<Vec3> all = with_copies(cloth, rest);
         check_count(cloth.name, "rest", all.size(), cloth.positions.size());
         check_points(cloth.name, "rest", all);

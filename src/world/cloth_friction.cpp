@@ -32,8 +32,13 @@ std::optional<Vec3> grain_on_mesh(const World::Data& world, const MeshBody& body
                                   const Side& side) {
     if (!body.finish.grain) return {};
     const Particles& particles = world.engine->particles;
-    const std::uint32_t triangle =
-        world.engine->collisions->surfaces().skins[side.particle].triangle;
+    const Surfaces& surfaces = world.engine->collisions->surfaces();
+    if (surfaces.skins[side.particle].is_rod) {
+        const std::span<const std::uint32_t> beside = surfaces.neighbours[side.particle];
+        return normalized(particles.start(beside[0]) -
+                          particles.start(beside.size() > 1 ? beside[1] : side.particle));
+    }
+    const std::uint32_t triangle = surfaces.skins[side.particle].triangle;
     std::array<Vec3, 3> first, now;
     for (std::size_t k = 0; k < 3; ++k) {
         const std::uint32_t point = body.clean.triangles[triangle - body.first_triangle][k];

@@ -212,6 +212,7 @@ void carry(Deformable& body, const Pose& motion) {
     for (Vec3& position : body.positions) position = to_world(motion, position);
     for (Vec3& velocity : body.velocities) velocity = rotate(motion.orientation, velocity);
     for (Leash& leash : body.leashes) leash.from = leash.to;
+    if (body.rod() != nullptr) carry_frames(body, motion.orientation);
     if (body.pin_to || body.pin_to_rigid) return;
     for (PinState& pin : body.pins) {
         pin.from = pin.to;

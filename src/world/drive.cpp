@@ -78,6 +78,46 @@ bool is_pinned_fast(const Deformable& cloth, std::uint32_t particle) {
     });
 }
 
+/// `place` (m) is in the body's frame.
+void tie_to_rigid(World::Data& world, std::uint32_t rigid, std::uint32_t particle,
+                  const Vec3& place, double weight) {
+    Engine& engine = *world.engine;
+    const Vec3 from = to_world(world.couplings[rigid].start, place);
+    Jacobian jacobian{.drive = as_float4(to_world(world.rigids.bodies[rigid].pose, place) - from)};
+    jacobian.add(particle, 1);
+    add_rigid_point(world, rigid, from, -1, jacobian, engine.angular_jacobians.emplace_back());
+    add_pin_tie(engine, jacobian,
+                engine.particles.start(particle) - (from - engine.particles.origin), weight);
+}
+
+/// Draws two particles together, until this part of their distance is left.
+void tie_together(Engine& engine, std::uint32_t a, std::uint32_t b, double kept) {
+    if (a == b || a == no_index || b == no_index) return;
+    Jacobian jacobian;
+    jacobian.add(a, 1);
+    jacobian.add(b, -1);
+    add_pin_tie(engine, jacobian,
+                (engine.particles.start(a) - engine.particles.start(b)) * (1 - kept), 1);
+}
+
+/// A rigid body feels a clamp's moment through the points beside it, which are tied to it too.
+void tie_rod(World::Data& world, const Deformable& body) {
+    const RodParts& own = *body.rod();
+    for (std::size_t k = 0; k < own.junctions.size(); ++k)
+        tie_together(*world.engine, body.particles[own.junctions[k][0]],
+                     body.particles[body.given_points() + k], 0);
+    for (std::size_t k = 0; body.pin_to_rigid && k < own.clamps.size(); ++k) {
+        const PinState& pin = body.pins[k];
+        if (pin.weight == 0 || body.particles[pin.point] == no_index) continue;
+        for (const std::uint32_t point : own.clamps[k].beside) {
+            if (point == body.welded[pin.point]) continue;
+            const Vec3 away = body.first_positions[point] - body.first_positions[pin.point];
+            tie_to_rigid(world, *body.pin_to_rigid, body.particles[point],
+                         pin.from + rotate(own.seat, away), pin.weight);
+        }
+    }
+}
+
 void drive_pins(World::Data& world, const Deformable& cloth, const Interval& interval) {
     Engine& engine = *world.engine;
     Particles& particles = engine.particles;
@@ -97,13 +137,7 @@ void drive_pins(World::Data& world, const Deformable& cloth, const Interval& int
             const Vec3 target = bound_point(pin.binding, corners[0], corners[1], corners[2]);
             add_pin_tie(engine, jacobian, particles.start(particle) - target, pin.weight);
         } else if (cloth.pin_to_rigid) {
-            const Vec3 from = to_world(world.couplings[*cloth.pin_to_rigid].start, pin.from);
-            jacobian.drive =
-                as_float4(to_world(world.rigids.bodies[*cloth.pin_to_rigid].pose, pin.from) - from);
-            add_rigid_point(world, *cloth.pin_to_rigid, from, -1, jacobian,
-                            engine.angular_jacobians.emplace_back());
-            add_pin_tie(engine, jacobian, particles.start(particle) - (from - particles.origin),
-                        pin.weight);
+            tie_to_rigid(world, *cloth.pin_to_rigid, particle, pin.from, pin.weight);
         } else {
             drive_to_target(engine, particle, pin, interval);
         }
@@ -124,16 +158,8 @@ void drive_stitches(Engine& engine, Deformable& cloth, double duration) {
     };
     const double kept = left > 0 ? length_at(left) / length_at(sewing_left) : 0;
     sewing_left = left;
-    for (const Stitch& stitch : cloth.stitches()) {
-        const std::uint32_t a = cloth.particles[stitch[0]];
-        const std::uint32_t b = cloth.particles[stitch[1]];
-        if (a == b || a == no_index || b == no_index) continue;
-        Jacobian jacobian;
-        jacobian.add(a, 1);
-        jacobian.add(b, -1);
-        add_pin_tie(engine, jacobian,
-                    (engine.particles.start(a) - engine.particles.start(b)) * (1 - kept), 1);
-    }
+    for (const auto [a, b] : cloth.stitches())
+        tie_together(engine, cloth.particles[a], cloth.particles[b], kept);
 }
 
 void drive_mesh(World::Data& world, std::size_t index, const Interval& interval) {
@@ -236,9 +262,11 @@ Collisions::Input drive(World::Data& world, const Interval& interval) {
                                return pin.from != pin.to;
                            });
         drive_stitches(engine, cloth, interval.duration);
+        if (cloth.rod()) tie_rod(world, cloth);
     }
     engine.tethers.clear();
     if (interval.duration > 0) {
+        input.pins_move |= drive_clamps(world, interval);
         drive_leashes(world, interval);
         drive_attachments(world, interval);
     }
@@ -293,6 +321,8 @@ void finish_driving(World::Data& world) {
     for (Deformable& cloth : world.deformables) {
         for (PinState& pin : cloth.pins) pin.from = pin.to;
         for (Leash& leash : cloth.leashes) leash.from = leash.to;
+        for (RodClamp& clamp : cloth.rod() ? cloth.rod()->clamps : std::span<RodClamp>())
+            clamp.from = clamp.to;
         if (cloth.hand) cloth.hand->from = cloth.hand->to;
         if (cloth.stitches().empty() || !is_sewn(world, cloth)) continue;
         retire_engine(world);

@@ -60,7 +60,7 @@ Model lay_out(std::span<Deformable> deformables, std::span<const float> rigid_si
     }
     std::vector<std::uint32_t> particle_of_point;
     Model model = build_model(first_point, sheet_triangles(deformables), particle_of_point, volumes,
-                              rigid_sizes);
+                              rigid_sizes, rod_inputs(deformables));
     first_point = 0;
     for (Deformable& cloth : deformables) {
         cloth.particles.clear();
@@ -144,6 +144,7 @@ void apply_cloth_materials(World::Data& world) {
         return own;
     };
     set_materials(engine.model.volumes, soft_material, engine.model.mass);
+    apply_rod_materials(world);
     apply_plasticity(world);
     for (const Deformable& body : world.deformables) {
         if (!body.springs()) continue;
@@ -184,6 +185,7 @@ void apply_skins(World::Data& world, Surfaces& surfaces) {
                     skin.spacing > 0 ? min(double{skin.spacing}, 2 * cloth.soft()->cell)
                                      : cloth.soft()->cell);
         });
+        if (cloth.rod()) apply_rod_skins(cloth, surfaces.skins);
         const std::vector<std::uint32_t> sewn = sewn_points(cloth);
         for (const Stitch& stitch : cloth.stitches()) {
             for (const std::uint32_t point : stitch) {
@@ -220,7 +222,13 @@ void build_collisions(World::Data& world) {
     std::ranges::for_each(world.deformables, add_triangles);
     world.for_colliders(add_triangles);
     std::vector<Support> supports;
+    std::vector<Triangle> rod_edges;
     for (const Deformable& body : world.deformables) {
+        if (body.rod()) {
+            for (const auto& [a, b, c] : rod_segments(body))
+                rod_edges.push_back({body.particles[a], body.particles[b], body.particles[c]});
+            continue;
+        }
         // Springs with no surface meet the rest by their points.
         for (std::uint32_t point = 0; body.clean.triangles.empty() && point < body.particles.size();
              ++point) {
@@ -232,7 +240,7 @@ void build_collisions(World::Data& world) {
             supports.push_back({body.particles[point],
                                 static_cast<std::uint32_t>(body.first_triangle + triangle)});
     }
-    Surfaces surfaces(world.engine->particles, std::move(triangles), supports);
+    Surfaces surfaces(world.engine->particles, std::move(triangles), supports, rod_edges);
     apply_skins(world, surfaces);
     world.engine->collisions.emplace(std::move(surfaces)).inspect_start(drive(world, {}));
     add_incidents(world, world.first_tangles);
@@ -275,6 +283,7 @@ void build_engine(World::Data& world) {
     if (meets_rigid) world.engine->proxies = make_proxies(world.rigids);
     for (Coupling& coupling : world.couplings) coupling.near = meets_rigid;
     place_particles(world);
+    give_rod_frames(world);
     find_crushed_bodies(world);
     apply_cloth_materials(world);
     begin_pass(world.view());

@@ -92,8 +92,8 @@ Result<void> take_over(World& world, const World& old) {
             for (std::uint32_t point = 0; point < body.positions.size(); ++point) {
                 const bool is_known = point < body.given_points() ||
                                       old_body.positions.size() == body.positions.size();
-                const auto [a, b] = is_known ? EdgeEnds{point, point}
-                                             : body.soft()->middles[point - body.given_points()];
+                const auto [a, b] =
+                    is_known ? EdgeEnds{point, point} : body.middles()[point - body.given_points()];
                 body.positions[point] =
                     halfway(position_of(from, old_body, a), position_of(from, old_body, b));
                 body.velocities[point] =

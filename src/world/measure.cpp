@@ -1,3 +1,4 @@
+#include "deformable/rod_forces.h"
 #include "world/validation.h"
 #include "world/world_data.h"
 
@@ -28,6 +29,16 @@ double enclosed_volume(const World::Data& world, const Deformable& cloth, const 
         volume += cloth.outward[t] * dot(corner(0), cross(corner(1), corner(2))) / 6;
     }
     return volume;
+}
+
+double rod_energy(const World::Data& world, const Deformable& body) {
+    const Model& model = world.engine->model;
+    std::vector<bool> own(model.pieces.size());
+    for (const RodCurve& curve : body.rod()->curves)
+        own[model.piece_of(body.particles[curve.points[0]])] = true;
+    std::vector<Task> bundles = model.tasks.rods;
+    std::erase_if(bundles, [&](const Task& task) { return !own[task.piece]; });
+    return elastic_energy(world.view(), bundles);
 }
 
 /// PBD's constraints hold none.
@@ -72,6 +83,10 @@ Result<BodyMeasures> measure(World& world, ClothId id) {
                 volume += volumes.sizes[slot] * volumes.filled[slot] * (1 + state.swelling);
             });
             measures.volume = volume;
+            return measures;
+        }
+        if (cloth.rod()) {
+            measures.elastic = rod_energy(data, cloth);
             return measures;
         }
         if (cloth.closed) measures.volume = enclosed_volume(data, cloth, measures.center);

@@ -13,6 +13,7 @@ void transfer_body(Deformable& body, Archive& archive) {
                 cloth->creases);
     if (SoftParts* soft = body.soft())
         archive(soft->materials, soft->maybe_crushed, soft->crush, soft->plastic);
+    if (RodParts* rod = body.rod()) archive(rod->materials, rod->frames, rod->clamps);
 }
 
 /// What tearing changes.
@@ -65,7 +66,7 @@ void transfer_engine(World::Data& world, Archive& archive) {
     visit_method(engine, [&](auto& method) { method.transfer(archive, world.view()); });
     archive(state.last_strain, state.last_angle, state.response, state.last_volume_strain,
             state.last_cell_strain, state.last_hourglass, state.last_gauss_strain,
-            state.last_rider_offsets);
+            state.last_rider_offsets, state.rods.last);
     for (ColliderBody& proxy : engine.proxies) transfer_collider(proxy, archive);
     if (engine.collisions) archive(*engine.collisions);
 }

@@ -401,13 +401,15 @@ void check_start(World::Data& world) {
     if (world.time > 0 || world.def.on_tangle == OnTangle::repair || world.first_tangles.empty())
         return;
     const Incident& tangle = world.first_tangles.front();
+    const std::uint32_t first = tangle.triangles.front()[0];
     fail(
-        "{} crosses {} at the start, near ({:.4g}, {:.4g}, {:.4g}): its triangle {} and {} more; "
-        "move them apart, "
+        "{} crosses {} at the start, near ({:.4g}, {:.4g}, {:.4g}){}; move them apart, "
         "or set on_tangle to \"repair\"",
         tangle.body, tangle.body == tangle.other_body ? "itself" : tangle.other_body,
-        tangle.place.x, tangle.place.y, tangle.place.z, tangle.triangles.front()[0],
-        tangle.triangles.size() - 1);
+        tangle.place.x, tangle.place.y, tangle.place.z,
+        first == no_index
+            ? ""
+            : fmt::format(": its triangle {} and {} more", first, tangle.triangles.size() - 1));
 }
 
 }  // namespace

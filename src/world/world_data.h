@@ -183,6 +183,19 @@ bool take_up_rest_scales(World::Data& world, double duration);
 void apply_sheet_materials(World::Data& world, const std::vector<bool>& pinned);
 ClothMaterial sheet_material(const Deformable& cloth, std::size_t clean_triangle);
 
+// rod_input.cpp
+std::vector<Vec3> places_on(const RodCurve& curve, std::span<const Vec3> points);
+/// Those of all the bodies, with their points numbered one body after another.
+std::vector<RodInput> rod_inputs(std::span<const Deformable> deformables);
+/// A rod's edges, as triangles that repeat their last corner.
+std::vector<Triangle> rod_segments(const Deformable& body);
+/// After the sheets', which clear the masses.
+void apply_rod_materials(World::Data& world);
+void apply_rod_skins(const Deformable& body, std::span<Skin> skins);
+/// From the bodies to a new engine, and back from one that is retired.
+void give_rod_frames(World::Data& world);
+void keep_rod_frames(World::Data& world);
+
 // cuts.cpp
 /// Makes the jumps that are due before a step of so many seconds, and lists them.
 std::vector<Incident> take_cut(World::Data& world, double seconds);
@@ -238,6 +251,14 @@ void land_pins(World::Data& world, const Interval& interval);
 void note_held_pins(World::Data& world, const Interval& interval);
 /// Makes this step's targets the next one's start, and closes the seams that are due.
 void finish_driving(World::Data& world);
+
+// clamps.cpp
+/// Fixes a new rod's clamps to what its pins ride on.
+void seat_clamps(const World::Data& world, Deformable& body);
+/// Sets their motion for one pass. Returns whether any that holds turns.
+bool drive_clamps(World::Data& world, const Interval& interval);
+/// At a cut.
+void carry_frames(Deformable& body, const Quat& turn);
 
 // attachment.cpp
 /// Lets go those that are overloaded, and lists the tethers of the rest.

@@ -5,7 +5,8 @@
 
 namespace rumple {
 
-Aggregates::Aggregates(const Model& model) : parent_(model.point_count / quad, no_index) {
+Aggregates::Aggregates(const Model& model)
+    : rod_points_(model.rods.points), parent_(model.point_count / quad, no_index) {
     for (const Range points : model.pieces) {
         Range level{points.begin / quad, points.end / quad};
         Tree& tree = trees_.emplace_back(Tree{level, {parent_.size(), 0}});
@@ -48,8 +49,11 @@ void Aggregates::for_aggregates(std::span<const std::uint32_t> points,
                                 std::array<float, size> weights, const Particles& particles,
                                 const Visit& visit) const {
     std::array<std::uint32_t, size> nodes{};
-    for (std::size_t k = 0; k < points.size(); ++k)
-        nodes[k] = particles.inverse_mass(points[k]) > 0 ? points[k] / quad : no_index;
+    for (std::size_t k = 0; k < points.size(); ++k) {
+        const bool is_of_rod = points[k] >= rod_points_.begin && points[k] < rod_points_.end;
+        nodes[k] =
+            particles.inverse_mass(points[k]) > 0 && !is_of_rod ? points[k] / quad : no_index;
+    }
     for (bool any = true; any;) {
         any = false;
         for (std::size_t k = 0; k < points.size(); ++k) {

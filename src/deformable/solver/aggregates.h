@@ -100,6 +100,7 @@ private:
     void for_aggregates(std::span<const std::uint32_t> points, std::array<float, size> weights,
                         const Particles& particles, const Visit& visit) const;
 
+    Range rod_points_;  ///< Their trees are not used.
     std::vector<Tree> trees_;
     std::vector<std::uint32_t> parent_;  ///< no_index for a root.
     std::vector<PackedSymmetric> stiffness_, own_;

@@ -129,7 +129,7 @@ void CpuDevice::align_histories() {
 }
 
 ElementSet CpuDevice::elements(const Float4* path) const {
-    return {view_, island_.tasks, 1 / step_.duration, path};
+    return {view_, island_.tasks, 1 / step_.duration, path, step_.to};
 }
 
 Evaluation CpuDevice::begin_evaluation() {
@@ -170,8 +170,9 @@ double CpuDevice::linearise(bool foresee) {
 
 double CpuDevice::evaluate() {
     Evaluation out = begin_evaluation();
-    for (const ElementTerm& term : element_terms())
-        term.evaluate(elements(space_.inertia.unknowns()), out);
+    ElementSet solved = elements(space_.inertia.unknowns());
+    solved.follows_solve = true;
+    for (const ElementTerm& term : element_terms()) term.evaluate(solved, out);
     for (const std::unique_ptr<Term>& term : space_.terms) term->evaluate(step_, out);
     return out.objective;
 }

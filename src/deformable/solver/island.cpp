@@ -26,7 +26,11 @@ bool is_driven(const ModelView& view, const Pass& pass, const Island& island) {
     const auto tether_moves = [&](std::uint32_t k) {
         return pass.tethers[k].is_driven(still_speed * pass.duration());
     };
-    return std::ranges::any_of(island.ties, tie_moves) ||
+    const auto clamps_turn = [&](const Task& task) {
+        return view.state.rods.turns[task.range.begin] != 0;
+    };
+    return std::ranges::any_of(island.tasks.rods, clamps_turn) ||
+           std::ranges::any_of(island.ties, tie_moves) ||
            std::ranges::any_of(island.tethers, tether_moves) ||
            std::ranges::any_of(island.contacts, contact_moves) ||
            std::ranges::any_of(island.tasks.points, has_moving_pin);

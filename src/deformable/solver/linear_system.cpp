@@ -13,7 +13,8 @@ constexpr float most_elastic_gain = 16;
 
 }  // namespace
 
-SharedRows::SharedRows(const Model& model) : aggregates(model), pieces(model.pieces.size()) {
+SharedRows::SharedRows(const Model& model)
+    : aggregates(model), bands(model.rods), pieces(model.pieces.size()) {
     const std::size_t slices = model.point_count / block_size;
     data.matrix = StiffnessMatrix(model);
     for (auto* blocks : {&data.own, &data.diagonal, &data.inverse}) blocks->resize(slices);
@@ -40,7 +41,8 @@ void SharedRows::set_constants(const ModelView& view) {
             piece.pinned |= pinned;
             piece.mass += pinned ? 0 : view.model.mass[point];
         }
-        if (!piece.pinned && !view.model.is_rigid(index)) piece.spin.emplace();
+        if (!piece.pinned && !view.model.is_rigid(index) && !view.model.is_bundle(index))
+            piece.spin.emplace();
     }
 }
 
@@ -128,7 +130,10 @@ void LinearSystem::assemble(const Float4* inertia, const Float4* forces, float f
     couplings_.clear();
     rigid_couplings_.clear();
     held_ = {};
+    for (const Task& task : island_->tasks.rods)
+        rows_->bands.clear(view_->model.rods.bundles[task.range.begin]);
     for (const std::uint32_t piece : island_->pieces) {
+        if (view_->model.is_bundle(piece)) continue;
         rows_->aggregates.clear(piece);
         if (!data.matrix.edges.diagonals.empty())
             rows_->aggregates.add_elements(piece, data.element_diagonals, data.element_offs);
@@ -161,10 +166,13 @@ LinearSystem::Compliance LinearSystem::compliance(const Jacobian& jacobian, cons
         const std::size_t block = jacobian.points[k] / block_size;
         const std::size_t lane = jacobian.points[k] % block_size;
         if (data.matrix.moves[block][lane] == 0) continue;
-        const float elastic = dot(direction, data.diagonal[block].get(lane) * direction);
-        sum.whole +=
-            square(jacobian.weights[k]) / (max(elastic, 0.0F) + inertia(jacobian.points[k]));
         const std::uint32_t point = jacobian.points[k];
+        const Rods& rods = view_->model.rods;
+        const Block<Symmetric>& diagonal = rods.holds(point)
+                                               ? view_->state.rods.diagonals[rods.row_of(point)]
+                                               : data.diagonal[block];
+        const float elastic = dot(direction, diagonal.get(lane) * direction);
+        sum.whole += square(jacobian.weights[k]) / (max(elastic, 0.0F) + inertia(point));
         sum.smooth += square(jacobian.weights[k]) /
                       min(max(elastic, 0.0F) + inertia(point),
                           most_elastic_gain * inertia(point) + forces_[point].w);
@@ -202,6 +210,7 @@ void LinearSystem::add_spring(const Jacobian& jacobian, const Symmetric<float>& 
     const auto [a, b, c, d] = jacobian.weights;
     held_ = held_ + stiffness * square(a + b + c + d);
     rows_->aggregates.add_spring(jacobian, stiffness, view_->particles);
+    rows_->bands.link(view_->model.rods, jacobian, stiffness);
     if (jacobian.angular == nullptr) {
         Coupling coupling{jacobian.points, jacobian.weights, Columns(stiffness)};
         // Its places that have no weight must still lie in this island.
@@ -227,8 +236,14 @@ void LinearSystem::begin_pcg(const Float4* forces) {
         rows_->kernels.factor(data, points);
         rows_->kernels.restart(data, forces, points);
     });
+    run_tasks(view_->workers, island_->tasks.rods, [&](Range bundle) {
+        rows_->pieces[view_->model.rods.first_piece + bundle.begin].own =
+            rows_->bands.factor(*view_, data, bundle.begin);
+    });
     for (const std::uint32_t piece : island_->pieces) {
+        if (view_->model.is_bundle(piece)) continue;
         rows_->aggregates.invert(piece, data.quad_diagonals, data.quad_offs);
+        rows_->pieces[piece].own = rows_->aggregates.own(piece);
         if (auto& spin = rows_->pieces[piece].spin)
             spin->invert(rows_->aggregates.stiffness(piece));
     }
@@ -251,11 +266,23 @@ double LinearSystem::update_residual(double alpha) {
             pieces[task.piece].error += sums.error;
             pieces[task.piece].torque += vector_cast<double>(sums.torque);
         });
+    run_tasks(view_->workers, island_->tasks.rods, [&](Range bundle) {
+        const Model& model = view_->model;
+        const std::size_t piece = model.rods.first_piece + bundle.begin;
+        const RodBands::Sums sums = rows_->bands.solve(model.rods, rows_->data, bundle.begin);
+        pieces[piece].error = sums.error;
+        pieces[piece].force = sums.force;
+        std::fill_n(rows_->aggregates.quads() + model.pieces[piece].begin / Aggregates::quad,
+                    model.pieces[piece].size() / Aggregates::quad, Float4{});
+    });
     double sum = 0;
     for (const std::uint32_t piece : island_->pieces) {
         SharedRows::Piece& own = pieces[piece];
-        own.error += rows_->aggregates.solve(piece);
-        if (own.spin) own.error += own.spin->solve(rows_->aggregates.net_force(piece), own.torque);
+        if (!view_->model.is_bundle(piece)) {
+            own.error += rows_->aggregates.solve(piece);
+            own.force = rows_->aggregates.net_force(piece);
+        }
+        if (own.spin) own.error += own.spin->solve(own.force, own.torque);
         sum += own.error;
     }
     return sum;
@@ -292,7 +319,8 @@ double LinearSystem::multiply() {
     }
     for (const auto& [jacobian, stiffness] : rigid_couplings_)
         jacobian->spread((stiffness * jacobian->combine(direction)).xyz(), linked);
-    const bool is_matrix_free = !rows_->data.matrix.edges.diagonals.empty();
+    const bool is_matrix_free =
+        !rows_->data.matrix.edges.diagonals.empty() || !island_->tasks.rods.empty();
     for (const ElementTerm& term : element_terms()) {
         if (is_matrix_free && term.multiply != nullptr)
             term.multiply({*view_, island_->tasks, frequency_}, direction, linked);
@@ -308,8 +336,8 @@ Float4 LinearSystem::translation() const {
     Vec3f force;
     for (const std::uint32_t piece : island_->pieces) {
         if (view_->model.is_turn(piece)) continue;
-        stiffness = stiffness + rows_->aggregates.own(piece);
-        force += rows_->aggregates.net_force(piece);
+        stiffness = stiffness + rows_->pieces[piece].own;
+        force += rows_->pieces[piece].force;
     }
     return to_float4(inverse(stiffness, 1e-7F) * force);
 }

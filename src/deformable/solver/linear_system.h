@@ -3,7 +3,7 @@
 
 #include "deformable/solver/aggregates.h"
 #include "deformable/solver/island.h"
-#include "deformable/solver/linear_kernels.h"
+#include "deformable/solver/rod_bands.h"
 
 namespace rumple {
 
@@ -17,6 +17,7 @@ struct SharedRows {
     LinearKernels kernels = linear_kernels();
     LinearData data;
     Aggregates aggregates;
+    RodBands bands;  ///< For rods, these take the place of all the levels.
 
     struct Piece {
         double mass = 0;  ///< kg: of its free points.
@@ -25,6 +26,8 @@ struct SharedRows {
         Symmetric<double> spread{};  ///< m^2: the mean of r r' about its centre.
         Vec3 torque;                 ///< N*m: of the residual.
         double error = 0;            ///< J: its part of r . z.
+        Symmetric<float> own{};      ///< N/m: as Aggregates::own.
+        Vec3f force;                 ///< N: the sum of its residual.
     };
     std::vector<Piece> pieces;
 };

@@ -50,6 +50,8 @@ struct ElementSet {
     float frequency = 0;  ///< 1/s: damping acts over the inverse of this.
     /// m, for each point, or null: the straight path over which work is counted. It ends here.
     const Float4* path = nullptr;
+    float fraction = 0;          ///< How much of the pass has gone by there.
+    bool follows_solve = false;  ///< Whether the points are where the last Hessian has led them.
 };
 
 /// A term that is a sum over the mesh's elements, and runs in SIMD lanes. What it remembers is in

@@ -68,6 +68,7 @@ std::string describe_starting_tangle(const Incident& incident, const Stage& stag
     std::set<std::pair<std::size_t, std::size_t>> pairs;
     if (first && second) {
         for (const auto& [one, other] : incident.triangles) {
+            if (one == no_index) continue;  // A rod.
             pairs.emplace(face_of_triangle(first->input.parts, one),
                           face_of_triangle(second->input.parts, other));
         }

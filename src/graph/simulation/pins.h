@@ -1,4 +1,4 @@
-// The pins of cloth and soft bodies: their parameters, what they ride on, and driving them.
+// The pins of cloth, soft bodies and rods: their parameters, what they ride on, and driving them.
 #pragma once
 
 #include "geometry/extension.h"
@@ -65,15 +65,20 @@ public:
     [[nodiscard]] std::vector<Pin> list() const;
     [[nodiscard]] const PinHost& host() const { return host_; }
 
+    /// The geometry that they ride on, as it was last aimed at; or empty.
+    [[nodiscard]] std::span<const Part> anchor() const { return anchor_; }
+
+    /// Returns whether it moved them.
     template <class Id>
-    void aim(Stage& stage, const Object& input, bool input_moved, Id id) {
-        if (points_.empty()) return;
+    bool aim(Stage& stage, const Object& input, bool input_moved, Id id) {
+        if (points_.empty()) return false;
         if (auto now = weights_at(input, stage.time); now != weights_) {
             weights_ = std::move(now);
             set_pin_weights(stage.world, id, weights_).value();
         }
         const std::vector<Vec3> targets = new_targets(stage, input, input_moved);
         if (!targets.empty()) move_pins(stage.world, id, targets).value();
+        return !targets.empty();
     }
 
 private:

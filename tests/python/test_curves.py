@@ -1,4 +1,4 @@
-"""Curves in USD stages, in exports and in frames."""
+"""Curves in USD stages, in exports, in the cache and in frames."""
 
 import json
 import subprocess
@@ -116,6 +116,16 @@ class Written(InFolder):
             played = play(frames=3, path=self.folder / "0.obj", cache=self.exported(name))
             assert_allclose(played, self.points, atol=1e-5)
         self.assert_comes_back("#.ply")
+
+    def test_a_cache_gives_back_rods_with_their_curves_and_radii(self) -> None:
+        self.scene.add("simulate", self.scene.add("rod", "wires", pin={"group": "root"}))
+        *_, fresh = self.scene.run(cache=self.folder / "cache")
+        world = self.scene.start(cache=self.folder / "cache")
+        cached = world.step(3)["rod"]
+        self.assertTrue(world.report()["cached"])
+        self.assertEqual(curves_of(cached), self.curves)
+        assert_array_equal(cached.points, fresh["rod"].points)
+        assert_array_equal(cached.attributes["radius"], self.first.attributes["radius"])
 
     @needs_usd
     def test_openusd_reads_them_and_they_come_back(self) -> None:

@@ -7,7 +7,7 @@ from . import operators, preferences
 # Blender 4.2 and later read blender_manifest.toml instead.
 bl_info = {
     "name": "Rumple",
-    "description": "Bake cloth, soft bodies and rigid bodies with Rumple",
+    "description": "Bake cloth, hair, soft bodies and rigid bodies with Rumple",
     "blender": (3, 4, 0),
     "location": "Properties > Physics, and Properties > Scene",
     "category": "Physics",

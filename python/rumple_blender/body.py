@@ -7,12 +7,14 @@ from typing import Any
 import bpy
 import numpy as np
 
+from .curves import ROOTS, read_curves, shown_points
 from .motion import Motion
 from .names import MOVING, key_of
 from .playback import Result
 from .point_cache import Points
 from .progress import BakeError
 from .settings import moves
+from .sleeve import Sleeve
 from .surface import Surface, mesh_of, read_surface, world_points, write_ply
 from .threads import seams_of, threads_of
 from .values import NodeValues
@@ -47,7 +49,11 @@ class Body:
         self.depsgraph, self.node, self.is_still = depsgraph, node_for(obj), is_still(obj)
         role = obj.rumple.role
         self.values = None if role == "NONE" else NodeValues(obj, role.lower())
-        self.surface = read_surface(obj, depsgraph, self.values.groups() if self.values else set())
+        self.is_rod = role == "ROD"
+        read = read_curves if self.is_rod else read_surface
+        self.surface = read(obj, depsgraph, self.values.groups() if self.values else set())
+        self.sleeves: list[Points] = []
+        """The points that a rod shows in the viewport, and in a render if those differ."""
         self.rendered: Surface | None = None
         self.motion: Motion | None = None
         if not self.values or self.values.follows_input():
@@ -55,24 +61,36 @@ class Body:
         self.threads = threads_of(self.surface) if role == "CLOTH" else []
         self.matrices: list[Points] = []
 
+    def read_sleeve(self) -> None:
+        points = shown_points(self.obj, self.depsgraph)
+        if not self.sleeves or not np.array_equal(points, self.sleeves[0]):
+            self.sleeves.append(points)
+
     def read_rendered(self) -> None:
+        if self.is_rod:
+            self.read_sleeve()
+            return
         rendered = read_surface(self.obj, self.depsgraph, set())
         if not np.array_equal(rendered.points, self.surface.points):
             self.rendered = rendered
 
-    def check_count(self, mesh: bpy.types.Mesh) -> None:
-        if len(mesh.vertices) != len(self.surface.points):
+    def check_count(self, count: int) -> None:
+        if count != len(self.surface.points):
             raise BakeError(
-                f'"{self.obj.name}" has {len(mesh.vertices)} vertices at frame '
+                f'"{self.obj.name}" has {count} vertices at frame '
                 f"{self.depsgraph.scene.frame_current}, but began with {len(self.surface.points)}. "
                 "Turn off the modifier that changes their number in time"
             )
 
     def points(self) -> Points:
         evaluated = self.obj.evaluated_get(self.depsgraph)
-        with mesh_of(evaluated) as mesh:
-            self.check_count(mesh)
-            return world_points(evaluated, mesh)
+        if self.is_rod:
+            points = shown_points(self.obj, self.depsgraph)
+        else:
+            with mesh_of(evaluated) as mesh:
+                points = world_points(evaluated, mesh)
+        self.check_count(len(points))
+        return points
 
     def sample(self) -> None:
         if self.is_still and self.matrices:
@@ -83,15 +101,17 @@ class Body:
             self.values.sample()
         if self.motion:
             self.motion.add_frame(self.points())
+        elif self.is_rod:
+            self.points()
         else:
-            self.check_count(evaluated.data)
+            self.check_count(len(evaluated.data.vertices))
         self.matrices.append(np.array(evaluated.matrix_world))
 
     def warnings(self) -> list[str]:
         faults = [
             f'no vertex has any weight in the group "{group}"'
             for group, weights in self.surface.weights.items()
-            if not weights.any()
+            if not weights.any() and group != ROOTS
         ]
         if moves(self.obj) and np.linalg.matrix_rank(self.matrices[0][:3, :3]) < 3:
             faults.append("its scale of 0 flattens the result; apply the scale")
@@ -137,4 +157,10 @@ def results_of(moved: list[Body]) -> tuple[list[str], list[Result]]:
     for body, surface in [(body, body.surface) for body in moved] + rendered:
         results[body].spans.append(slice(start, start + len(surface.points)))
         start += len(surface.points)
+    for body in moved:
+        rest, result = body.surface, results[body]
+        for index, points in enumerate(body.sleeves):
+            result.spans[index:] = result.spans[:1]
+            if not np.array_equal(points, rest.points):
+                result.sleeves[index] = Sleeve(rest.points, rest.loose_edges, points)
     return [MOVING, *(f"{body.key}_render" for body, _ in rendered)], list(results.values())

@@ -10,7 +10,7 @@ from bpy.types import Context, UILayout
 
 from .parameters import Parameter, label_of
 from .progress import Running
-from .settings import BODY_TYPES, PARAMETERS, SCENE_TYPES, can_be_pinned
+from .settings import BODY_TYPES, PARAMETERS, SCENE_TYPES, can_be_pinned, has_roots
 from .shot import gravity_scale
 
 LETTER_WIDTH = 6.5  # Pixels, at an interface scale of 1. A label does not wrap by itself.
@@ -19,6 +19,12 @@ ICONS = {"INFO": "INFO", "WARNING": "ERROR", "ERROR": "CANCEL"}
 
 def left_out_text(values: bpy.types.PropertyGroup, parameter: Parameter) -> str:
     return f"As {values.fabric.title()}" if parameter.by_fabric else "Default"
+
+
+def groups_of(owner: bpy.types.ID) -> tuple[bpy.types.ID, str]:
+    """Where its groups are listed. Hair has attributes in their place."""
+    is_hair = getattr(owner, "type", None) == "CURVES"
+    return (owner.data, "attributes") if is_hair else (owner, "vertex_groups")
 
 
 def draw_parameter(
@@ -33,11 +39,11 @@ def draw_parameter(
             return
         row.prop(values, key, text="")
     elif parameter.kind == "selection":
-        layout.prop_search(values, key, owner, "vertex_groups")
+        layout.prop_search(values, key, *groups_of(owner))
     else:
         layout.prop(values, key)
-    if parameter.has_own_group and getattr(owner, "vertex_groups", None):
-        layout.prop_search(values, f"{key}_group", owner, "vertex_groups", text="Painted By")
+    if parameter.has_own_group and getattr(*groups_of(owner), None):
+        layout.prop_search(values, f"{key}_group", *groups_of(owner), text="Painted By")
         if getattr(values, f"{key}_group"):
             layout.prop(values, f"{key}_painted", text="At Weight 1")
 
@@ -78,8 +84,10 @@ def draw_object(layout: UILayout, context: Context) -> None:
     for parameter in PARAMETERS.get(node_type, []):
         if is_first_choice(node_type, parameter):
             draw_parameter(layout, obj, node_type, parameter)
-    if can_be_pinned(node_type):
-        layout.prop_search(obj.rumple, "pin_group", obj, "vertex_groups")
+    if has_roots(obj):
+        layout.prop(obj.rumple, "pin_roots")
+    if can_be_pinned(node_type) and obj.type != "CURVE":
+        layout.prop_search(obj.rumple, "pin_group", *groups_of(obj))
     if node_type != "none":
         draw_baking(layout, context)
 
@@ -103,7 +111,8 @@ def draw_group(node_type: str, group: str, layout: UILayout, context: Context) -
 
 
 def has_surface(context: Context) -> bool:
-    return bool(context.object) and context.object.type in ("MESH", "CURVE", "SURFACE", "FONT")
+    kinds = ("MESH", "CURVE", "CURVES", "SURFACE", "FONT")
+    return bool(context.object) and context.object.type in kinds
 
 
 def is_in_use(node_type: str, context: Context) -> bool:

@@ -95,6 +95,7 @@ def number_property(parameter: Parameter, **options: Any) -> Any:
         return make(default=default, min=int(low), max=int(min(high, 2**31 - 1)), **options)
     make = bpy.props.FloatVectorProperty if parameter.size > 1 else bpy.props.FloatProperty
     is_tiny = any(0 < np.min(each) < 0.01 for each in parameter.by_fabric.values())
+    is_tiny |= parameter.name == "radius"  # A hair's is 0.00004 m.
     return make(default=default, min=low, max=high, precision=6 if is_tiny else 3, **options)
 
 

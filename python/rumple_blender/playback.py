@@ -1,15 +1,17 @@
 """A result is a point cache under Blender's own Mesh Cache modifier, so it needs no add-on."""
 
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import bpy
 import numpy as np
 
 from . import folders
+from .hair_player import add_player, cache_of, remove_modifier
 from .names import key_of
 from .point_cache import PointCache, Points, read_poses
+from .sleeve import Sleeve
 from .threads import Thread
 
 # The modifier for the viewport, and one for renders if those have another mesh.
@@ -38,6 +40,13 @@ class Result:
     matrices: Points
     """The object's place in the world, at each frame."""
     threads: list[Thread]
+    sleeves: dict[int, Sleeve] = field(default_factory=dict)
+    """By the index of a span: the points that ride on it, and are played in its place."""
+
+    def count(self, index: int) -> int:
+        """Of the points that are played for a span."""
+        span, sleeve = self.spans[index], self.sleeves.get(index)
+        return sleeve.size if sleeve else int(span.stop - span.start)
 
 
 def file_of(modifier: bpy.types.Modifier) -> Path:
@@ -53,8 +62,12 @@ def own_modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
     return [
         each
         for each in obj.modifiers
-        if each.type == "MESH_CACHE" and each.filepath.endswith(files)
+        if (cache := cache_of(each)) and cache.filepath.endswith(files)
     ]
+
+
+def own_caches(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
+    return [cache for each in own_modifiers(obj) if (cache := cache_of(each))]
 
 
 def modifiers_after(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
@@ -73,22 +86,23 @@ def write_result(result: Result, folder: Path, timeline: Timeline) -> None:
     inverses = np.linalg.pinv(matrices[: 1 if is_still else None, :3, :3]).transpose(0, 2, 1)
     inverses = np.broadcast_to(inverses, (len(matrices), 3, 3))
     poses = read_poses(folder / folders.RAW_RESULT)[timeline.lead :]
-    for span, suffix in zip(result.spans, SUFFIXES.values(), strict=False):
-        count = span.stop - span.start
-        order = np.arange(count)
+    for index, (span, suffix) in enumerate(zip(result.spans, SUFFIXES.values(), strict=False)):
+        count, order = result.count(index), np.arange(span.stop - span.start)
         for thread in result.threads if span is result.spans[0] else []:
             order[thread.between] = thread.ends[0]  # Or it would be left behind.
         cache = PointCache(folder / f"{result.key}.part", count, timeline.frames)
         batch = max(1, POINTS_AT_ONCE // count)
         for frames in (slice(k, k + batch) for k in range(0, timeline.frames, batch)):
-            world = poses[frames, span][:, order].astype(float) / timeline.metres
+            world: Points = poses[frames, span][:, order].astype(float) / timeline.metres
+            if sleeve := result.sleeves.get(index):
+                world = sleeve.follow(world)
             cache.add((world - matrices[frames, None, :3, 3]) @ inverses[frames])
         cache.path.replace(folder / (result.key + suffix))
 
 
 def detach(obj: bpy.types.Object) -> None:
     for modifier in own_modifiers(obj):
-        obj.modifiers.remove(modifier)
+        remove_modifier(obj, modifier)
     obj.rumple.property_unset("baked_as")
 
 
@@ -101,12 +115,17 @@ def attach(
     obj.rumple.baked_as = result.key
     place = len(obj.modifiers) - following
     for index, (name, suffix) in enumerate(list(SUFFIXES.items())[: len(result.spans)]):
-        modifier = obj.modifiers.new(name, "MESH_CACHE")
-        modifier.cache_format = "PC2"
-        modifier.filepath = folders.stored_path(folder / (result.key + suffix))
+        if obj.type == "CURVES":
+            modifier = add_player(obj, name, result.count(index))
+        else:
+            modifier = obj.modifiers.new(name, "MESH_CACHE")
+        cache = cache_of(modifier)
+        assert cache
+        cache.cache_format = "PC2"
+        cache.filepath = folders.stored_path(folder / (result.key + suffix))
         # It plays the pose frame_scale * time - frame_start, where the time is remapped.
-        modifier.frame_start = start
-        modifier.frame_scale = scene.render.frame_map_new / scene.render.frame_map_old
+        cache.frame_start = start
+        cache.frame_scale = scene.render.frame_map_new / scene.render.frame_map_old
         modifier.show_viewport = index == 0
         modifier.show_render = index == len(result.spans) - 1
         modifier.show_expanded = False
@@ -125,7 +144,7 @@ def free(scene: bpy.types.Scene) -> None:
     used = {folders.folder_of(scene).resolve()}
     for obj in scene.objects:
         if not obj.library:
-            used |= {file_of(modifier).parent for modifier in own_modifiers(obj)}
+            used |= {file_of(cache).parent for cache in own_caches(obj)}
             detach(obj)
     others = {key_of(each) for each in bpy.data.scenes if each != scene}
     for folder in used:
@@ -141,7 +160,7 @@ def bring_home() -> bool:
     strays = [
         (modifier, path)
         for obj in bpy.data.objects
-        for modifier in own_modifiers(obj)
+        for modifier in own_caches(obj)
         if (path := file_of(modifier)).is_relative_to(temporary) and path.exists()
     ]
     for folder in {path.parent for _, path in strays}:

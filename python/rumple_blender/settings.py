@@ -14,6 +14,7 @@ ROLES = [
     ("SOFT", "Soft Body", "An elastic solid that fills its surface", "MOD_SOFT", 2),
     ("RIGID", "Rigid Body", "A solid that keeps its shape", "RIGID_BODY", 3),
     ("COLLIDER", "Collider", "It keeps its own animation, and others meet it", "MOD_PHYSICS", 4),
+    ("ROD", "Rod", "Curves, hair or loose edges that bend, twist and stretch", "CURVES", 5),
 ]
 BEGINNINGS = [
     ("AUTO", "The Pose That Fits", "The rest pose, if cloth crosses colliders much less there", 0),
@@ -51,6 +52,12 @@ def settings_classes() -> list[type]:
         "pin_group": StringProperty(
             name="Pin Group", description="The vertices that follow the object's animation", **FIXED
         ),
+        "pin_roots": BoolProperty(
+            name="Pin Roots",
+            description="Without a pin group, each curve's first point follows the animation",
+            default=True,
+            **FIXED,
+        ),
         # The start of the names of its result's files, by which its modifiers are known.
         "baked_as": StringProperty(options={"HIDDEN"}, **OVERRIDABLE),
         **pointers(BODY_TYPES),
@@ -83,6 +90,11 @@ def settings_classes() -> list[type]:
 def moves(obj: bpy.types.Object) -> bool:
     """Whether the simulation moves it."""
     return obj.rumple.role not in ("NONE", "COLLIDER")
+
+
+def has_roots(obj: bpy.types.Object) -> bool:
+    """The edges of a mesh run no way in particular."""
+    return obj.rumple.role == "ROD" and obj.type in ("CURVE", "CURVES")
 
 
 def can_be_pinned(node_type: str) -> bool:

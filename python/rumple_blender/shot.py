@@ -16,7 +16,7 @@ from .names import MOVING
 from .playback import Result, Timeline
 from .progress import BakeError, Step, Work
 from .rest_pose import begins_at_rest
-from .settings import SCENE_TYPES, moves
+from .settings import SCENE_TYPES, has_roots, moves
 from .values import NodeValues, keyed, keys_of, written
 
 EARTH = 9.81  # m/s², and the length of a new scene's gravity.
@@ -65,13 +65,18 @@ def choose_objects(context: bpy.types.Context, warnings: list[str]) -> list[bpy.
         if obj not in present:
             warnings.append(f'"{obj.name}" is left out, as its collection is excluded')
             continue
-        if moves(obj) and obj.type != "MESH":
-            raise BakeError(f'"{obj.name}" can only be a collider; convert it to a mesh')
+        if obj.type == "CURVES" and obj.rumple.role != "ROD":
+            raise BakeError(f'"{obj.name}" is hair, and can only be a rod')
+        if moves(obj) and obj.type != "MESH" and not has_roots(obj):
+            roles = "a collider or a rod" if obj.type == "CURVE" else "a collider"
+            raise BakeError(f'"{obj.name}" can only be {roles}; convert it to a mesh')
         if moves(obj) and obj.library:
             raise BakeError(f'"{obj.name}" is linked; make it local, or a library override')
         chosen.add(obj)
     if not any(map(moves, chosen)):
-        raise BakeError("Nothing moves; give an object the role Cloth, Soft Body or Rigid Body")
+        raise BakeError(
+            "Nothing moves; give an object the role Cloth, Soft Body, Rigid Body or Rod"
+        )
     for obj in list(chosen):
         for named in NodeValues(obj, obj.rumple.role.lower()).references():
             if named.rumple.role != "NONE" and named not in present:
@@ -89,8 +94,14 @@ def read_bodies(
         if timeline.lead:
             staging.show_rest_pose(undo)
         scene.frame_set(timeline.start)
-        depsgraph = context.evaluated_depsgraph_get()
-        bodies = [Body(obj, depsgraph, folder, timeline.frames) for obj in objects]
+        with ExitStack() as undo_bare:
+            staging.show_center_lines(undo_bare, objects)
+            depsgraph = context.evaluated_depsgraph_get()
+            bodies = [Body(obj, depsgraph, folder, timeline.frames) for obj in objects]
+        depsgraph.update()
+        for body in bodies:
+            if body.is_rod:
+                body.read_sleeve()
         differing = [
             body
             for body in bodies
@@ -143,6 +154,7 @@ def write_shot(context: bpy.types.Context, path: Path, is_bake: bool) -> Work[Sh
         staging.show_inputs(undo, scene, objects)
         timeline = timeline_of(scene, eases=begins_at_rest(context, objects))
         bodies = read_bodies(context, objects, folder, timeline)
+        staging.show_center_lines(undo, objects)
         context.view_layer.update()
         is_animated = scene.animation_data or not all(body.is_still for body in bodies)
         for number in range(timeline.frames):

@@ -65,6 +65,17 @@ def skip_normals(undo: ExitStack, obj: bpy.types.Object) -> None:
         change(undo, obj.data, "use_auto_smooth", False)
 
 
+def show_center_lines(undo: ExitStack, objects: list[bpy.types.Object]) -> None:
+    """Takes from each curve object that is a rod all that gives it faces."""
+    for obj in objects:
+        if (obj.rumple.role, obj.type) != ("ROD", "CURVE"):
+            continue
+        for name, bare in (("bevel_depth", 0), ("extrude", 0), ("bevel_object", None)):
+            change(undo, obj.data, name, bare)
+        if obj.data.dimensions == "2D":
+            change(undo, obj.data, "fill_mode", "NONE")
+
+
 def show_rest_pose(undo: ExitStack) -> None:
     for armature in bpy.data.armatures:
         change(undo, armature, "pose_position", "REST")
@@ -76,6 +87,8 @@ def show_as_rendered(undo: ExitStack, scene: bpy.types.Scene, obj: bpy.types.Obj
     if render.use_simplify:
         level = render.simplify_subdivision_render
         change(undo, render, "simplify_subdivision", level)
+    if obj.type == "CURVE" and (steps := obj.data.render_resolution_u):
+        changes += [change(undo, each, "resolution_u", steps) for each in obj.data.splines]
     left_out = own_modifiers(obj) + modifiers_after(obj)
     for modifier in obj.modifiers:
         if modifier in left_out:

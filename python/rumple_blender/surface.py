@@ -41,13 +41,16 @@ def mesh_of(evaluated: bpy.types.Object, **options: Any) -> Iterator[bpy.types.M
         evaluated.to_mesh_clear()
 
 
-def world_points(evaluated: bpy.types.Object, mesh: bpy.types.Mesh) -> Points:
+def in_world(evaluated: bpy.types.Object, local: Points) -> Points:
     matrix = np.array(evaluated.matrix_world)
-    local = column(mesh.vertices, "co", np.float32, 3)
     points: Points = (local @ matrix[:3, :3].T + matrix[:3, 3]).astype(np.float32)
     if not np.isfinite(points).all():
         raise BakeError(f'"{evaluated.name}" has a vertex whose place is not a number')
     return points
+
+
+def world_points(evaluated: bpy.types.Object, mesh: bpy.types.Mesh) -> Points:
+    return in_world(evaluated, column(mesh.vertices, "co", np.float32, 3))
 
 
 def weights_of(evaluated: bpy.types.Object, mesh: bpy.types.Mesh, group: str) -> Points:
@@ -120,6 +123,10 @@ def write_ply(path: Path, surface: Surface, attributes: dict[str, Points]) -> No
     if surface.uvs is not None:
         header.append("property list int float texcoord")
         lists.append((2 * sizes, surface.uvs.ravel().view(np.int32)))
+    # Beside faces, loose edges are stitches and no curves.
+    edges = surface.loose_edges[: 0 if len(sizes) else None]
+    if len(edges):
+        header += [f"element edge {len(edges)}", "property int vertex1", "property int vertex2"]
     faces = np.arange(len(sizes))
     owners = [each for counts, _ in lists for each in (faces, np.repeat(faces, counts))]
     fields = np.concatenate([each for pair in lists for each in pair])
@@ -129,3 +136,4 @@ def write_ply(path: Path, surface: Surface, attributes: dict[str, Points]) -> No
         file.write(
             fields[np.argsort(np.concatenate(owners), kind="stable")].astype("<i4").tobytes()
         )
+        file.write(edges.astype("<i4").tobytes())

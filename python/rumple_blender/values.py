@@ -7,10 +7,11 @@ from typing import Any
 import bpy
 import numpy as np
 
+from .curves import ROOTS
 from .parameters import Parameter
 from .point_cache import Points
 from .progress import BakeError
-from .settings import PARAMETERS
+from .settings import PARAMETERS, has_roots
 
 Numbers = tuple[float, ...]
 Keys = list[tuple[float, Numbers]]
@@ -87,7 +88,8 @@ class NodeValues:
     def group_of(self, parameter: Parameter) -> str:
         """The vertex group that paints or selects it, if one does."""
         if parameter.name == "pin_weight":
-            return str(self.owner.rumple.pin_group)
+            pins_roots = has_roots(self.owner) and self.owner.rumple.pin_roots
+            return str(self.owner.rumple.pin_group) or (ROOTS if pins_roots else "")
         key = parameter.key if parameter.kind == "selection" else f"{parameter.key}_group"
         return str(getattr(self.settings, key, ""))
 

@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 sys.path.append(str(Path(__file__).parent))
 from blender_support import InBlend, ball, cube, film, key, paint, pin, points, rig, sheet
+from rods_in_blender import Rods, loose_edges  # noqa: F401  (Rods is found by its name.)
 
 ARCHIVE, CASES = sys.argv[sys.argv.index("--") + 1 :]
 FOUND = {}
@@ -173,7 +174,7 @@ class Settings(InBlend):
         program = sys.modules["rumple_blender.program"].find_program()
         nodes = json.loads(subprocess.check_output([program, "nodes", "--json"]))
         obj = sheet()
-        for node_type in ("cloth", "soft", "rigid", "collider", "simulate", "wind"):
+        for node_type in ("cloth", "soft", "rigid", "collider", "rod", "simulate", "wind"):
             owner = obj if hasattr(obj.rumple, node_type) else self.scene
             made = getattr(owner.rumple, node_type).bl_rna.properties
             for name, facts in nodes[node_type]["parameters"].items():
@@ -182,11 +183,12 @@ class Settings(InBlend):
 
     def test_every_paintable_parameter_can_be_painted(self):
         bodies = [sheet(), cube("Jelly", "SOFT"), cube("Box", "RIGID"), cube("Prop", "COLLIDER")]
+        bodies.append(loose_edges())
         bodies[1].rumple.soft.cell = 0.1
         count = 0
         for number, obj in enumerate(bodies):
             obj.location.x = 2 * number
-            paint(obj, "left", lambda point: point.x < 0)
+            paint(obj, "left", lambda point: point.x < 0.05)
             values = getattr(obj.rumple, obj.rumple.role.lower())
             for name in values.bl_rna.properties.keys():  # noqa: SIM118
                 if name.endswith("_group"):

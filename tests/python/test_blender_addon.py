@@ -61,6 +61,10 @@ class Addon(InFolder):
         self.run_cases("Settings")
 
     @needs_blender
+    def test_it_bakes_curves_and_hair_as_rods(self):
+        self.run_cases("Rods")
+
+    @needs_blender
     def test_it_minds_the_files_and_the_program(self):
         self.run_cases("Keeping")
 

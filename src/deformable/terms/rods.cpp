@@ -111,6 +111,8 @@ WideEnergy bend_joints(const ElementSet& elements, const RodLanes& lanes, bool l
     return twice;
 }
 
+/// It always takes one step. Twist that crept in unanswered would stiffen a rod against small
+/// motions.
 WideEnergy relax_rolls(const ElementSet& elements, const RodLanes& lanes, bool linearises) {
     RodState& state = elements.view.state.rods;
     const Range edges = lanes.bundle.edges;
@@ -124,7 +126,7 @@ WideEnergy relax_rolls(const ElementSet& elements, const RodLanes& lanes, bool l
         lanes.factor_rolls(state.roll_pivots);
         const Wide gain = lanes.solve_rolls(state.roll_pivots, state.rolls);
         const Wide scale = twice.stored + twice.lost + unit * square(least_angle);
-        if (bits_of(gain > scale * roll_tolerance) == 0) return twice;
+        if (step > 0 && bits_of(gain > scale * roll_tolerance) == 0) return twice;
         Wide longest = longest_roll;
         for (std::size_t edge = edges.begin; edge < edges.end; ++edge)
             longest = max(longest, abs(lanes.get(state.rolls[edge])));

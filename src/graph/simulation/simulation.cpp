@@ -44,7 +44,7 @@ Simulation::Simulation(const WorldDef& def, Cook& cook)
     // A wind, which enters later, takes the place of still air.
     const double air = arguments_->number("air");
     if (air > 0 && std::ranges::any_of(stage_.players, [](const Player& player) {
-            return is_made_by(player.input, "cloth");
+            return is_made_by(player.input, "cloth") || is_made_by(player.input, "rod");
         }))
         set_wind(stage_.world, {.density = air}).value();
     std::vector<Player*> entering;

@@ -92,14 +92,15 @@ graph::Scene rope_over_post(double ratio) {
     return scene_with(with(R"j(
         "line": {"type": "curve", "through": [[0, 0, 0], [1, 0, 0]], "points": 81},
         "draped": {"type": "expression", "in": "line",
-                   "x": "0.051 * sin(clamp((i - 40) / 20, -1, 1) * pi / 2)",
-                   "y": "0.051 * cos(clamp((i - 40) / 20, -1, 1) * pi / 2) - 0.01 * max(abs(i - 40) - 20, 0)"},
-        "body": {"type": "rod", "in": "draped", "friction": $, "density": {"formula": "1300 + 2e6 * ((i == 0) + $ * (i == 80))"}},
+                   "x": "0.051 * sin(max(-1, min(i / 20 - 2, 1)) * pi / 2)",
+                   "y": "0.051 * cos(max(-1, min(i / 20 - 2, 1)) * pi / 2) - 0.01 * max(abs(i - 40) - 20, 0)"},
+        "loaded": {"type": "attribute", "in": "draped", "name": "load", "value": "(i == 0) + $ * (i == 80)"},
+        "body": {"type": "rod", "in": "loaded", "friction": $, "density": {"formula": "1300 + 2e6 * load"}},
         "round": {"type": "cylinder", "radius": 0.05, "height": 0.3},
         "level": {"type": "transform", "in": "round", "rotate": [90, 0, 0]},
         "post": {"type": "collider", "in": "level", "friction": $},
         "sim": {"type": "simulate", "in": ["body", "post"]})j",
-                           post_friction, ratio, post_friction));
+                           ratio, post_friction, post_friction));
 }
 
 /// Euler and Eytelwein: over half a turn, one end may weigh exp(pi mu) times the other. Past that,

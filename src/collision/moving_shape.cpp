@@ -3,6 +3,14 @@
 #include "core/rotation.h"
 
 namespace rumple {
+namespace {
+
+/// What goes less than this part of its reach in a pass does not slide far enough to turn.
+constexpr double least_slide = 0.01;
+/// A normal that turns by more than this in half a pass is going round a corner, and not a curve.
+constexpr double least_chord_cosine = 0.98;
+
+}  // namespace
 
 MovingShape::Frame::Frame(const State& state)
     : shape(state.shape),
@@ -248,7 +256,23 @@ std::optional<Candidate> MovingShape::candidate(const ShapePair& pair, const Sur
     }
     if (!pushing && is_screened(pair, path, first->nearest.normal, surfaces, forecast.particles))
         return std::nullopt;
-    return make_candidate(pair, path, *first, surfaces, forecast.particles);
+    std::optional<Candidate> found =
+        make_candidate(pair, path, *first, surfaces, forecast.particles);
+    if (!found || !pushing || first->time > 0 || is_ground() ||
+        length_squared(path.by[0]) < square(least_slide * path.reach))
+        return found;
+
+    // What slides round a curve along the first tangent is braked by speed * pass / radius of its
+    // load. Along the chord, whose normal is the one halfway, it is not.
+    const std::optional<ShapeDistance> halfway = nearest_at(path, 0.5);
+    if (!halfway || halfway->at_end ||
+        dot(halfway->normal, first->nearest.normal) < least_chord_cosine)
+        return found;
+    std::optional<Candidate> chord =
+        make_candidate(pair, path, {*halfway, 0.5}, surfaces, forecast.particles);
+    if (!chord) return found;
+    chord->distance = found->distance;
+    return chord;
 }
 
 double MovingShape::final_distance(const ShapePair& pair, const Particles& particles) const {

@@ -21,6 +21,10 @@ constexpr float landing_growth = 2;
 /// breaks away in this step, and does not wait for the next.
 constexpr float breaking_part = 0.05F;
 
+/// A rod hands its tension on from contact to contact, so there the errors of friction add up,
+/// whichever way they point. Its step is solved again for that, but only so many times.
+constexpr int most_rod_revisions = 4;
+
 class Contacts final : public Term {
 public:
     void begin_pass(const ModelView& view, const Pass& pass) override {
@@ -100,7 +104,8 @@ public:
     bool revise(const Step& step, Float4* forces) override {
         bool again = false;
         double last_loads = 0, loads = 0;
-        Vec3f broken;  // N: the net force that sticking would take, beyond the cones.
+        Vec3f broken;         // N: the net force that sticking would take, beyond the cones.
+        double overgrip = 0;  // N: the friction that rods have felt, beyond the cones.
         for (const std::uint32_t k : step.island.contacts) {
             const Contact& contact = step.pass.contacts[k];
             ContactSpring& spring = springs_[k];
@@ -122,6 +127,12 @@ public:
                     !std::exchange(spring.breaks_away, true))
                     broken += excess;
             }
+            if (spring.is_solved && contact.friction > 0 &&
+                step.view.model.rods.holds(contact.jacobian.points[0])) {
+                const Vec3f grip = contact.in_plane(felt);
+                overgrip += length(
+                    grip - contact.scaled(grip, contact.held(grip, spring.friction_load(contact))));
+            }
             const float needed =
                 min(bearing_stiffness(contact, spring.load), stiffest(step, contact, spring));
             if (too_deep && needed > 2 * spring.normal.stiffness) {
@@ -132,6 +143,8 @@ public:
             contact.jacobian.spread(felt + weighed_mismatch(contact, spring, felt) - spring.force,
                                     forces);
         }
+        again |= overgrip > breaking_part * loads &&
+                 needs_[step.island.pieces[0]].revisions++ < most_rod_revisions;
         if (!step.settles_friction) return again;
         return again || loads > landing_growth * last_loads ||
                length(broken) > breaking_part * loads;
@@ -203,6 +216,7 @@ private:
     struct Need {
         double stiffness = 0;  ///< N/m: the sum.
         double count = 1e-30;
+        int revisions = 0;  ///< For rods, in this step. An island's first piece counts them.
     };
 
     Need& need_of(const Step& step, const Contact& contact) {
@@ -215,7 +229,8 @@ private:
             const Contact& contact = step.pass.contacts[k];
             if (contact.memory.push == 0) continue;
             Need& need = need_of(step, contact);
-            need = {need.stiffness + contact.memory.stiffness, need.count + 1};
+            need.stiffness += contact.memory.stiffness;
+            ++need.count;
         }
     }
 

@@ -95,7 +95,7 @@ graph::Scene rope_over_post(double ratio) {
                    "x": "0.051 * sin(max(-1, min(i / 20 - 2, 1)) * pi / 2)",
                    "y": "0.051 * cos(max(-1, min(i / 20 - 2, 1)) * pi / 2) - 0.01 * max(abs(i - 40) - 20, 0)"},
         "loaded": {"type": "attribute", "in": "draped", "name": "load", "value": "(i == 0) + $ * (i == 80)"},
-        "body": {"type": "rod", "in": "loaded", "friction": $, "density": {"formula": "1300 + 2e6 * load"}},
+        "body": {"type": "rod", "in": "loaded", "straight": true, "friction": $, "density": {"formula": "1300 + 2e6 * load"}},
         "round": {"type": "cylinder", "radius": 0.05, "height": 0.3},
         "level": {"type": "transform", "in": "round", "rotate": [90, 0, 0]},
         "post": {"type": "collider", "in": "level", "friction": $},

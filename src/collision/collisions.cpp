@@ -122,6 +122,7 @@ void Collisions::inspect_start(const Input& input) {
                                  {surfaces_.skins[jacobian.points[0]].triangle, no_index}});
         }
     }
+    keep_roots_thin(surfaces_, input.particles);
 }
 
 Contact Collisions::complete(const Candidate& candidate, const Input& input) const {
@@ -215,8 +216,8 @@ std::span<Contact> Collisions::find_contacts(const Input& input) {
             const float growth = std::exchange(skin.loaded, false)
                                      ? 0
                                      : skin.radius * input.duration / regrowth_time;
-            skin.thinning = max(skin.thinning - growth, 0.0F);
-            thinned_ |= skin.thinning > 0;
+            skin.thinning = max(skin.thinning - growth, min(skin.least_thinning, skin.thinning));
+            thinned_ |= skin.thinning > skin.least_thinning;
         }
     }
     renew_roots(input);

@@ -7,6 +7,11 @@
 namespace rumple {
 namespace {
 
+/// Roots hold their rods together for an edge and about so many radii.
+constexpr float crowded_radii = 20;
+/// Of the radius. Contact needs some to work with.
+constexpr float most_crowding = 0.9F;
+
 struct Root {
     std::uint32_t point = 0;
     std::uint32_t body = no_index;
@@ -48,14 +53,17 @@ void consider_meshes(std::span<Root> roots, const Surfaces& surfaces, const Part
     }
 }
 
-void bury(const Root& root, Surfaces& surfaces, const Particles& particles) {
-    surfaces.skins[root.point].rooted_in = root.body;
-    for (std::uint32_t point : surfaces.neighbours[root.point]) {
-        double left = root.shortfall;
-        for (std::uint32_t last = root.point; point != root.point;) {
+/// Calls visit(skin) for a root, and for each point within a distance (m) of it along its rod.
+template <class Visit>
+void for_points_near(std::uint32_t root, double distance, Surfaces& surfaces,
+                     const Particles& particles, const Visit& visit) {
+    visit(surfaces.skins[root]);
+    for (std::uint32_t point : surfaces.neighbours[root]) {
+        double left = distance;
+        for (std::uint32_t last = root; point != root;) {
             left -= length(particles.between(point, last).xyz());
             if (left <= 0) break;
-            surfaces.skins[point].rooted_in = root.body;
+            visit(surfaces.skins[point]);
             const auto next = surfaces.neighbours[point];
             if (next.size() < 2) break;
             last = std::exchange(point, next[0] ^ next[1] ^ last);
@@ -80,7 +88,20 @@ void find_roots(Surfaces& surfaces, const Particles& particles,
     if (roots.empty()) return;
     consider_meshes(roots, surfaces, particles);
     for (const Root& root : roots) {
-        if (root.body != no_index) bury(root, surfaces, particles);
+        if (root.body == no_index) continue;
+        for_points_near(root.point, root.shortfall, surfaces, particles,
+                        [&](Skin& skin) { skin.rooted_in = root.body; });
+    }
+}
+
+void keep_roots_thin(Surfaces& surfaces, const Particles& particles) {
+    for (std::uint32_t point = 0; point < particles.cloth_count; ++point) {
+        const Skin& root = surfaces.skins[point];
+        if (!root.is_root) continue;
+        for_points_near(point, root.spacing + crowded_radii * root.radius, surfaces, particles,
+                        [](Skin& skin) {
+                            skin.least_thinning = min(skin.thinning, most_crowding * skin.radius);
+                        });
     }
 }
 

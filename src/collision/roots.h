@@ -10,6 +10,10 @@ namespace rumple {
 void find_roots(Surfaces& surfaces, const Particles& particles,
                 std::span<const MovingShape> shapes);
 
+/// Rods whose roots are closer than they are thick could never make room there. So what they were
+/// thinned by at the start, near those, is for good.
+void keep_roots_thin(Surfaces& surfaces, const Particles& particles);
+
 /// Whether a point may lie in a shape: the one that it is rooted in, or another that overlaps that.
 bool is_rooted_in(const MovingShape& shape, std::uint32_t point, const Surfaces& surfaces,
                   const Particles& particles);

@@ -13,7 +13,8 @@ namespace rumple {
 struct Skin {
     float radius = 0;    ///< m: half the thickness; 0 on a collider.
     float thinning = 0;  ///< m: how much of that is missing, where the start left no room for it.
-    float room = 0;      ///< m: a collider's offset.
+    float least_thinning = 0;  ///< m: how much of it never grows back.
+    float room = 0;            ///< m: a collider's offset.
     float friction = 0;
     float sliding = 1;   ///< The part of a contact's friction that is left while it slides.
     float lag = 0;       ///< m: how far a collider's point has been pushed from where it should be.

@@ -147,6 +147,7 @@ void add_rods(std::span<const RodInput> inputs, std::vector<std::uint32_t>& part
         const std::size_t row = rods.row_of(model.point_count), index = rods.bundles.size();
         Bundle& bundle = rods.bundles.emplace_back(
             Bundle{{row, row + first.points.size()}, {row, row + first.edge_count()}});
+        bundle.body = lanes[0]->body;
         add_joints(lanes, bundle, rods);
         double longest = 0;
         for (std::size_t lane = 0; lane < lanes.size(); ++lane) {

@@ -38,6 +38,7 @@ struct Bundle {
     Range rows, edges;
     Range clamps;  ///< Their frames. There is one for each row in which any lane is clamped.
     Range joints;
+    std::uint32_t body = 0;
 
     [[nodiscard]] bool is_closed() const { return edges.size() == rows.size(); }
     /// The row in which an edge ends.

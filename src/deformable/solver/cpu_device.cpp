@@ -77,6 +77,7 @@ CpuDevice::CpuDevice(const ModelView& view, const Pass& pass, const Island& isla
         size_ = max(size_, double{model.sizes[piece]});
     }
     for (const std::uint32_t piece : deformables_) deformable_mass_ += mass_of(piece);
+    for (const Task& bundle : island.tasks.rods) rod_mass_ += mass_of(bundle.piece);
     align_histories();
 }
 
@@ -84,11 +85,32 @@ CpuDevice::CpuDevice(const ModelView& view, const Pass& pass, const Island& isla
 double CpuDevice::tolerance_of(std::uint32_t piece) const {
     const double lift = 2 * asked_.residual * view_.model.sizes[piece];
     const double whole = mass_of(piece) * earth_gravity * lift;
-    const double shared = min(shared_tolerance_, most_shared * whole + space_.borne[piece] * lift);
+    const double share = view_.model.is_bundle(piece) ? mass_of(piece) / rod_mass_ : 1;
+    const double shared =
+        min(shared_tolerance_ * share, most_shared * whole + space_.borne[piece] * lift);
     if (view_.model.is_rigid(piece)) return whole + shared;
     const PieceHistory& history = space_.histories[piece];
     return std::clamp(calm_ratio * history.stirring, calmest * whole, whole) +
            strained_part * min(history.stored, history.stirring) + shared;
+}
+
+/// Calls visit(pieces) for each whole whose errors are judged together, as a mean over its mass.
+/// That is one piece, or all the bundles of one body: a groom is judged as a cloth is.
+template <class Visit>
+void CpuDevice::for_wholes(const Visit& visit) const {
+    const Model& model = view_.model;
+    const auto body_of = [&](std::uint32_t piece) {
+        return model.is_bundle(piece) ? model.rods.bundles[piece - model.rods.first_piece].body
+                                      : no_index;
+    };
+    for (std::span<const std::uint32_t> left = island_.pieces; !left.empty();) {
+        std::size_t count = 1;
+        while (count < left.size() && body_of(left[0]) != no_index &&
+               body_of(left[count]) == body_of(left[0]))
+            ++count;
+        visit(left.first(count));
+        left = left.subspan(count);
+    }
 }
 
 void CpuDevice::set_tolerances() {
@@ -104,9 +126,12 @@ void CpuDevice::set_tolerances() {
     for (const std::uint32_t piece : island_.pieces) sum += tolerance_of(piece);
     shared_tolerance_ = least_share * sum;
     tolerance_ = HUGE_VAL;
-    for (const std::uint32_t piece : island_.pieces) {
-        if (mass_of(piece) > 0) tolerance_ = min(tolerance_, tolerance_of(piece));
-    }
+    for_wholes([&](std::span<const std::uint32_t> pieces) {
+        double own = 0;
+        for (const std::uint32_t piece : pieces)
+            own += mass_of(piece) > 0 ? tolerance_of(piece) : 0;
+        if (own > 0) tolerance_ = min(tolerance_, own);
+    });
     if (step_.mass == 0) tolerance_ = 1;  // Every point is pinned, so any will do.
 }
 
@@ -210,11 +235,15 @@ bool CpuDevice::revise() {
 double CpuDevice::residual() {
     system_.measure(space_.forces.data());
     double worst = last_residual_ = 0;
-    for (const std::uint32_t piece : island_.pieces) {
-        const double own = space_.rows.pieces[piece].error;
+    for_wholes([&](std::span<const std::uint32_t> pieces) {
+        double own = 0, tolerated = 0;
+        for (const std::uint32_t piece : pieces) {
+            own += space_.rows.pieces[piece].error;
+            tolerated += tolerance_of(piece);
+        }
         last_residual_ += own;
-        if (own > 0) worst = max(worst, own / tolerance_of(piece));
-    }
+        if (own > 0) worst = max(worst, own / tolerated);
+    });
     return worst;
 }
 
@@ -244,14 +273,14 @@ bool CpuDevice::is_jolted(std::uint32_t piece) const {
 }
 
 /// At w radians a second, the jerk is -w^2 times the velocity. So this w^2 is the mean over the
-/// piece's modes, weighted by their energy. A step h makes a period longer by (w h)^2 / 3. `error`
-/// (m) is that of the present step.
-bool CpuDevice::vibrates(std::uint32_t piece, double error) const {
+/// whole's modes, weighted by their energy. A step h makes a period longer by (w h)^2 / 3. `error`
+/// (m) is that of the present step; the other two are as in Inertia::Sums and PieceHistory.
+bool CpuDevice::vibrates(double error, double checking, double stirring) const {
     const double longest = step_.pass.substep;
     if (error * std::pow(longest / step_.duration, 3) < faintest_vibration * asked_.error * size_)
         return false;
-    const double weighted = space_.sums[piece].checking / step_.duration;
-    return weighted * square(longest) / 3 > most_slowing * 2 * stirring_of(piece);
+    const double weighted = checking / step_.duration;
+    return weighted * square(longest) / 3 > most_slowing * 2 * stirring;
 }
 
 double CpuDevice::stirring_of(std::uint32_t piece) const {
@@ -274,16 +303,24 @@ NewtonDevice::Measures CpuDevice::measure() {
                     sums.momentum + part.momentum,         sums.checking + part.checking};
         });
     Measures measures;
-    for (const std::uint32_t piece : island_.pieces) {
-        if (mass_of(piece) == 0) continue;
-        const double error = error_constant * square(step_.duration) *
-                             sqrt(space_.sums[piece].jerk / mass_of(piece));
+    for_wholes([&](std::span<const std::uint32_t> pieces) {
+        double mass = 0, jerk = 0, checking = 0, stirring = 0;
+        for (const std::uint32_t piece : pieces) {
+            if (mass_of(piece) == 0) continue;
+            mass += mass_of(piece);
+            jerk += space_.sums[piece].jerk;
+            checking += space_.sums[piece].checking;
+            stirring += stirring_of(piece);
+        }
+        if (mass == 0) return;
+        const double error = error_constant * square(step_.duration) * sqrt(jerk / mass);
         const double lightness =
-            std::clamp(sqrt(light_part * step_.mass / mass_of(piece)), 1.0, most_lightness);
+            std::clamp(sqrt(light_part * step_.mass / mass), 1.0, most_lightness);
         measures.error = max(measures.error, error / (asked_.error * size_ * lightness));
-        measures.vibrates |= step_.pass.is_lengthened && vibrates(piece, error);
-        measures.jolts |= view_.model.is_rigid(piece) && !deformables_.empty() && is_jolted(piece);
-    }
+        measures.vibrates |= step_.pass.is_lengthened && vibrates(error, checking, stirring);
+        measures.jolts |=
+            view_.model.is_rigid(pieces[0]) && !deformables_.empty() && is_jolted(pieces[0]);
+    });
     measures.gains = gains_ = exceeds_ceiling();
     return measures;
 }

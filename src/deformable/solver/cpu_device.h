@@ -89,11 +89,13 @@ private:
         return space_.rows.pieces[piece].mass;
     }
     [[nodiscard]] double tolerance_of(std::uint32_t piece) const;
+    template <class Visit>
+    void for_wholes(const Visit& visit) const;
     Evaluation begin_evaluation();
     void set_tolerances();
     void align_histories();
     [[nodiscard]] bool is_jolted(std::uint32_t piece) const;
-    [[nodiscard]] bool vibrates(std::uint32_t piece, double error) const;
+    [[nodiscard]] bool vibrates(double error, double checking, double stirring) const;
     /// As in PieceHistory, of the step that was last measured.
     [[nodiscard]] double stirring_of(std::uint32_t piece) const;
 
@@ -117,8 +119,9 @@ private:
     Quality quality_;
     Tolerance asked_;              ///< Of this step.
     double deformable_mass_ = 0;   ///< kg.
+    double rod_mass_ = 1e-300;     ///< kg.
     double size_ = 0;              ///< m: of its largest piece.
-    double tolerance_ = HUGE_VAL;  ///< J: the least of any piece's.
+    double tolerance_ = HUGE_VAL;  ///< J: the least of any whole's.
     double shared_tolerance_ = 0;  ///< J: what each piece's has from the whole island.
     float last_step_ = 0;          ///< s.
     bool terms_begun_ = false;

@@ -9,6 +9,9 @@ namespace {
 /// then rest on their points, and the solver is spared several times as many pairs of edges.
 constexpr float edge_offset = 0.75F;
 constexpr float edge_interest = 0.9F;
+/// In a groom, most of the pairs within reach never touch. So two rods have a contact only if they
+/// are expected within this part of the margin beyond their offset.
+constexpr float rod_interest = 0.3F;
 /// This part of an edge counts as its end.
 constexpr float edge_end = 1e-4F;
 
@@ -233,6 +236,11 @@ std::optional<Candidate> pair_candidate(const Surfaces& surfaces, const Forecast
     const bool with_cloth = std::max(pair.points[0], pair.points[3]) < particles.cloth_count;
     const float offset = pair_offset(surfaces, pair.points, weights);
     const bool is_backstop = edges && with_cloth && !rods[0] && !rods[1];
+    const bool between_rods =
+        rods[0] && rods[1] &&
+        surfaces.skins[pair.points[0]].piece != surfaces.skins[pair.points[3]].piece;
+    if (between_rods && !pushing && least > std::lerp(offset, reach, rod_interest))
+        return std::nullopt;
     if (is_backstop && least > edge_interest * offset) return std::nullopt;
     if (!sideless && !pushing && !is_nearest(surfaces, particles, pair, weights))
         return std::nullopt;
@@ -254,6 +262,7 @@ std::optional<Candidate> pair_candidate(const Surfaces& surfaces, const Forecast
     candidate.contact.friction = pair_friction(frictions[0], frictions[1]);
     candidate.contact.offset = is_backstop ? edge_offset * offset : offset;
     candidate.contact.key = pair_key(pair);
+    candidate.contact.between_rods = between_rods;
     candidate.distance = distance - candidate.room;
     candidate.with_cloth = with_cloth;
     return candidate;

@@ -116,6 +116,7 @@ struct Contact {
     Vec3f impulse;              ///< N*s: all that it has given in the pass.
     float firmness = 1;         ///< The part of its depth that a projection undoes.
     bool within_cloth = false;  ///< Whether both sides deform.
+    bool between_rods = false;  ///< Whether they are two different rods.
     float preload = 0;   ///< N: a load that is borne elsewhere, and only adds to the friction.
     float relief = 0;    ///< N: how much of that it may take off, by pulling, before it opens.
     float recovery = 0;  ///< m: the part of the drive, along the normal, that undoes overlap.

@@ -22,7 +22,8 @@ constexpr float landing_growth = 2;
 constexpr float breaking_part = 0.05F;
 
 /// A rod hands its tension on from contact to contact, so there the errors of friction add up,
-/// whichever way they point. Its step is solved again for that, but only so many times.
+/// whichever way they point. Its step is solved again for that, but only so many times; and not
+/// for the strands of a groom, which only brush each other.
 constexpr int most_rod_revisions = 4;
 
 class Contacts final : public Term {
@@ -42,7 +43,8 @@ public:
             spring.handed = spring.takes_over ? support_of(step, contact) : 0;
             if (spring.compliance == 0) return;
             // Were it sized by `whole` before it has a load, whole rows of contacts would chatter.
-            const float ratio = contact.jacobian.count == 1 ? lone_ratio : linked_ratio;
+            const float linked = contact.between_rods ? rod_ratio : linked_ratio;
+            const float ratio = contact.jacobian.count == 1 ? lone_ratio : linked;
             const Need& need = need_of(step, contact);
             const auto usual = static_cast<float>(need.stiffness / need.count);
             set_stiffness(
@@ -127,7 +129,7 @@ public:
                     !std::exchange(spring.breaks_away, true))
                     broken += excess;
             }
-            if (spring.is_solved && contact.friction > 0 &&
+            if (spring.is_solved && contact.friction > 0 && !contact.between_rods &&
                 step.view.model.rods.holds(contact.jacobian.points[0])) {
                 const Vec3f grip = contact.in_plane(felt);
                 overgrip += length(

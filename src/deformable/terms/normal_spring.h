@@ -9,6 +9,8 @@ namespace rumple {
 /// springs between several points slow PCG.
 inline constexpr float lone_ratio = 100;
 inline constexpr float linked_ratio = 20;
+/// Between rods it starts softer, as each rod is solved exactly, and all of PCG's work is on these.
+inline constexpr float rod_ratio = 2;
 
 /// Over this part of its offset, a contact's stiffness grows from zero. Cloth at rest lies on that
 /// toe. With a sharp corner there, contacts would open and close by turns, and never be still.

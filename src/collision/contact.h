@@ -116,10 +116,12 @@ struct Contact {
     Vec3f impulse;              ///< N*s: all that it has given in the pass.
     float firmness = 1;         ///< The part of its depth that a projection undoes.
     bool within_cloth = false;  ///< Whether both sides deform.
+    bool between_rods = false;  ///< Whether they are two different rods.
     float preload = 0;   ///< N: a load that is borne elsewhere, and only adds to the friction.
     float relief = 0;    ///< N: how much of that it may take off, by pulling, before it opens.
     float recovery = 0;  ///< m: the part of the drive, along the normal, that undoes overlap.
-    bool bears = false;  ///< A rigid or soft body takes part, which may far outweigh its points.
+    bool bears = false;  ///< A rigid body, a soft one or a rod takes part, which may far outweigh
+                         ///< its points.
 
     [[nodiscard]] float gap_after(const Vec3f& motion) const { return gap + dot(normal, motion); }
     /// Whether its far side moves by itself.

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bench import engines, garments, scenes, solids, volumes
+from bench import engines, garments, scenes, solids, strands, volumes
 from bench.scenes import Parameters, Scene
 
 Settings = dict[str, dict[str, Parameters]]  # By scene, then by type of node.
@@ -23,7 +23,9 @@ TUNABLE = {
 class Case:
     scene_name: str
     name: str
-    scene: Callable[[], Scene | garments.Outfit | solids.Heap | volumes.Block | volumes.Timed]
+    scene: Callable[
+        [], Scene | garments.Outfit | solids.Heap | volumes.Block | strands.Bundle | volumes.Timed
+    ]
     engine: engines.Engine
     peer: str | None = None  # Which peer this is, if it is not Rumple.
     baseline: "Case | None" = None  # What the table's ratio is against.
@@ -256,11 +258,32 @@ def garment_cases() -> list[Case]:
     ]
 
 
+def rod_cases(tee: Case) -> list[Case]:
+    h1 = partial(Case, "H1", scene=strands.Bundle)
+    peer = partial(strands.jolt_bundle, inertia=8)
+    jolt = h1("Jolt", engine=partial(peer, substeps=80, give=0.7), peer="jolt")
+    h1 = partial(h1, baseline=jolt)
+    bars = {"mean_stretch": 0.05, "motion_error": 0.01}
+    final = h1("Rumple", engine=strands.rumple_bundle, speedups=((2, jolt),), limits=bars)
+    groom = partial(Case, baseline=tee, speedups=((1 / 3, tee),), limits={"megabytes": 300})
+    return [
+        jolt,
+        h1("Jolt, at 1% stretch", engine=partial(peer, substeps=20, give=0.85), peer="jolt"),
+        final,
+        groom("H2", "Rumple", partial(volumes.Timed, "head"), strands.rumple_head),
+        groom(
+            "H2", "the example", partial(volumes.Timed, "hair"), partial(volumes.example, threads=1)
+        ),
+    ]
+
+
 def all_cases(settings: Settings) -> list[Case]:
     """In the order of running, with each baseline before the cases that are held against it."""
+    worn = garment_cases()
     return [
         *sheet_cases(settings),
-        *garment_cases(),
+        *worn,
+        *rod_cases(next(case for case in worn if case.title == "G1 Rumple")),
         *rigid_cases(settings),
         *volume_cases(settings),
         *classic_cases(),
@@ -269,7 +292,9 @@ def all_cases(settings: Settings) -> list[Case]:
 
 
 def chosen_cases(cases: list[Case], scene_names: list[str]) -> list[Case]:
-    """The cases of those scenes, and their baselines."""
+    """The cases of those scenes, their baselines, and so on."""
     chosen = [case for case in cases if case.scene_name in scene_names]
-    baselines = [case.baseline for case in chosen]
-    return [case for case in cases if case in chosen or case in baselines]
+    for case in reversed(cases):
+        if case in chosen and case.baseline:
+            chosen.append(case.baseline)
+    return [case for case in cases if case in chosen]

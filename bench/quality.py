@@ -11,6 +11,7 @@ from bench.garments import Outfit
 from bench.meshes import Mesh, Points, joined, write_ply
 from bench.scenes import Ball, Scene
 from bench.solids import Heap, Poses, overlaps
+from bench.strands import Bundle
 from bench.volumes import Block, Timed
 
 
@@ -21,6 +22,7 @@ class Quality:
     mean_stretch: float | None = None  # %
     p99_stretch: float | None = None  # %
     motion_error: float | None = None  # m
+    droop: float | None = None  # m, as a mean over the points and the frames.
     crossings: int | None = None
     stray: int | None = None  # Points under the skin, where a viewer would see the hole.
     depth: float | None = None  # mm, inside the ball or below the floor.
@@ -97,11 +99,27 @@ def judge_block(block: Block, frames: Points) -> Quality:
     )
 
 
-def judge(scene: Scene | Outfit | Heap | Block | Timed, frames: Points, folder: Path) -> Quality:
+def judge_bundle(bundle: Bundle, frames: Points) -> Quality:
+    rods = frames.reshape(len(frames), bundle.count, bundle.points, 3)
+    strains = 100 * np.abs(np.linalg.norm(np.diff(rods, axis=2), axis=3) / bundle.edge - 1)
+    drops = frames - frames[0]
+    return Quality(
+        mean_stretch=float(strains.mean(axis=(1, 2)).max()),
+        p99_stretch=float(np.percentile(strains, 99, axis=(1, 2)).max()),
+        motion_error=motion_error(bundle.heights, drops),
+        droop=float(-drops[1:, :, 1].mean()),
+    )
+
+
+def judge(
+    scene: Scene | Outfit | Heap | Block | Bundle | Timed, frames: Points, folder: Path
+) -> Quality:
     if not np.isfinite(frames).all():
         raise ProgramError("its positions are not finite")
     if isinstance(scene, Timed):
         return Quality()
+    if isinstance(scene, Bundle):
+        return judge_bundle(scene, frames)
     if isinstance(scene, Block):
         return judge_block(scene, frames)
     if isinstance(scene, Heap):

@@ -15,6 +15,7 @@ FIGURES = {
     "mean_stretch": ("Mean stretch %", ".3f"),
     "p99_stretch": ("p99 stretch %", ".2f"),
     "motion_error": ("Motion error m", ".3f"),
+    "droop": ("Droop m", ".4f"),
     "crossings": ("Crossings", "d"),
     "stray": ("Stray points", "d"),
     "depth": ("Depth mm", ".2f"),
@@ -60,7 +61,7 @@ def targets(case: Case, results: Results) -> list[tuple[str, bool | None]]:
     """Each target in words, with its figure, and whether it was met; None if it is not known."""
     found: list[tuple[str, bool | None]] = []
     for least, baseline in case.speedups:
-        target, ratio = f"≥ {least:g}× {baseline.title}", speedup(case, baseline, results)
+        target, ratio = f"≥ {least:.3g}× {baseline.title}", speedup(case, baseline, results)
         found.append(
             (target, None) if ratio is None else (f"{target} ({ratio:.2f}×)", ratio >= least)
         )
@@ -70,6 +71,14 @@ def targets(case: Case, results: Results) -> list[tuple[str, bool | None]]:
         target = f"{heading.lower().replace(' mb', ' MB')} ≤ {most:.3g}"
         found.append((target, figures[name] <= most if figures else None))
     return found
+
+
+def name_of(case: Case, baseline: Case) -> str:
+    return (
+        baseline.scene_name
+        if baseline.peer is None and baseline.scene_name != case.scene_name
+        else baseline.name
+    )
 
 
 def figures_table(cases: list[Case], results: Results) -> Table:
@@ -84,7 +93,7 @@ def figures_table(cases: list[Case], results: Results) -> Table:
             digits = 1 if result.ms >= 2 else 2
             spread = f"{min(result.times):.{digits}f} to {max(result.times):.{digits}f}"
             times = [f"{result.ms:.{digits}f}", spread if len(result.times) > 1 else ""]
-        speed = f"{ratio:.1f}× {case.baseline.name}" if case.baseline and ratio else ""
+        speed = f"{ratio:.1f}× {name_of(case, case.baseline)}" if case.baseline and ratio else ""
         cells = [
             format(figures[name], form) if name in figures else ""
             for name, (_, form) in FIGURES.items()

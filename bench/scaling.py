@@ -11,6 +11,7 @@ from statistics import median
 from bench.engines import RUMPLE, run_for_memory, run_nodes
 from bench.results import Table, render
 from bench.scenes import PLAIN_CLOTH, Parameters
+from bench.strands import turning_head
 
 Nodes = dict[str, Parameters]
 Measure = Callable[[int, Path], tuple[float, float]]  # Time and MB, at so many times the work.
@@ -100,6 +101,7 @@ GROWTHS: list[tuple[str, Measure, float]] = [
     ),
     ("A drape, from 2,000 points", solving(lambda k: drape(2000 * k), 60), MOST_MEMORY),
     ("A heap, from 1,000 bodies", solving(lambda k: heap(1000 * k), 120), MOST_MEMORY),
+    ("H2, from 1,000 strands", solving(lambda k: turning_head(1000 * k), 60), MOST_MEMORY),
     ("A whole run with exports, from 100 frames", writing, SAME_MEMORY),
 ]
 

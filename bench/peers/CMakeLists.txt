@@ -12,7 +12,7 @@ set(CMAKE_CXX_FLAGS_DISTRIBUTION -O2)
 add_compile_options(-Wall -Wextra -Wshadow -Werror)
 
 find_package(Jolt REQUIRED)
-foreach(kind cloth rigid soft)
+foreach(kind cloth rigid soft rods)
     add_executable(jolt_${kind} jolt_${kind}.cpp)
     target_link_libraries(jolt_${kind} PRIVATE Jolt::Jolt)
 endforeach()

@@ -122,11 +122,19 @@ std::size_t Play::crossings() const {
     std::vector<Surface> surfaces;
     std::vector<bool> deforms;
     std::deque<Mesh> meshes;
+    std::deque<std::vector<Triangle>> triangles;
     for (const Part& part : surface_parts(frame_.surfaces)) {
         const Substance substance = part.look.substance;
         if (substance == Substance::water) continue;
-        surfaces.push_back(
-            {meshes.emplace_back(part.placed()).points, part.mesh->faces->triangles});
+        // A segment of a curve is a triangle with no area, whose edge can pass through a face.
+        const Faces& faces = *part.mesh->faces;
+        std::vector<Triangle>& own = triangles.emplace_back(faces.triangles);
+        for (std::size_t index = 0; index < faces.curves.size(); ++index) {
+            const std::span<const std::uint32_t> curve = faces.curves[index];
+            for (std::size_t k = 1; k < curve.size(); ++k)
+                own.push_back({curve[k - 1], curve[k], curve[k]});
+        }
+        surfaces.push_back({meshes.emplace_back(part.placed()).points, own});
         deforms.push_back(substance == Substance::cloth || substance == Substance::soft);
     }
     return std::ranges::count_if(find_crossings(surfaces), [&](const Crossing& crossing) {

@@ -54,7 +54,7 @@ public:
     [[nodiscard]] Bounds bounds(std::string_view name) const;
     /// The mean of |length / first length - 1| over the triangles' sides.
     [[nodiscard]] double stretch(std::string_view name) const;
-    /// Those of cloth or a soft body with anything but water.
+    /// Those of cloth, a soft body or a rod with anything but water.
     [[nodiscard]] std::size_t crossings() const;
 
     std::vector<std::string> warnings();

@@ -116,10 +116,15 @@ struct SpringParts {
 
 /// A rod's pin that holds its frame too.
 struct RodClamp {
-    Quat frame;         ///< In the world: like `positions`.
-    Quat held;          ///< The same, within what the pin rides on.
-    EdgeEnds beside{};  ///< The points before and after it on its curve; at an end, its own.
-    Quat from, to;      ///< The turn that it is given, at the start and the end of the next step.
+    Quat frame;     ///< In the world: like `positions`.
+    Quat held;      ///< The same, within what the pin rides on.
+    Quat from, to;  ///< The turn that it is given, at the start and the end of the next step.
+};
+
+/// A point beside a pin, which is tied to the rigid body as that pin is.
+struct RodSeat {
+    std::uint32_t pin = 0, point = 0;
+    Vec3 place;  ///< m, in that body's frame.
 };
 
 /// It has no triangles.
@@ -133,7 +138,8 @@ struct RodParts {
     double twist = 0;              ///< As in RodDef.
     std::vector<Quat> frames;      ///< Of the edge that starts at each point: like `positions`.
     std::vector<RodClamp> clamps;  ///< For each pin, or empty.
-    Quat seat;  ///< From the world, as it was added, into the rigid body that its pins ride on.
+    /// On a rigid body there are none, as it would not feel their moments. These stand for them.
+    std::vector<RodSeat> seats;
 };
 
 /// What every kind of body that deforms has, and the parts of its own kind.

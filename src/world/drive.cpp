@@ -100,21 +100,15 @@ void tie_together(Engine& engine, std::uint32_t a, std::uint32_t b, double kept)
                 (engine.particles.start(a) - engine.particles.start(b)) * (1 - kept), 1);
 }
 
-/// A rigid body feels a clamp's moment through the points beside it, which are tied to it too.
 void tie_rod(World::Data& world, const Deformable& body) {
     const RodParts& own = *body.rod();
     for (std::size_t k = 0; k < own.junctions.size(); ++k)
         tie_together(*world.engine, body.particles[own.junctions[k][0]],
                      body.particles[body.given_points() + k], 0);
-    for (std::size_t k = 0; body.pin_to_rigid && k < own.clamps.size(); ++k) {
-        const PinState& pin = body.pins[k];
-        if (pin.weight == 0 || body.particles[pin.point] == no_index) continue;
-        for (const std::uint32_t point : own.clamps[k].beside) {
-            if (point == body.welded[pin.point]) continue;
-            const Vec3 away = body.first_positions[point] - body.first_positions[pin.point];
-            tie_to_rigid(world, *body.pin_to_rigid, body.particles[point],
-                         pin.from + rotate(own.seat, away), pin.weight);
-        }
+    for (const auto& [pin, point, place] : own.seats) {
+        if (body.pins[pin].weight > 0)
+            tie_to_rigid(world, *body.pin_to_rigid, body.particles[point], place,
+                         body.pins[pin].weight);
     }
 }
 

@@ -138,11 +138,7 @@ void find_frames(bool clamps, Deformable& body) {
         for (std::size_t k = 0; k < points.size(); ++k) {
             if (k < frames.size()) own.frames[curve.points[k]] = frames[k];
             const Quat frame = frame_at(frames, k, curve.closed);
-            const std::size_t before = k > 0 || curve.closed ? k + points.size() - 1 : 0;
-            at_points[curve.points[k]] = {frame,
-                                          frame,
-                                          {curve.points[before % points.size()],
-                                           curve.points[k < frames.size() ? curve.next(k) : k]}};
+            at_points[curve.points[k]] = {frame, frame};
         }
     }
     for (std::size_t k = 0; clamps && k < body.pins.size(); ++k)

@@ -2,6 +2,7 @@
 
 #include <rumple/rod.h>
 
+#include <algorithm>
 #include <numbers>
 
 #include "graph/parts.h"
@@ -49,6 +50,7 @@ std::vector<double> radii_of(const Arguments& arguments, std::span<const Part> p
         // Hair is drawn to a tip of no width, which would have no mass.
         const double least = max(std::ranges::max(radii) / 10, 1e-6);
         for (double& radius : radii) radius = max(radius, least);
+        if (std::ranges::min(radii) == std::ranges::max(radii)) radii.resize(1);
         return radii;
     }
     std::vector<double> radii = arguments.painted("radius", parts, usual, time);
@@ -92,9 +94,9 @@ public:
     void aim(Stage& stage, const Object& input) override {
         const bool input_moved = !same_meshes(input.parts, last_.parts);
         last_ = input;
-        if (arguments_->moves() || (input_moved && materials_.size() > 1)) {
-            materials_ = materials_at(input, stage.material_time);
-            set_rod_material(stage.world, id_, materials_).value();
+        if (arguments_->moves() || input_moved) {
+            const auto last = std::exchange(materials_, materials_at(input, stage.material_time));
+            if (materials_ != last) set_rod_material(stage.world, id_, materials_).value();
         }
         if (pins_.aim(stage, input, input_moved, id_) && turns_)
             turn_pins(stage.world, id_, turns_->follow(input.parts, pins_.anchor())).value();
@@ -170,7 +172,15 @@ std::shared_ptr<const Role> rod_role(Cook& cook, std::span<const Part> parts) {
 void set_rod_radii(const Arguments& arguments, Object& body, double time) {
     std::vector<double> radii = radii_of(arguments, body.parts, time);
     radii.resize(count_points(body.parts), double{radii[0]});
-    set_attribute({&body, 1}, curve_radius, radii);
+    auto first = radii.begin();
+    // Each part keeps its placing, from which the clamps take their roll.
+    for (Part& part : body.parts) {
+        auto mesh = std::make_shared<Mesh>(*part.mesh);
+        const auto last = first + std::ssize(mesh->points);
+        mesh->attributes[curve_radius] = std::make_shared<std::vector<double>>(first, last);
+        part.mesh = std::move(mesh);
+        first = last;
+    }
 }
 
 }  // namespace rumple::graph

@@ -81,7 +81,9 @@ void Collisions::gather_candidates(const Input& input, float duration, bool refi
             // A point that slides off a collider's triangle must be left to the next one.
             const bool on_face =
                 pair.kind != PairKind::edge_edge && pair.points[3] >= input.particles.cloth_count;
-            const bool pushing = !on_face && memories_[pair_key(pair)].push > 0;
+            // At the start, a rod is thinned wherever it overlaps, and not only where it does most.
+            const bool pushing = duration == 0 ? surfaces_.skins[pair.points[0]].is_rod
+                                               : !on_face && memories_[pair_key(pair)].push > 0;
             keep(pair_candidate(surfaces_, forecast, pair, touching_distance(search_.rounding()),
                                 pushing));
         }

@@ -93,8 +93,8 @@ void apply_rod_materials(World::Data& world) {
     set_rod_materials(model, points);
 }
 
-// Two places on one rod keep their whole distance unless they are near along it. So for contact,
-// a rod's first shape is a line, or if it is closed, a circle.
+// Contact keeps two places on one rod no further apart than they are at rest. One that would be
+// straight is then a line, or if it is closed, a circle.
 void apply_rod_skins(const Deformable& body, std::span<Skin> skins) {
     for (const RodCurve& curve : body.rod()->curves) {
         const std::vector<Vec3> rest = places_on(curve, body.rest);
@@ -105,9 +105,10 @@ void apply_rod_skins(const Deformable& body, std::span<Skin> skins) {
         for (std::size_t k = 0; k < rest.size(); ++k) {
             const double angle = reaches[k] / radius;
             Skin& skin = skins[body.particles[curve.points[k]]];
+            const Vec3 unbent = curve.closed ? Vec3{std::cos(angle), std::sin(angle), 0} * radius
+                                             : Vec3{reaches[k]};
             skin.first_place =
-                vector_cast<float>(curve.closed ? Vec3{std::cos(angle), std::sin(angle), 0} * radius
-                                                : Vec3{reaches[k]});
+                vector_cast<float>(body.rod()->straight ? unbent : rest[k] - rest[0]);
             skin.is_root = false;
         }
     }

@@ -193,9 +193,9 @@ void settle_contacts(World::Data& world, const Collisions::Input& input, const P
     engine.stirred |= repair.driven;
     auto* newton = std::get_if<Newton>(&engine.method.value());
     if (newton == nullptr || repair.rounds == 0) return;
-    // Cloth that is on its way out of a tangle or a pinch must not be held back.
-    for (int halvings = 0;
-         halvings <= most_halvings && repair.rounds > 0 && !collisions.is_troubled(); ++halvings) {
+    // Cloth that is on its way out of a tangle or a pinch must not be held back. Going half of a
+    // turn strains a stiff body too, so this goes on even once no repair is needed.
+    for (int halvings = 0; halvings <= most_halvings && !collisions.is_troubled(); ++halvings) {
         std::vector<Range> whole;
         if (!newton->cut_short(world.view(), pass, collisions.unrepaired(),
                                halvings < most_halvings ? 0.5F : 0, whole))

@@ -170,7 +170,8 @@ float pair_offset(const Surfaces& surfaces, const std::array<std::uint32_t, 4>& 
     }
     const Skin& first = surfaces.skins[points[0]];
     if (first.piece != surfaces.skins[points[3]].piece) return offset;
-    return min(offset, max(near_offset * length(first_apart), 0.1F * first.shortest));
+    return min(offset,
+               max(near_offset * length(first_apart), first.is_rod ? 0 : 0.1F * first.shortest));
 }
 
 bool is_exempt(const Surfaces& surfaces, const Particles& particles, const NearPair& pair) {

@@ -77,13 +77,15 @@ struct JointStrain {
 };
 
 /// With n the axis of W, 2 p its angle, and M the frame halfway, the slopes are the columns of
-/// M (s + (1 - s) n n'), where s = p / sin p.
+/// M (s + (1 - s) n n'), where s = p / sin p. A joint that folds right back goes on a little past
+/// half a turn, the way that it `last` went.
 template <class T>
-RUMPLE_INLINE JointStrain<T> joint_strain(const Versor<T>& a, const Versor<T>& b) {
+RUMPLE_INLINE JointStrain<T> joint_strain(const Versor<T>& a, const Versor<T>& b,
+                                          const Vector3<T>& last = {}) {
     const Versor<T> between = conjugate(a) * b;
-    const T sign = select(between.w < T(0.0F), T(-1.0F), T(1.0F));
+    const T sign = select(between.w + dot(between.v, last) * T(0.1F) < T(0.0F), T(-1.0F), T(1.0F));
     const T sine = sqrt(length_squared(between.v) + T(1e-20F)), cosecant = T(1.0F) / sine;
-    const T half = arc_size(sine, abs(between.w)), s = half * cosecant;
+    const T half = arc_size(sine, between.w * sign), s = half * cosecant;
     const Vector3<T> axis = between.v * (sign * cosecant);
     const Triad<T> middle = axes_of(blend(a, b, sign));
     return {axis * (half + half), scaled(middle, s) + dyad(middle * axis * (T(1.0F) - s), axis)};

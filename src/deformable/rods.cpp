@@ -190,7 +190,9 @@ RodState::RodState(const Rods& rods)
     const auto size = [&](auto&... each) { (each.resize(rods.frame_count), ...); };
     size(last.lengths, last.tensions, start_edges, poses, tangents, pivots, moments, spins, rolls,
          roll_pivots);
-    last.angles = angles;
+    for (const RodJoint& joint : rods.joints)
+        std::ranges::copy_n(joint.material.fields.begin(), 3,
+                            last.angles.emplace_back().fields.begin());
 }
 
 }  // namespace rumple

@@ -79,12 +79,13 @@ WideEnergy bend_joints(const ElementSet& elements, const RodLanes& lanes, bool l
     for (std::size_t k = lanes.bundle.joints.begin; k < lanes.bundle.joints.end; ++k) {
         const RodJoint& joint = lanes.rods.joints[k];
         const JointMaterial<Wide> own = lanes.get(joint.material);
+        const Wide3 last = lanes.get(state.last.angles[k]);
         const auto [angles, slopes] = joint_strain(lanes.get(state.frames[joint.before]),
-                                                   lanes.get(state.frames[joint.after]));
+                                                   lanes.get(state.frames[joint.after]), last);
         lanes.put(angles, state.angles[k]);
         const Wide rate = own.damping * elements.frequency;
         const Wide3 stiffness{own.bend, own.bend, own.twist};
-        const Wide3 strain = angles - own.rest, change = angles - lanes.get(state.last.angles[k]);
+        const Wide3 strain = angles - own.rest, change = angles - last;
         twice.stored += dot(stiffness, row_product(strain, strain));
         twice.lost += dot(stiffness, row_product(change, change)) * rate;
         unit += own.bend;
@@ -100,8 +101,11 @@ WideEnergy bend_joints(const ElementSet& elements, const RodLanes& lanes, bool l
         const Wide alike =
             own.bend * 0.25F *
             sqrt((square(angles.x) + square(angles.y)) * (square(aim.x) + square(aim.y)));
+        const Wide3 parting = transposed(slopes) * (lanes.get(state.poses[joint.before]).direction +
+                                                    lanes.get(state.poses[joint.after]).direction);
+        const bool is_plain = lanes.rods.is_edge(joint.before) && lanes.rods.is_edge(joint.after);
         const Wide apart =
-            max(own.twist, own.bend * min(length_squared(angles), Wide(1.0F))) * gain;
+            dot(stiffness, row_product(parting, parting)) * gain * (is_plain ? 0.25F : 1.0F);
         lanes.add_to_rolls(joint, apart + alike, apart + alike, alike - apart, state.roll_pivots);
         if (!linearises) continue;
         const Wide bend = sqrt(own.bend * gain);

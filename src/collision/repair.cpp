@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "collision/ccd.h"
+#include "collision/rod_lengths.h"
 
 namespace rumple {
 namespace {
@@ -16,6 +17,8 @@ constexpr int rounds_with_masses = 10;
 /// A zone between two colliders' shapes may find no place, so after these they are left out, and
 /// the zones end.
 constexpr int rounds_with_shapes = 48;
+/// After these, a rod that is pushed may stay stretched, so that the pushes are sure to end.
+constexpr int rounds_with_lengths = 6;
 constexpr int sweeps = 16;
 
 /// m. A pair this close may come no closer: frames written with seven decimals must not cross.
@@ -423,6 +426,8 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
             for (const Push& push : std::span(pushes_).subspan(first_new))
                 moved_[push.jacobian.points[0]] = 1;
             project(particles);
+            if (outcome.rounds < rounds_with_lengths)
+                restore_rod_lengths(scene.surfaces, solved_, particles, moved_);
             rigid_moved = rigid && outcome.rounds >= rounds_before_lifts &&
                           lift_rigid_bodies(particles, *rigid);
         }

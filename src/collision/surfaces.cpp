@@ -70,6 +70,13 @@ Surfaces::Surfaces(const Particles& particles, std::vector<Triangle> all_triangl
         }
     }
 
+    for (std::size_t k = 0; k < rod_edges.size();) {
+        std::vector<std::uint32_t> rod{rod_edges[k][0]};
+        for (; k < rod_edges.size() && rod_edges[k][0] == rod.back(); ++k)
+            rod.push_back(rod_edges[k][1]);
+        rods.add(std::span(rod).first(rod.size() - (rod.front() == rod.back() ? 1 : 0)));
+    }
+
     std::vector<Triangle> joins = triangles;
     joins.insert(joins.end(), rod_edges.begin(), rod_edges.end());
     Pieces pieces = find_pieces(particles.size(), joins);

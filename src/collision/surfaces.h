@@ -56,6 +56,7 @@ struct SurfaceBvhs {
 struct Surfaces {
     std::vector<Skin> skins;  ///< For each particle.
     Lists neighbours;
+    Curves rods;  ///< The points of each, in order, and with none twice.
     std::vector<Primitive> points, edges, triangles;
     std::size_t first_rod_edge = 0;         ///< Those of rods come last, and have no triangles.
     std::vector<IndexPair> edge_triangles;  ///< The first two at each edge, or no_index.

@@ -17,8 +17,9 @@ constexpr int rounds_with_masses = 10;
 /// A zone between two colliders' shapes may find no place, so after these they are left out, and
 /// the zones end.
 constexpr int rounds_with_shapes = 48;
-/// After these, a rod that is pushed may stay stretched, so that the pushes are sure to end.
-constexpr int rounds_with_lengths = 6;
+/// In a tight pack, a rod that keeps its length only runs into the next. So if these rounds have
+/// not been enough, the pushes start over, and may stretch it.
+constexpr int rounds_with_lengths = 8;
 constexpr int sweeps = 16;
 
 /// m. A pair this close may come no closer: frames written with seven decimals must not cross.
@@ -283,6 +284,14 @@ void Repair::return_to_best(Particles& particles) {
     std::ranges::fill(moved_, 1);
 }
 
+void Repair::start_over(Particles& particles) {
+    std::copy_n(solved_.begin(), particles.cloth_count, particles.shift.begin());
+    pushes_.clear();
+    shoves_.clear();
+    best_.failures = SIZE_MAX;
+    std::ranges::fill(moved_, 1);
+}
+
 void Repair::note_round(const Particles& particles, std::size_t first_new) {
     if (pushes_.size() - first_new > best_.failures) return;
     const auto shifts = std::span(particles.shift).first(particles.cloth_count);
@@ -401,7 +410,7 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
     const int first_round = outcome.rounds;
     solved_ = particles.shift;
     best_.failures = SIZE_MAX;
-    for (;; ++outcome.rounds) {
+    for (bool keeps_lengths = true, has_drawn = false;; ++outcome.rounds) {
         if (outcome.rounds == rounds_before_zones && whole.empty()) return_to_best(particles);
         search.follow(scene);
         if (outcome.rounds == rounds_before_zones) begin_zones(particles, whole);
@@ -409,6 +418,12 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
         const bool zoned = outcome.rounds >= rounds_before_zones;
         const std::size_t first_new = find_pushes(search, scene, outcome.rounds);
         if (first_new == pushes_.size()) break;
+        if (outcome.rounds == rounds_with_lengths && std::exchange(keeps_lengths, false) &&
+            has_drawn) {
+            start_over(particles);
+            outcome.rounds = -1;
+            continue;
+        }
         for (const Push& push : std::span(pushes_).subspan(first_new))
             outcome.driven |= push.rigid_body == no_index && is_driven(push.jacobian, particles);
         if (outcome.rounds == first_round) {
@@ -426,8 +441,8 @@ Repair::Outcome Repair::run(ContactSearch& search, const ContactSearch::Scene& s
             for (const Push& push : std::span(pushes_).subspan(first_new))
                 moved_[push.jacobian.points[0]] = 1;
             project(particles);
-            if (outcome.rounds < rounds_with_lengths)
-                restore_rod_lengths(scene.surfaces, solved_, particles, moved_);
+            if (keeps_lengths)
+                has_drawn |= restore_rod_lengths(scene.surfaces, solved_, particles, moved_);
             rigid_moved = rigid && outcome.rounds >= rounds_before_lifts &&
                           lift_rigid_bodies(particles, *rigid);
         }

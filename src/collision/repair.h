@@ -88,6 +88,7 @@ private:
     /// Returns whether any had to be.
     bool lift_rigid_bodies(Particles& particles, const RigidBodies& rigid);
     void note_round(const Particles& particles, std::size_t first_new);
+    void start_over(Particles& particles);
     void return_to_best(Particles& particles);
     void begin_zones(const Particles& particles, std::span<const Range> whole);
     void grow_zones(std::span<const Push> pushes, const std::optional<RigidBodies>& rigid);

@@ -6,7 +6,7 @@ namespace rumple {
 namespace {
 
 /// A rod whose length has changed by less than this part is left as it is.
-constexpr double least_stretch = 5e-4;
+constexpr double least_stretch = 2e-3;
 /// A rod that is taut between two pins cannot be drawn after anything. So the edges give this much.
 constexpr double give = 1e-3;
 constexpr int projections = 2;
@@ -55,17 +55,20 @@ bool project_lengths(std::span<const std::uint32_t> points, std::span<const Floa
 
 }  // namespace
 
-void restore_rod_lengths(const Surfaces& surfaces, std::span<const Float4> solved,
+bool restore_rod_lengths(const Surfaces& surfaces, std::span<const Float4> solved,
                          Particles& particles, std::span<std::uint8_t> moved) {
     std::vector<RodLink> links;
+    bool any = false;
     for (std::size_t rod = 0; rod < surfaces.rods.size(); ++rod) {
         const std::span<const std::uint32_t> points = surfaces.rods[rod];
         if (std::ranges::none_of(points, [&](std::uint32_t point) { return moved[point] != 0; }))
             continue;
         for (int k = 0; k < projections && project_lengths(points, solved, particles, links); ++k) {
             for (const std::uint32_t point : points) moved[point] = 1;
+            any = true;
         }
     }
+    return any;
 }
 
 }  // namespace rumple

@@ -46,7 +46,7 @@ std::vector<Outcome> run_checks(const std::vector<Check>& checks, graph::Device 
     findings.reserve(checks.size());
     for (const Check& check : checks)
         findings.push_back(
-            tasks.emplace_back([&check, device] { return run_check(check, false, device); })
+            tasks.emplace_back([&check, device] { return run_check(check, {.device = device}); })
                 .get_future());
     std::atomic<std::size_t> next = 0;
     std::vector<std::jthread> workers(thread_count(World::create().value()));

@@ -13,16 +13,30 @@ void Plot::add(std::string_view name, double x, double y) {
         found->points.push_back({x, y});
 }
 
+Play Findings::play(graph::Scene scene, const std::string& quality) const {
+    if (sabotage) sabotage(scene);
+    return Play(std::move(scene), quality, device);
+}
+
+void Findings::add(Measurement measurement) {
+    if (!measurements.emplace_back(std::move(measurement)).passed() && sabotage)
+        fail("the sabotage is found out");
+}
+
 void Findings::near(std::string name, double measured, double expected, double tolerance) {
-    measurements.push_back({std::move(name), expected, measured, tolerance});
+    add({std::move(name), expected, measured, tolerance});
 }
 
 void Findings::at_most(std::string name, double measured, double limit) {
-    measurements.push_back({std::move(name), limit, measured, 0, Measurement::Relation::at_most});
+    add({std::move(name), limit, measured, 0, Measurement::Relation::at_most});
 }
 
 void Findings::at_least(std::string name, double measured, double limit) {
-    measurements.push_back({std::move(name), limit, measured, 0, Measurement::Relation::at_least});
+    add({std::move(name), limit, measured, 0, Measurement::Relation::at_least});
+}
+
+void Findings::order(std::string name, double coarse_error, double fine_error, int expected) {
+    near(std::move(name), std::log2(coarse_error / fine_error), expected, 0.25);
 }
 
 void Findings::film(std::string caption, graph::Scene scene, double seconds) {
@@ -39,13 +53,16 @@ std::vector<Check> all_checks() {
     std::vector<Check> all;
     for (const auto topic :
          {cloth_checks, fabric_checks, soft_checks, plasticity_checks, tearing_checks, rod_checks,
-          rigid_checks, water_checks, integrator_checks, spring_checks, comparison_checks})
+          rigid_checks, friction_checks, joint_checks, water_checks, integrator_checks,
+          spring_checks, comparison_checks})
         std::ranges::copy(topic(), std::back_inserter(all));
     return all;
 }
 
-Findings run_check(const Check& check, bool thorough, graph::Device device) {
-    Findings findings{.thorough = thorough, .device = device};
+Findings run_check(const Check& check, const Conditions& conditions) {
+    Findings findings{conditions};
+    if (!check.on_gpu || conditions.device != graph::Device::gpu)
+        findings.device = graph::Device::cpu;
     if (const Result<void> result = attempt([&] { check.measure(findings); }); !result)
         findings.error = result.error().message;
     return findings;

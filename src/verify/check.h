@@ -4,8 +4,7 @@
 
 #include <deque>
 
-#include "core/vector.h"
-#include "graph/graph.h"
+#include "verify/play.h"
 
 namespace rumple::verify {
 
@@ -42,13 +41,24 @@ struct Film {
     graph::Scene scene;
 };
 
-struct Findings {
+struct Conditions {
     bool thorough = false;  ///< Asks for the larger sizes and longer runs too.
     graph::Device device = graph::Device::cpu;
+    /// Changes each scene before it is played, to prove that the check can fail. The check then
+    /// stops at its first failure.
+    std::function<void(graph::Scene&)> sabotage;
+};
+
+struct Findings : Conditions {
     std::vector<Measurement> measurements;
     std::deque<Plot> plots;
     std::vector<Film> films;
     std::string error;  ///< If the check could not finish.
+
+    /// Every scene of a check is played through this.
+    [[nodiscard]] Play play(graph::Scene scene, const std::string& quality = "final") const;
+    /// The GPU's solver has a fixed budget, so the CPU's bounds on the error do not hold for it.
+    [[nodiscard]] bool on_cpu() const { return device == graph::Device::cpu; }
 
     void near(std::string name, double measured, double expected, double tolerance);
     /// To within this part of `expected`.
@@ -57,10 +67,16 @@ struct Findings {
     }
     void at_most(std::string name, double measured, double limit);
     void at_least(std::string name, double measured, double limit);
+    /// From the errors at a step or a cell, and at half of that. The next term of the error may
+    /// move it, but not half way to another order.
+    void order(std::string name, double coarse_error, double fine_error, int expected);
     Plot& plot(Plot empty) { return plots.emplace_back(std::move(empty)); }
     void film(std::string caption, graph::Scene scene, double seconds);
 
     [[nodiscard]] bool passed() const;
+
+private:
+    void add(Measurement measurement);
 };
 
 struct Check {
@@ -78,8 +94,7 @@ struct Outcome {
 std::vector<Check> all_checks();
 
 /// A failure of the engine is a finding, and is not thrown.
-Findings run_check(const Check& check, bool thorough = false,
-                   graph::Device device = graph::Device::cpu);
+Findings run_check(const Check& check, const Conditions& conditions = {});
 
 // The files of checks/.
 std::vector<Check> cloth_checks();
@@ -89,6 +104,8 @@ std::vector<Check> plasticity_checks();
 std::vector<Check> tearing_checks();
 std::vector<Check> rod_checks();
 std::vector<Check> rigid_checks();
+std::vector<Check> friction_checks();
+std::vector<Check> joint_checks();
 std::vector<Check> water_checks();
 std::vector<Check> integrator_checks();
 std::vector<Check> spring_checks();

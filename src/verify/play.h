@@ -5,14 +5,20 @@
 #include <rumple/rigid.h>
 
 #include <functional>
+#include <numbers>
 
 #include "core/vector.h"
 #include "graph/graph.h"
 
 namespace rumple::verify {
 
-inline constexpr double gravity = 9.81;  ///< m/s^2: a scene's default.
+inline constexpr double gravity = 9.81;                   ///< m/s^2: a scene's default.
+inline constexpr double degree = std::numbers::pi / 180;  ///< Radians.
 inline constexpr std::array<const char*, 2> qualities{"final", "draft"};
+
+/// An edit that brings a body that swings at 16 rad/s to rest in 5 s. A step of first order takes
+/// drag * h / 2 off the weight, so the drag must fade away.
+inline constexpr const char* fading_drag = R"j(sim.drag={"formula": "60 * exp(-1.5 * t)"})j";
 
 /// The text, with each $ replaced by the next value.
 template <class... Values>

@@ -234,6 +234,17 @@ TEST_F(Bench, AFlingGivesOneChangeOfVelocityAndAClickARipple) {
     EXPECT_GT(points_at(1)[41 * 20 + 20].y, 0.005);
 }
 
+TEST_F(Bench, TheViewShowsTheGrainOfAFunnelRunningDownItsWall) {
+    open(graph::parse_scene(graph::find_example("hopper").text, "hopper"));
+    points_at(1);
+    const std::vector<Marks::Arrow>& grains = bench->shown()->marks.grains;
+    EXPECT_EQ(grains.size(), 2 * 48 * 7);  // One for each triangle.
+    for (const auto& [place, direction, size] : grains)
+        EXPECT_NEAR(abs(dot(direction, normalized(place - Vec3{0, 0.4, 0}))), 1, 1e-3);
+    EXPECT_EQ(view_of(*bench->shown(), *bench->state().first, false, {.grains = true}).lines.size(),
+              grains.size());
+}
+
 TEST_F(Bench, TheViewShowsPinsContactsGrainSpringsAndStrain) {
     open(scene_of(R"("sheet": {"type": "grid", "points": 3, "center": [5, 2, 0]},
         "net": {"type": "springs", "in": "sheet", "pin": {"points": [0, 2]}},

@@ -29,7 +29,8 @@ INSTANTIATE_TEST_SUITE_P(Verify, Physics, ::testing::ValuesIn(all_checks()), [](
 });
 
 TEST_P(Physics, Holds) {
-    const Outcome outcome{GetParam(), run_check(GetParam(), rumple::testing::full_size())};
+    const Outcome outcome{GetParam(),
+                          run_check(GetParam(), {.thorough = rumple::testing::full_size()})};
     EXPECT_TRUE(outcome.findings.passed()) << table_rows(outcome);
 }
 

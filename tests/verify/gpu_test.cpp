@@ -162,7 +162,7 @@ TEST_P(PhysicsOnGpu, Holds) {
     const bool is_long = check.name == "cloth.strip" || check.name == "cloth.cantilever" ||
                          check.name == "soft.stretch";
     if (is_long && !full_size()) GTEST_SKIP() << check.name << " takes minutes on software Vulkan";
-    const Outcome outcome{check, run_check(check, false, Device::gpu)};
+    const Outcome outcome{check, run_check(check, {.device = Device::gpu})};
     EXPECT_TRUE(outcome.findings.passed()) << table_rows(outcome);
 }
 

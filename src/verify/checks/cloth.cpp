@@ -1,15 +1,14 @@
 // Cloth against results that can be worked out by hand.
+#include <map>
 #include <numbers>
 
 #include "deformable/aerodynamics.h"
 #include "verify/check.h"
-#include "verify/play.h"
 
 namespace rumple::verify {
 namespace {
 
 constexpr double sheet_density = 0.2;  // kg/m^2.
-constexpr double degrees = 180 / std::numbers::pi;
 
 /// A sheet with no weave, made of the node "sheet".
 graph::Scene cloth_scene(const std::string& nodes, const std::vector<std::string>& edits) {
@@ -24,18 +23,21 @@ void hanging_strip(Findings& found) {
     for (const double stretch : {100, 2000}) {
         for (const int cells : {10, 50, found.thorough ? 200 : 80}) {
             // In a vacuum it would sway for ever, so drag brings it to rest and is then taken away.
-            Play shot(cloth_scene(
-                          with(R"(
+            Play shot = found.play(cloth_scene(
+                with(R"(
                 "grid": {"type": "grid", "size": [0.2, 1], "points": [$, $], "center": [0, 0, 0.5]},
                 "sheet": {"type": "transform", "in": "grid", "rotate": [90, 0, 0]})",
-                               cells / 5 + 1, cells + 1),
-                          {with("cloth.stretch=$", stretch), R"(cloth.pin={"where": "y > -1e-9"})",
-                           R"(sim.drag={"keys": [[1, 20], [1.01, 0]]})"}),
-                      "final", found.device);
+                     cells / 5 + 1, cells + 1),
+                {with("cloth.stretch=$", stretch), R"(cloth.pin={"where": "y > -1e-9"})",
+                 R"(sim.drag={"keys": [[1, 20], [1.01, 0]]})"}));
             shot.until(1.5);
             const std::string name = with("$ N/m, $ cells: ", stretch, cells);
+            // The elements are exact along the strip, but its corners have unequal masses. Like any
+            // point load on a sheet, that errs by dx^2 ln(width / dx).
+            const double error = 2 * (1 + std::log(cells / 5.0)) / square(cells) + 1e-3;
             found.close(name + "growth, mm", 1000 * (-1 - shot.bounds("cloth").low.y),
-                        1000 * sheet_density * gravity / (2 * stretch), 0.05);
+                        1000 * sheet_density * gravity / (2 * stretch),
+                        found.on_cpu() ? error : 0.05);
             const std::vector<Vec3> before = shot.points("cloth");
             shot.next();
             const std::vector<Vec3> after = shot.points("cloth");
@@ -67,7 +69,7 @@ double elastica_chord(double overhang) {
         }
         (slope > 0 ? high : low) = tip;
     }
-    return std::atan2(chord.y, chord.x) * degrees;
+    return std::atan2(chord.y, chord.x) / degree;
 }
 
 /// Of the point along the tip that is furthest from the elastica's.
@@ -77,19 +79,18 @@ double cantilever_chord(const Findings& found, double overhang, int cells, bool 
         return along_x ? with("[$, $]", along, across) : with("[$, $]", across, along);
     };
     const Vec3 axis = along_x ? Vec3{1, 0, 0} : Vec3{0, 0, 1};
-    Play shot(cloth_scene(
-                  with(R"("sheet": {"type": "grid", "size": $, "points": $, "center": $})",
-                       pair(span + 2 * cell, span / 2), pair(cells + 3, cells / 2.0 + 1),
-                       to_json(graph::value_of(axis * (span / 2 - cell)))),
-                  {with(R"(cloth.pin={"where": "$ < 1e-9"})", along_x ? "x" : "z"), "sim.drag=30"}),
-              "final", found.device);
+    Play shot = found.play(cloth_scene(
+        with(R"("sheet": {"type": "grid", "size": $, "points": $, "center": $})",
+             pair(span + 2 * cell, span / 2), pair(cells + 3, cells / 2.0 + 1),
+             to_json(graph::value_of(axis * (span / 2 - cell)))),
+        {with(R"(cloth.pin={"where": "$ < 1e-9"})", along_x ? "x" : "z"), "sim.drag=30"}));
     const std::vector<Vec3> first = shot.points("cloth");
     shot.until(1);
     const std::vector<Vec3> last = shot.points("cloth");
     const double expected = elastica_chord(overhang);
     double worst = expected;
     for (std::size_t k = 0; k < last.size(); ++k) {
-        const double chord = std::atan2(-last[k].y, dot(last[k], axis)) * degrees;
+        const double chord = std::atan2(-last[k].y, dot(last[k], axis)) / degree;
         if (dot(first[k], axis) > span - 1e-9 && abs(chord - expected) > abs(worst - expected))
             worst = chord;
     }
@@ -99,36 +100,52 @@ double cantilever_chord(const Findings& found, double overhang, int cells, bool 
 void cantilever(Findings& found) {
     found.near("the elastica itself, in Peirce's test: degrees", elastica_chord(2), 41.5, 1.5);
     found.close("the elastica itself, at small slope: degrees", elastica_chord(0.2),
-                std::atan(std::pow(0.2, 3) / 8) * degrees, 2e-4);
+                std::atan(std::pow(0.2, 3) / 8) / degree, 2e-4);
     Plot& plot = found.plot({.title = "A strip over an edge",
                              .x_label = "overhang, in bending lengths",
                              .y_label = "droop, degrees",
                              .dots = true});
     for (const bool along_x : {true, false}) {
         const std::string way = along_x ? "along X" : "along Z";
+        std::map<int, double> errors;  // Of the last run with so many cells.
         for (const auto& [overhang, cells] :
-             {std::pair{1, 10}, {2, 10}, {3, 10}, {2, 20}, {2, 40}}) {
+             {std::pair{1, 10}, {3, 10}, {2, 10}, {2, 20}, {2, 40}}) {
             if (cells > 20 && !found.thorough) continue;
             const double chord = cantilever_chord(found, overhang, cells, along_x);
+            const double expected = elastica_chord(overhang);
+            // A beam of n hinges droops further by 1 / n^2 at small slope, and by less at large.
             found.near(with("$ lengths, $ cells, $: degrees", overhang, cells, way), chord,
-                       elastica_chord(overhang), 3);
+                       expected, found.on_cpu() ? expected * (1.0 / square(cells) + 1e-3) : 3);
+            errors[cells] = chord - expected;
             if (cells == 10) plot.add(way, overhang, chord);
         }
+        if (found.on_cpu()) found.order(way + ": order in the cell", errors[10], errors[20], 2);
     }
     for (int k = 0; k <= 32; ++k) plot.add("theory", k / 10.0, elastica_chord(k / 10.0));
 }
 
 void free_fall(Findings& found) {
-    for (const char* method :
-         {"newton", "xpbd", "pbd", "fast_mass_spring", "jacobi_chebyshev", "verlet"}) {
-        if (found.device == graph::Device::gpu && found.measurements.size() == 2)
-            break;  // The rest are classic.
-        Play shot(cloth_scene(R"("sheet": {"type": "grid", "points": 9})",
-                              {with("sim.method=$", method)}),
-                  "final", found.device);
+    const auto fall = [&](const char* method, int substeps) {
+        Play shot = found.play(
+            cloth_scene(R"("sheet": {"type": "grid", "points": 9})",
+                        {with("sim.method=$", method), with("sim.substeps=$", substeps)}));
         shot.until(1);
-        // A first-order step of 1/240 s falls further by that part.
-        found.close(with("$: fall in 1 s, m", method), -shot["cloth"].center.y, gravity / 2, 0.005);
+        return -shot["cloth"].center.y;
+    };
+    // A method of second order is exact here, but for the rounding of single precision.
+    constexpr double rounding = 1e-4;
+    for (const char* method : {"newton", "xpbd"})
+        found.close(with("$: fall in 1 s, m", method), fall(method, 0), gravity / 2,
+                    found.on_cpu() ? rounding : 0.005);
+    if (!found.on_cpu()) return;  // The rest are classic.
+    found.close("verlet: fall in 1 s, m", fall("verlet", 0), gravity / 2, rounding);
+    for (const char* method : {"pbd", "fast_mass_spring", "jacobi_chebyshev"}) {
+        // Backward Euler falls g t (t + h) / 2.
+        const double coarse = fall(method, 4);
+        found.close(with("$: fall in 240 steps, m", method), coarse, gravity / 2 * (1 + 1.0 / 240),
+                    rounding);
+        found.order(with("$: order in the step", method), coarse - gravity / 2,
+                    fall(method, 8) - gravity / 2, 1);
     }
 }
 
@@ -138,14 +155,16 @@ void terminal_speed(Findings& found) {
     const auto theory = [&](double time) {
         return terminal * std::tanh(gravity * time / terminal);
     };
+    // Of second order: the square of the longest step over the time that it takes to speed up.
+    const double error = found.on_cpu() ? square(gravity / terminal / 120) : 0.02;
     Plot& plot = found.plot({"A level sheet in still air", "time, s", "speed, m/s"});
     for (const char* quality : qualities) {
-        Play shot(cloth_scene(R"("sheet": {"type": "grid", "points": 9})", {"sim.air=null"}),
-                  quality, found.device);
+        Play shot = found.play(
+            cloth_scene(R"("sheet": {"type": "grid", "points": 9})", {"sim.air=null"}), quality);
         for (const double seconds : {0.2, 0.8}) {
             shot.until(seconds, [&] { plot.add(quality, shot.time(), -shot["cloth"].velocity.y); });
             found.close(with("$: speed at $ s, m/s", quality, seconds), -shot["cloth"].velocity.y,
-                        theory(seconds), 0.02);
+                        theory(seconds), error);
         }
     }
     for (int k = 0; k <= 40; ++k) plot.add("theory", k / 50.0, theory(k / 50.0));

@@ -4,9 +4,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "geometry/primitives.h"
 #include "verify/check.h"
-#include "verify/play.h"
 
 namespace rumple::verify {
 namespace {
@@ -17,37 +15,25 @@ const Fabric& preset(std::string_view name) {
     return std::ranges::find(fabric_presets(), name, &FabricPreset::name)->fabric;
 }
 
-/// Per cent. A strip of 20 by 5 cm is clamped at one end, and pulled along its warp at the other.
-double extension(const Fabric& fabric, double load) {
-    constexpr std::uint32_t along = 21, across = 6;
-    constexpr double span = 0.2, width = 0.05;
-    const Mesh strip = make_grid({span, width}, {along, across}, {span / 2, 0, 0});
-    std::vector<Pin> pins;
-    std::vector<double> shares(strip.points.size());
-    for (std::uint32_t point = 0; point < strip.points.size(); ++point) {
-        const Vec3& place = strip.points[point];
-        if (place.x < 1e-9) pins.push_back({point});
-        if (place.x > span - 1e-9)
-            shares[point] = (abs(place.z) > width / 2 - 1e-9 ? 0.5 : 1) / (across - 1);
-    }
-    World world = World::create({.gravity = {}, .drag = 50, .threads = 1}).value();
-    const ClothId cloth = add_cloth(world, {.positions = strip.points,
-                                            .triangles = strip.faces->triangles,
-                                            .material = {fabric},
-                                            .pins = pins})
-                              .value();
-    std::vector<Vec3> values(shares.size());
-    for (int frame = 1; frame <= 45; ++frame) {
-        for (std::size_t point = 0; point < shares.size(); ++point)
-            values[point] = {shares[point] * load * width * min(frame / 30.0, 1.0), 0, 0};
-        set_forces(world, cloth, values).value();
-        step(world, 1.0 / 60).value();
-    }
-    read_positions(world, cloth, values).value();
+/// Per cent. A strip of 20 by 5 cm is clamped at one end, and has a heavy tab at the other. Gravity
+/// along its warp rises until the two weigh `load` (N/m).
+double extension(const Findings& found, const char* fabric, double load) {
+    const auto strip = [&](double pull) {
+        return scene_with(with(R"j(
+            "sheet": {"type": "grid", "size": [0.21, 0.05], "points": [22, 6], "center": [0.105, 0, 0]},
+            "tabbed": {"type": "attribute", "in": "sheet", "name": "tab", "value": "x > 0.205"},
+            "cloth": {"type": "cloth", "in": "tabbed", "fabric": "$", "density": {"formula": "0.05 + 500 * tab"}, "pin": {"where": "x < 1e-9"}},
+            "sim": {"type": "simulate", "in": "cloth", "air": 0, "drag": 30, "gravity": {"keys": [[0, [0, 0, 0]], [0.4, [$, 0, 0]]]}})j",
+                               fabric, pull));
+    };
+    Play shot = found.play(strip(load * 0.05 / Play(strip(0))["cloth"].mass));
+    const std::vector<Vec3> first = shot.points("cloth");
+    shot.until(1);
+    const std::vector<Vec3> now = shot.points("cloth");
     double end = 0;
-    for (std::size_t point = 0; point < shares.size(); ++point)
-        end += shares[point] * values[point].x;
-    return 100 * (end / span - 1);
+    for (std::size_t k = 0; k < now.size(); ++k)
+        end += abs(first[k].x - 0.2) < 1e-6 ? now[k].x / 6 : 0;
+    return 100 * (end / 0.2 - 1);
 }
 
 void kawabata(Findings& found) {
@@ -56,31 +42,32 @@ void kawabata(Findings& found) {
                              .y_label = "load, N/m"});
     for (const char* name : {"silk", "cotton", "denim", "wool", "jersey"}) {
         for (const double part : {0.0, 0.05, 0.2, 0.5})
-            plot.add(name, extension(preset(name), part * kawabata_load), part * kawabata_load);
-        const double most = extension(preset(name), kawabata_load);
+            plot.add(name, extension(found, name, part * kawabata_load), part * kawabata_load);
+        const double most = extension(found, name, kawabata_load);
         plot.add(name, most, kawabata_load);
         if (std::string_view(name) == "jersey")
             found.at_least("jersey: extension at 490 N/m, %", most, 20);
         else
             found.near(with("$: extension at 490 N/m, %", name), most, 6, 4);
     }
-    found.close("cotton, while slack: extension at 40 N/m, %", extension(preset("cotton"), 40),
-                100 * 40 / preset("cotton").warp, 0.05);
+    // The strip's own weight is 0.4% of the load, and its strain is 2%.
+    found.close("cotton, while slack: extension at 40 N/m, %", extension(found, "cotton", 40),
+                100 * 40 / preset("cotton").warp, 0.02);
 }
 
 /// Per cent. A disc of 30 cm hangs over one of 18. This is its shadow beyond that, over what it
 /// would be if it were flat.
-double drape_coefficient(const char* fabric) {
+double drape_coefficient(const Findings& found, const char* fabric) {
     constexpr double outer = 0.15, inner = 0.09;
     constexpr std::uint32_t spokes = 96;
     // One pinned ring stands for the support. The ripple is a flaw for the folds to start from.
-    Play shot(scene_with(with(R"j(
+    Play shot = found.play(scene_with(with(R"j(
         "grid": {"type": "grid", "size": [1, 0.07], "points": [$, 8], "center": [0, 0, 0.115]},
         "disc": {"type": "expression", "in": "grid", "x": "z * cos(2 * pi * x)", "z": "z * sin(2 * pi * x)"},
         "laid": {"type": "expression", "in": "disc", "y": "0.01 * max(sqrt(x^2 + z^2) - 0.09, 0) * sin(70 * x + 1) * cos(50 * z)"},
         "cloth": {"type": "cloth", "in": "laid", "rest": "disc", "fabric": "$", "pin": {"where": "x^2 + z^2 < 0.0901^2"}},
         "sim": {"type": "simulate", "in": "cloth", "drag": 10})j",
-                              spokes + 1, fabric)));
+                                           spokes + 1, fabric)));
     shot.until(1.5);
     // Folds overhang, so the shadow reaches as far as the furthest point in each direction.
     const std::vector<Vec3> points = shot.points("cloth");
@@ -109,8 +96,8 @@ void cusick(Findings& found) {
                                                    {"wool", "suits", 65, 80},
                                                    {"denim", "workwear", 75, 95},
                                                    {"leather", "rainwear", 75, 95}}) {
-        found.near(with("$, for $: drape coefficient, %", fabric, use), drape_coefficient(fabric),
-                   (least + most) / 2, (most - least) / 2);
+        found.near(with("$, for $: drape coefficient, %", fabric, use),
+                   drape_coefficient(found, fabric), (least + most) / 2, (most - least) / 2);
     }
 }
 

@@ -2,7 +2,6 @@
 #include <numbers>
 
 #include "verify/check.h"
-#include "verify/play.h"
 
 namespace rumple::verify {
 namespace {
@@ -10,13 +9,13 @@ namespace {
 using std::numbers::pi;
 
 /// It starts 0.25 m from rest, and swings once a second.
-Play oscillator(const char* method, int substeps) {
-    return Play(scene_with(with(R"(
+Play oscillator(const Findings& found, const char* method, int substeps) {
+    return found.play(scene_with(with(R"(
         "ends": {"type": "lattice", "points": [2, 1, 1], "center": [0.5, 0, 0]},
         "body": {"type": "springs", "in": "ends", "stiffness": $, "point_mass": 1, "rest_scale": 0.75, "pin": {"points": [0]}},
         "sim": {"type": "simulate", "in": "body", "gravity": [0, 0, 0], "method": "$", "substeps": $, "spectral_radius": 0})",
-                                square(2 * pi), method, substeps),
-                           {"fps=10"}));
+                                      square(2 * pi), method, substeps),
+                                 {"fps=10"}));
 }
 
 void order(Findings& found) {
@@ -31,7 +30,7 @@ void order(Findings& found) {
         double error = 0, coarser = 0;
         for (const int substeps : {2, 4, 8, 16, 32, 64}) {
             if (error > 0 && error < 1e-7) break;  // Positions are given out to about 1e-9 m.
-            Play shot = oscillator(method, substeps);
+            Play shot = oscillator(found, method, substeps);
             coarser = std::exchange(error, 0);
             shot.until(1, [&] {
                 error = max(error, abs(shot.points("body")[1].x - 0.75 -
@@ -53,11 +52,12 @@ void energy(Findings& found) {
                                            {"verlet", 1},
                                            {"rk4", 1},
                                            {"fast_mass_spring", 1 / growth}}) {
-        Play shot = oscillator(method, substeps);
+        Play shot = oscillator(found, method, substeps);
         const double first = shot.energy();
         shot.until(5, [&] { plot.add(method, shot.time(), shot.energy() / first); });
+        // The symplectic methods keep a nearby energy, which after whole swings is within (wh)^2.
         found.close(with("$: energy after five swings", method), shot.energy() / first, expected,
-                    0.002);
+                    square(angle));
     }
 }
 

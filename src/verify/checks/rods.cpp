@@ -4,7 +4,6 @@
 
 #include "verify/check.h"
 #include "verify/curve_measures.h"
-#include "verify/play.h"
 
 namespace rumple::verify {
 namespace {
@@ -28,7 +27,7 @@ void heavy_elastica(Findings& found) {
     for (const char* quality : qualities) {
         for (const auto [load, slope] : {std::pair{8.0, 0.884}, {100.0, 5.89}}) {
             for (const int points : {16, 64}) {
-                Play shot(clamped_rod(load, points, 10), quality);
+                Play shot = found.play(clamped_rod(load, points, 10), quality);
                 shot.until(3);
                 const Vec3 tip = shot.points("body").back();
                 found.close(
@@ -44,7 +43,7 @@ void heavy_elastica(Findings& found) {
 void ringing_rod(Findings& found) {
     constexpr double load = 0.4;
     for (const char* quality : qualities) {
-        Play shot(clamped_rod(load, 32, 0), quality);
+        Play shot = found.play(clamped_rod(load, 32, 0), quality);
         const double level = -0.3 * load / 8;
         std::vector<double> falls;
         double last = 0;
@@ -54,7 +53,8 @@ void ringing_rod(Findings& found) {
                 falls.push_back(shot.time() - (level - height) / (last - height) / 60);
             last = height;
         });
-        found.close(with("$: period, s", quality), (falls.at(5) - falls[0]) / 5,
+        found.close(with("$: period, s", quality),
+                    falls.size() > 5 ? (falls[5] - falls[0]) / 5 : NAN,
                     2 * pi / (3.516 * sqrt(gravity / (0.3 * load))), 0.05);
     }
 }
@@ -74,7 +74,7 @@ void michell_ring(Findings& found) {
     for (const char* quality : qualities) {
         double low = 0.7 * critical, high = 1.3 * critical;
         for (int halving = 0; halving < 6; ++halving) {
-            Play shot(twisted_ring((low + high) / 2), quality);
+            Play shot = found.play(twisted_ring((low + high) / 2), quality);
             double height = 0;
             shot.until(2, [&] { height = max(height, shot.bounds("body").size().y); });
             (height > 2e-3 ? high : low) = (low + high) / 2;
@@ -108,7 +108,7 @@ graph::Scene rope_over_post(double ratio) {
 void capstan(Findings& found) {
     const double limit = std::exp(pi * post_friction);
     for (const char* quality : qualities) {
-        Play held(rope_over_post(0.8 * limit), quality);
+        Play held = found.play(rope_over_post(0.8 * limit), quality);
         held.until(1);
         const Vec3 top = held.points("body")[40];
         held.until(3);
@@ -116,7 +116,7 @@ void capstan(Findings& found) {
                       length(held.points("body")[40] - top), 1e-4);
         found.at_most(with("$: slip as it takes up that load, m", quality), abs(top.x), 3e-3);
 
-        Play slips(rope_over_post(1.2 * limit), quality);
+        Play slips = found.play(rope_over_post(1.2 * limit), quality);
         slips.until(0.5);
         found.close(with("$: the light end's rise in 0.5 s at 120%, m", quality),
                     slips.points("body")[0].y + 0.2, gravity * 0.2 / 2.2 * square(0.5) / 2, 0.25);
@@ -126,7 +126,7 @@ void capstan(Findings& found) {
 
 void tightened_knot(Findings& found) {
     for (const char* quality : qualities) {
-        Play shot(example("knot"), quality);
+        Play shot = found.play(example("knot"), quality);
         double writhe = HUGE_VAL, nearest = HUGE_VAL;
         shot.until(4, [&] {
             const std::vector<Vec3> points = shot.points("rope");
@@ -148,7 +148,7 @@ void tightened_knot(Findings& found) {
 void shaken_hair(Findings& found) {
     for (const char* quality : qualities) {
         const graph::Scene scene = example("hair", {"groom.count=400"});
-        Play shot(scene, quality);
+        Play shot = found.play(scene, quality);
         const Mesh first = shot.mesh("hair");
         double stretch = 0, nearest = HUGE_VAL;
         shot.until(found.thorough ? 4 : 1.5, [&] {
@@ -175,11 +175,11 @@ void falling_fibre(Findings& found) {
         speed = sqrt(speed * weight / (flow / 2 + 2 * sqrt(flow * viscosity) + 2.5 * viscosity));
     }
     for (const char* quality : qualities) {
-        Play shot(scene_with(R"(
+        Play shot = found.play(scene_with(R"(
             "line": {"type": "curve", "through": [[0, 0, 0], [0.1, 0, 0]], "points": 8},
             "body": {"type": "rod", "in": "line", "radius": 5e-5, "young": 4e9},
             "sim": {"type": "simulate", "in": "body"})"),
-                  quality);
+                               quality);
         shot.until(1);
         found.close(with("$: terminal speed, m/s", quality), -shot["body"].velocity.y, speed, 0.01);
     }

@@ -4,7 +4,6 @@
 #include "geometry/topology.h"
 #include "graph/parts.h"
 #include "verify/check.h"
-#include "verify/play.h"
 
 namespace rumple::verify {
 namespace {
@@ -20,8 +19,8 @@ graph::Scene pulled_sheet(double widths, const std::string& material) {
 }
 
 /// J: what the same sheet stores if it cannot tear. It is the work that the pins do until it parts.
-double stored_at(double widths, const char* quality) {
-    Play shot(pulled_sheet(widths, ""), quality);
+double stored_at(const Findings& found, double widths, const char* quality) {
+    Play shot = found.play(pulled_sheet(widths, ""), quality);
     shot.until(1);
     return shot.energy();
 }
@@ -29,7 +28,7 @@ double stored_at(double widths, const char* quality) {
 void sheet_pulled_apart(Findings& found) {
     for (const char* quality : qualities) {
         const auto named = [&](const char* what) { return with("$: $", quality, what); };
-        Play shot(pulled_sheet(1.8, R"("tear": 0.2,)"), quality);
+        Play shot = found.play(pulled_sheet(1.8, R"("tear": 0.2,)"), quality);
         const Mesh first = shot.mesh("body");
         const double mass = shot["body"].mass;
         int crossed = 0;
@@ -62,10 +61,11 @@ void sheet_pulled_apart(Findings& found) {
                    static_cast<double>(first.faces->triangles.size()), 0);
         found.close(named("mass, kg"), shot["body"].mass, mass, 1e-5);
         found.near(named("frames with a crossing"), crossed, 0, 0);
-        // The corners of the clamps are strained more than the whole.
-        found.near(named("strain of the whole when it first parts"), parted_at, 0.15, 0.07);
+        // It is seen up to a frame late. The corners of the clamps may part a little early.
+        found.near(named("strain of the whole when it first parts"), parted_at, 0.2,
+                   1.5 * 0.8 / 60);
         found.at_most(named("most energy, over that of a sound sheet at a strain of 0.2"),
-                      most / stored_at(1.2, quality), 1);
+                      most / stored_at(found, 1.2, quality), 1);
         found.at_most(named("energy gained once the pins stand still, J"), gain, 1e-4);
     }
     found.film("Pulled to 1.8 times its width", pulled_sheet(1.8, R"("tear": 0.2,)"), 1.5);

@@ -1,13 +1,12 @@
 // Water, and what floats in it.
 #include "verify/check.h"
-#include "verify/play.h"
 
 namespace rumple::verify {
 namespace {
 
 void keep_volume(Findings& found, Plot& plot, const char* name, graph::Scene scene,
                  const char* water, double seconds) {
-    Play shot(std::move(scene));
+    Play shot = found.play(std::move(scene));
     const double first = shot[water].volume.value_or(0);
     double worst = 0;
     shot.until(seconds, [&] {
@@ -15,7 +14,8 @@ void keep_volume(Findings& found, Plot& plot, const char* name, graph::Scene sce
         worst = max(worst, abs(change));
         plot.add(name, shot.time(), change);
     });
-    found.at_most(with("$: drift, millionths", name), worst, 1);
+    // What leaves a column enters the next, so only the rounding of double precision is left.
+    found.at_most(with("$: drift, millionths", name), worst, 1e-4);
     found.at_least(with("$: kinetic energy at the end, J", name), shot[water].kinetic, 0.001);
 }
 
@@ -35,53 +35,75 @@ void volume(Findings& found) {
     found.film("The pool", example("pool"), 2.5);
 }
 
+/// m/s: that of the two halves of a low ridge, once they are apart. It is 0.2 m wide, as a standard
+/// deviation.
+double ridge_speed(const Findings& found, double depth, int cells, Plot* plot = nullptr) {
+    Play shot = found.play(scene_with(with(R"j(
+        "surface": {"type": "grid", "size": [12, $], "points": [$, 3]},
+        "ridge": {"type": "expression", "in": "surface", "y": "$ * exp(-x^2 / 0.08)"},
+        "tank": {"type": "water", "in": "ridge", "bed": $, "damping": 0},
+        "sim": {"type": "simulate", "in": "tank"})j",
+                                           60.0 / cells, cells + 1, depth / 1000, -depth)));
+    double reach = 0, half_way = 0;
+    shot.until(1.5, [&] {
+        double moment = 0, sum = 0;
+        for (const Vec3& point : shot.points("tank")) {
+            moment += square(point.y) * abs(point.x);
+            sum += square(point.y);
+        }
+        reach = moment / sum;
+        if (shot.time() < 0.751) half_way = reach;
+        if (!plot) return;
+        plot->add(with("$ m deep", depth), shot.time(), reach);
+        plot->add(with("theory, $ m", depth), shot.time(),
+                  shot.time() * std::sqrt(gravity * depth));
+    });
+    return (reach - half_way) / 0.75;
+}
+
 void wave_speed(Findings& found) {
     Plot& plot = found.plot({"Where the wave is", "time, s", "m"});
-    for (const double depth : {0.1, 1.0}) {
-        Play shot(scene_with(with(R"j(
-            "surface": {"type": "grid", "size": [12, 0.1], "points": [601, 3]},
-            "ridge": {"type": "expression", "in": "surface", "y": "$ * exp(-x^2 / 0.08)"},
-            "tank": {"type": "water", "in": "ridge", "bed": $},
-            "sim": {"type": "simulate", "in": "tank"})j",
-                                  depth / 1000, -depth)),
-                  "final", found.device);
-        double reach = 0;
-        shot.until(1.5, [&] {
-            double moment = 0, sum = 0;
-            for (const Vec3& point : shot.points("tank")) {
-                moment += square(point.y) * abs(point.x);
-                sum += square(point.y);
-            }
-            plot.add(with("$ m deep", depth), shot.time(), reach = moment / sum);
-            plot.add(with("theory, $ m", depth), shot.time(),
-                     shot.time() * std::sqrt(gravity * depth));
-        });
-        found.close(with("$ m deep: speed, m/s", depth), reach / 1.5, std::sqrt(gravity * depth),
-                    0.01);
-    }
+    // The grid slows a wave by (k dx)^2 / 8, where k^2 is 1 / (2 * 0.2^2) on average. Each half's
+    // own height speeds it by up to 3/2 of that over the depth.
+    const double error = square(0.02 / 0.2) / 16 + 1.5 * 0.0005;
+    for (const double depth : {0.1, 1.0})
+        found.close(with("$ m deep: speed, m/s", depth), ridge_speed(found, depth, 600, &plot),
+                    std::sqrt(gravity * depth), found.on_cpu() ? error : 0.01);
+    if (!found.on_cpu()) return;
+    const double middle = ridge_speed(found, 0.1, 150);
+    found.order("order in the cell", middle - ridge_speed(found, 0.1, 75),
+                ridge_speed(found, 0.1, 300) - middle, 2);
 }
 
 void interference(Findings& found) {
     const auto heights = [&](const char* taps) {
-        Play shot(
+        Play shot = found.play(
             example("interference", {"surface.points=141", "left.height=0.0005",
-                                     "right.height=0.0005", with(R"(sim.in=["tank", $])", taps)}),
-            "final", found.device);
+                                     "right.height=0.0005", with(R"(sim.in=["tank", $])", taps)}));
         shot.until(1);
         return shot.points("tank");
     };
     const auto both = heights(R"("left", "right")"), left = heights(R"("left")"),
                right = heights(R"("right")");
     Plot& plot = found.plot({"Across the tank, after 1 s", "x, m", "height, mm"});
-    double error = 0, size = 0;
+    double error = 0, size = 0, between = 0, alone = 0;
     for (std::size_t k = 0; k < both.size(); ++k) {
         error += square(both[k].y - left[k].y - right[k].y);
         size += square(both[k].y);
+        if (k % 141 == 70) {
+            between = max(between, abs(both[k].y));
+            alone = max(alone, abs(left[k].y));
+        }
         if (k / 141 != 100) continue;
         plot.add("two taps", both[k].x, 1000 * both[k].y);
         plot.add("theory: the sum of each alone", both[k].x, 1000 * (left[k].y + right[k].y));
     }
-    found.at_most("difference from the sum, over the waves' size", sqrt(error / size), 0.01);
+    // The equations are linear but for the height over the depth.
+    constexpr double steepness = 0.0005 / 0.06;
+    found.at_most("difference from the sum, over the waves' size", sqrt(error / size), steepness);
+    // A ring's height falls as the square root of its radius, here to a third, and then it fades.
+    found.at_least("height of one tap's ripples half way between them, mm", 1000 * alone, 0.01);
+    found.close("height of both there, over that", between / alone, 2, steepness);
 }
 
 void archimedes(Findings& found) {
@@ -91,14 +113,10 @@ void archimedes(Findings& found) {
                              .dots = true});
     for (const double density : {100, 300, 600, 900}) {
         for (const double turn : {0, 25}) {
-            Play shot(scene_with(with(R"(
-                "surface": {"type": "grid", "size": [1.95, 1.95], "points": [40, 40]},
-                "tank": {"type": "water", "in": "surface", "bed": -0.5},
-                "slab": {"type": "box", "size": [0.63, 0.1, 0.52]},
-                "placed": {"type": "transform", "in": "slab", "rotate": [0, $, 0], "translate": [$, 0.06, 0.017]},
-                "body": {"type": "rigid", "in": "placed", "density": $},
-                "sim": {"type": "simulate", "in": ["tank", "body"]})",
-                                      turn, turn / 100, density)));
+            Play shot = found.play(
+                example("lab-block", {with("placed.rotate=[0, $, 0]", turn),
+                                      with("placed.translate=[$, 0.06, 0.017]", turn / 100),
+                                      with("body.density=$", density)}));
             shot.until(found.thorough ? 20 : 6);
             double underside = 0, level = 0;  // mm, as means over 600 frames.
             shot.until(shot.time() + 10, [&] {
@@ -108,9 +126,10 @@ void archimedes(Findings& found) {
                 underside += 1000 * (shot["body"].center.y - 0.05) / 600;
             });
             const std::string name = with("$ kg/m^3, turned $: ", density, turn);
-            found.close(name + "draught, mm", level - underside, density / 10, 0.02);
-            found.close(name + "rise of the water, mm", level, shot["body"].mass / 4,
-                        0.03);  // The tank is 4 m^2.
+            // At rest both are exact. The tank still sloshes by a few mm, once a second, and a mean
+            // over ten swings leaves 1 / (10 pi) of that. It is 4 m^2.
+            found.near(name + "draught, mm", level - underside, density / 10, 0.15);
+            found.near(name + "rise of the water, mm", level, shot["body"].mass / 4, 0.15);
             plot.add(with("turned $°", turn), density, level - underside);
         }
     }

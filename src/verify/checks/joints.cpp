@@ -31,8 +31,8 @@ graph::Scene jointed_block(const char* solver, const std::string& joint, double 
 /// Compares the block's swing toward `side` with that of a simple pendulum of this length (m).
 void time_swing(Findings& found, const std::string& name, graph::Scene scene, const Vec3& side,
                 double reduced_length) {
-    // The exact period is that of a small swing, over the arithmetic-geometric mean of 1 and cos(a
-    // / 2).
+    // The exact period is that of a small swing, over the arithmetic-geometric mean of
+    // 1 and cos(a / 2).
     double mean = 1, geometric = std::cos(swing_angle / 2);
     for (int round = 0; round < 5; ++round)
         geometric = sqrt(geometric * std::exchange(mean, (mean + geometric) / 2));

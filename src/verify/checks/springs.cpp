@@ -164,8 +164,8 @@ void jello(Findings& found) {
         plot.add("in the cube's springs", shot.time(), shot["jello"].elastic);
         plot.add("both", shot.time(), shot.energy());
     });
-    // In the step that a point meets the wall, rk4 is only of second order, and the wall has wh =
-    // 0.2.
+    // In the step that a point meets the wall, rk4 is only of second order, and the wall has
+    // wh = 0.2.
     found.close("energy after the bounce, J", shot.energy(), first, 1e-3);
     found.at_least("speed after it, m/s", shot["jello"].velocity.y, 2);
     found.film("The jello example", example("jello"), 3);

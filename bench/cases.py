@@ -292,9 +292,7 @@ def all_cases(settings: Settings) -> list[Case]:
 
 
 def chosen_cases(cases: list[Case], scene_names: list[str]) -> list[Case]:
-    """The cases of those scenes, their baselines, and so on."""
+    """The cases of those scenes, and their baselines."""
     chosen = [case for case in cases if case.scene_name in scene_names]
-    for case in reversed(cases):
-        if case in chosen and case.baseline:
-            chosen.append(case.baseline)
-    return [case for case in cases if case in chosen]
+    baselines = [case.baseline for case in chosen]
+    return [case for case in cases if case in chosen or case in baselines]

@@ -53,8 +53,8 @@ Results = dict[str, Result]  # By the case's title.
 
 
 def speedup(case: Case, baseline: Case, results: Results) -> float | None:
-    ours, theirs = results[case.title], results[baseline.title]
-    return None if ours.absence or theirs.absence else theirs.ms / ours.ms
+    ours, theirs = results[case.title], results.get(baseline.title)
+    return None if ours.absence or not theirs or theirs.absence else theirs.ms / ours.ms
 
 
 def targets(case: Case, results: Results) -> list[tuple[str, bool | None]]:

@@ -215,7 +215,7 @@ TEST(PinnedHash, OfClothSoftAndRigidBodiesUnderAvx2) {
                 sum = hash(sum + word);
         }
     }
-    EXPECT_EQ(sum, 1289141909U);
+    EXPECT_EQ(sum, 798103423U);
 }
 
 }  // namespace

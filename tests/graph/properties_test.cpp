@@ -46,8 +46,10 @@ Scene random_graph(Dice& dice) {
              k > 0 && type.inputs == Inputs::some && !scene.nodes.empty(); --k)
             node.inputs.push_back(scene.nodes[dice.below(scene.nodes.size())].name);
         for (const Parameter& parameter : type.parameters) {
-            if (parameter.required || dice.below(type.parameters.size()) < 2)
-                node.set(std::string(parameter.name), random_value(parameter, dice));
+            if (!parameter.required && dice.below(type.parameters.size()) >= 2) continue;
+            // A null is not kept by a file, as it means that nothing was given.
+            if (Value value = random_value(parameter, dice); value != Value{})
+                node.set(std::string(parameter.name), std::move(value));
         }
         node.bypass = dice.below(12) == 0;
         Scene grown = scene;

@@ -36,7 +36,8 @@ struct Pose {
 using Triangle = std::array<std::uint32_t, 3>;
 using Tetrahedron = std::array<std::uint32_t, 4>;
 
-/// Names one object of one world. Null by default; any other world refuses it.
+/// Names one object of one world. Null by default; any other world refuses it, and so does
+/// its own once that object has been removed.
 template <class Tag>
 struct Handle {
     std::uint32_t index = 0;

@@ -12,6 +12,7 @@
 #include <rumple/prox.h>
 #include <rumple/rigid.h>
 #include <rumple/rod.h>
+#include <rumple/running.h>
 #include <rumple/shape.h>
 #include <rumple/soft.h>
 #include <rumple/springs.h>

@@ -6,13 +6,15 @@ from .frame import Body, Frame
 from .gif import Gif
 from .scene import Scene, load, node_types
 from .sweep import sweep
-from .world import World
+from .world import Contact, Hit, World
 
 __all__ = [
     "Body",
+    "Contact",
     "Error",
     "Frame",
     "Gif",
+    "Hit",
     "InputError",
     "Scene",
     "SceneWarning",

@@ -341,9 +341,36 @@ void Collisions::repair(const Input& input, std::span<const Range> whole) {
         troubles_.push_back({false, (*forced)[0], surfaces_.skins[(*forced)[1]].body});
 }
 
+// A contact of a body that sleeps gives no impulse, but remembers its force.
+void Collisions::note_loads(const Input& input) {
+    loads_.clear();
+    loads_.reserve(contacts_.capacity());
+    for (std::size_t k = 0; k < candidates_.size(); ++k) {
+        const Contact& contact = contacts_[k];
+        const Jacobian& jacobian = contact.jacobian;
+        if (contact.memory.push == 0) continue;
+        const float side = std::copysign(1.0F, jacobian.weights[0]);
+        Float4 place;
+        for (std::uint32_t own = 0; own < jacobian.count; ++own) {
+            const std::uint32_t point = jacobian.points[own];
+            place += (input.particles.anchor[point] + input.particles.shift[point]) *
+                     max(jacobian.weights[own] * side, 0.0F);
+        }
+        const Vec3f normal = contact.normal * side;
+        const Vec3f force = contact.impulse != Vec3f{}
+                                ? contact.impulse / input.duration
+                                : contact.normal * contact.memory.push + contact.memory.grip;
+        loads_.push_back(
+            {{surfaces_.skins[jacobian.points[0]].body, candidates_[k]->other_body},
+             place.xyz() - normal * (contact.offset / (contact.within_cloth ? 2.0F : 1.0F)),
+             normal,
+             force * side});
+    }
+}
+
 void Collisions::transfer(Archive& archive) {
     archive(surfaces_.skins, search_, memories_, troubles_, counts_, tangled_, thinned_, pinching_,
-            root_count_, replanned_);
+            root_count_, replanned_, loads_);
     // The trees' order is that of the pose they were built in. Those of cloth are refitted in every
     // pass.
     for (Bvh SurfaceBvhs::* tree :

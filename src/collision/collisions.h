@@ -19,6 +19,14 @@ struct Trouble {
     IndexPair triangles{no_index, no_index};
 };
 
+/// A contact that bears a load, as a caller sees it.
+struct ContactLoad {
+    IndexPair bodies{};
+    Vec3f place;   ///< m, from the particles' origin.
+    Vec3f normal;  ///< Toward the first body.
+    Vec3f force;   ///< N: on that.
+};
+
 struct ContactCounts {
     int made = 0, violated_before = 0, violated_after = 0;
     float deepest = 0;  ///< m.
@@ -81,6 +89,10 @@ public:
     /// After `settle`, if the shifts have been changed again. `whole` is as in Repair::run.
     void repair(const Input& input, std::span<const Range> whole = {});
 
+    /// After `settle`, in the last pass of a step.
+    void note_loads(const Input& input);
+    [[nodiscard]] std::span<const ContactLoad> loads() const { return loads_; }
+
     /// The shifts before the last repair.
     [[nodiscard]] std::span<const Float4> unrepaired() const { return repair_.solved(); }
 
@@ -124,6 +136,7 @@ private:
     std::vector<Contact> contacts_;
     std::vector<AngularJacobian> angular_jacobians_;  ///< For each of those.
     ContactMemories memories_;
+    std::vector<ContactLoad> loads_;
     std::vector<Trouble> troubles_;
     ContactCounts counts_;
     std::ptrdiff_t root_count_ = 0;  ///< When they were last looked at.

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/disjoint_sets.h"
+#include "geometry/ray.h"
 
 namespace rumple {
 namespace {
@@ -16,18 +17,6 @@ Vec3f cloth_normal(std::uint32_t point, const Surfaces& surfaces, const Particle
     if (surfaces.skins[point].is_rod) return {};
     const auto [a, b, c] = surfaces.triangles[surfaces.skins[point].triangle];
     return normalized(cross(particles.between(b, a).xyz(), particles.between(c, a).xyz()));
-}
-
-bool ray_meets(const Bounds& box, const Vec3& from, const Vec3& direction) {
-    double enters = 0, leaves = HUGE_VAL;
-    for (int axis = 0; axis < 3; ++axis) {
-        const double rate = 1 / component(direction, axis);
-        const double a = component(box.low - from, axis) * rate;
-        const double b = component(box.high - from, axis) * rate;
-        enters = max(enters, min(a, b));
-        leaves = min(leaves, max(a, b));
-    }
-    return enters <= leaves;
 }
 
 }  // namespace
@@ -100,8 +89,9 @@ void Interior::update(const Surfaces& surfaces, const Particles& particles) {
 /// How many more surfaces a ray leaves than it enters.
 int Interior::winding(const Vec3& place, const Vec3& direction) const {
     int sum = 0;
+    const Ray ray(place, direction);
     tree_->for_each_where(
-        [&](const Bounds& box) { return ray_meets(box, place, direction); },
+        [&](const Bounds& box) { return ray.meets(box); },
         [&](std::uint32_t triangle) {
             if (!is_closed_[triangle]) return;
             const auto [i, j, k] = triangles_[triangle];

@@ -1,4 +1,6 @@
 #include "graph/graph.h"
+#include "core/seal.h"
+#include "graph/parts.h"
 
 #include <rumple/hands.h>
 
@@ -176,6 +178,44 @@ public:
         shot_.reset();
     }
 
+    std::string save() {
+        leave_cache();
+        Archive archive;
+        archive.pass(frame_.value());
+        for (const std::size_t index : simulations) {
+            archive.pass(simulation_at(index).removed());
+            archive.pass(simulation_at(index).save());
+        }
+        return sealed(description(), std::move(archive).saved());
+    }
+
+    /// Fresh worlds take the state, as one that is further on could not take back a tear.
+    int restore(std::string_view state) {
+        Archive archive(unsealed(description(), state));
+        const int frame = archive.pass(0);
+        frame_.reset();
+        restart();
+        start();
+        shot_.reset();
+        for (const std::size_t index : simulations) {
+            Simulation& simulation = simulation_at(index);
+            for (const std::string& name : archive.pass(std::vector<std::string>()))
+                simulation.remove(name);
+            if (frame > 0) {
+                simulation.restore(archive.pass(std::string()));
+                continue;
+            }
+            simulation.load(archive.pass(std::string()));
+            caches[index].output = simulation.output();
+        }
+        for (std::size_t index = 0; index < caches.size(); ++index) {
+            if (wiring.nodes[index].after_simulation && !wiring.nodes[index].is_simulation())
+                caches[index].output.reset();
+        }
+        if (frame > 0) jump_to(solved_ = frame);
+        return *(frame_ = frame);
+    }
+
     void close_cache() {
         cache_settings = {};
         shot_.reset();
@@ -184,6 +224,18 @@ public:
 private:
     [[nodiscard]] Simulation& simulation_at(std::size_t index) const {
         return static_cast<Simulation&>(*caches[index].state);
+    }
+
+    /// The scene, and the sizes of the meshes that its files gave.
+    [[nodiscard]] std::string description() const {
+        std::string text = scene_text(scene);
+        for (const std::size_t index : simulations) {
+            if (!caches[index].state) continue;
+            text += device_name(simulation_at(index).world());
+            for (const Player& player : simulation_at(index).players())
+                text += fmt::format(" {}", count_points(player.input.parts));
+        }
+        return text;
     }
 
     /// Has the simulations do what they have been told to, at the end of a frame.
@@ -517,6 +569,14 @@ void Graph::use_cache(const std::string& folder, bool is_read_only) {
 
 void Graph::leave_cache() {
     state_->leave_cache();
+}
+
+std::string Graph::save() {
+    return state_->save();
+}
+
+int Graph::restore(std::string_view state) {
+    return state_->restore(state);
 }
 
 void Graph::close_cache() {

@@ -51,6 +51,13 @@ public:
     /// they start again. It must come before anything changes them by hand.
     void leave_cache();
 
+    /// The worlds as they are at the last frame that was cooked, with all that was done to them by
+    /// hand. The bytes are for this scene and this build.
+    [[nodiscard]] std::string save();
+    /// Goes back, or on, to that frame, which it returns. Fails, and changes nothing, if the bytes
+    /// are damaged or another scene's.
+    int restore(std::string_view state);
+
     /// Lets go of the cache, so that another run can write to it.
     void close_cache();
 

@@ -73,6 +73,17 @@ public:
         return frame;
     }
 
+    /// It also mends a world that was stopped within a frame.
+    int restore(const nb::bytes& state) {
+        const auto held = hold();
+        graph_.cancelled() = false;
+        int frame = 0;
+        run_interruptibly([&] { frame = graph_.restore({state.c_str(), state.size()}); },
+                          [&] { graph_.cancelled() = true; }, grace);
+        is_steered_ = true;
+        return frame;
+    }
+
     void close_cache() {
         const auto held = hold();
         graph_.close_cache();
@@ -189,6 +200,60 @@ void bind_frame(nb::module_& module) {
         });
 }
 
+nb::tuple tuple_of(const Vec3& v) {
+    return nb::make_tuple(v.x, v.y, v.z);
+}
+
+void bind_questions(nb::class_<Stepper>& type) {
+    using graph::Graph;
+    type.def("raycast",
+             [](Stepper& world, const Vectors& origin, const Vectors& direction) -> nb::object {
+                 std::optional<RayHit> hit;
+                 world.reach_in(false, [&](const Graph& graph) {
+                     hit = graph::raycast(graph, vectors_of(origin).at(0),
+                                          vectors_of(direction).at(0));
+                 });
+                 if (!hit) return nb::none();
+                 return nb::make_tuple(text_of(hit->body.name), hit->distance, tuple_of(hit->point),
+                                       tuple_of(hit->normal));
+             });
+    type.def("contacts", [](Stepper& world) {
+        std::vector<ContactForce> found;
+        world.reach_in(false, [&](const Graph& graph) { found = graph::contacts_of(graph); });
+        nb::list all;
+        for (const auto& [bodies, point, normal, force] : found)
+            all.append(
+                nb::make_tuple(nb::make_tuple(text_of(bodies[0].name), text_of(bodies[1].name)),
+                               tuple_of(point), tuple_of(normal), tuple_of(force)));
+        return all;
+    });
+    type.def("save", [](Stepper& world) {
+        std::string state;
+        world.reach_in(false, [&](Graph& graph) { state = graph.save(); });
+        return nb::bytes(state.data(), state.size());
+    });
+}
+
+void bind_changes(nb::class_<Stepper>& type) {
+    using graph::Graph;
+    type.def("restore", &Stepper::restore);
+    type.def("remove", [](Stepper& world, const std::string& body) {
+        world.reach_in(true, [&](Graph& graph) { graph::remove_body(graph, body); });
+    });
+    type.def("set_pose", [](Stepper& world, std::string_view body, const Vectors& center, double x,
+                            double y, double z, double w) {
+        world.reach_in(true, [&](Graph& graph) {
+            graph::set_pose(graph, body, vectors_of(center).at(0), {x, y, z, w});
+        });
+    });
+    type.def("set_velocity", [](Stepper& world, std::string_view body, const Vectors& velocity,
+                                const Vectors& spin) {
+        world.reach_in(true, [&](Graph& graph) {
+            graph::set_velocity(graph, body, vectors_of(velocity).at(0), vectors_of(spin).at(0));
+        });
+    });
+}
+
 }  // namespace
 
 void bind_world(nb::module_& module) {
@@ -197,8 +262,10 @@ void bind_world(nb::module_& module) {
         .def(nb::init<const Stepper&, const graph::Frame&>())
         .def("draw", &Painter::draw);
     using graph::Graph;
-    nb::class_<Stepper>(module, "World")
-        .def(nb::init<const graph::Scene&, int, graph::Device, const std::string&>())
+    nb::class_<Stepper> type(module, "World");
+    bind_questions(type);
+    bind_changes(type);
+    type.def(nb::init<const graph::Scene&, int, graph::Device, const std::string&>())
         .def("cook", &Stepper::cook)
         .def("take_warnings", &Stepper::take_warnings)
         .def("report", &Stepper::report)

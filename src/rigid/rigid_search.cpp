@@ -365,6 +365,29 @@ void RigidSearch::report(RigidReport& report) const {
     }
 }
 
+void RigidSearch::remove(std::uint32_t index) {
+    if (index < histories_.size()) histories_.erase(histories_.begin() + index);
+    std::vector<Patch> old = std::exchange(patches_, {});
+    patches_.resize(blocks_for(histories_.size(), bodies_in_patch));
+    for (Patch& patch : old) {
+        for (RigidContact& contact : patch.contacts) {
+            if (contact.a == index || contact.b == index) continue;
+            contact.a = index_without(contact.a, index);
+            contact.b = index_without(contact.b, index);
+            patches_[contact.a / bodies_in_patch].contacts.push_back(contact);
+        }
+    }
+    links_.clear();
+    for (Patch& patch : patches_) {
+        patch.first_link = links_.size();
+        for (RigidContact& contact : patch.contacts)
+            links_.push_back({.contact = &contact,
+                              .a = contact.a,
+                              .b = contact.b,
+                              .loaded = contact.load() > 0});
+    }
+}
+
 void RigidSearch::transfer(Archive& archive) {
     archive(search_, outlooks_, histories_, joined_, broad_phase_);
     archive.list(links_, [&](ContactLink& link) {

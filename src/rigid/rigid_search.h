@@ -28,6 +28,9 @@ public:
     /// After that tick. It holds back a body that strayed into one of another rhythm.
     void rejoin(const RigidPass& tick, std::span<const Rhythm> rhythms);
 
+    /// Forgets a body or an obstacle. All other contacts keep their forces.
+    void remove(std::uint32_t index);
+
     void transfer(Archive& archive);
 
 private:

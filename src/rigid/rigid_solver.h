@@ -17,6 +17,8 @@ public:
 
     [[nodiscard]] std::span<const ContactLink> links() const { return contacts_.links(); }
 
+    void remove(std::uint32_t index) { contacts_.remove(index); }
+
     void transfer(Archive& archive);
 
 private:

@@ -16,6 +16,11 @@ constexpr bool is_body(std::uint32_t index) {
     return index < obstacle_bit;
 }
 
+/// What an index becomes once another has been taken out of the scene.
+constexpr std::uint32_t index_without(std::uint32_t index, std::uint32_t gone) {
+    return index - (index > gone && index != the_world && is_body(index) == is_body(gone) ? 1 : 0);
+}
+
 /// A manifold between a body and a later body or an obstacle, with its law and its last forces.
 struct RigidContact {
     std::uint32_t a = 0, b = 0;

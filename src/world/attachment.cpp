@@ -129,7 +129,7 @@ private:
 
 std::optional<std::size_t> deformable_index(World::Data& world, const AnyBodyId& id) {
     const auto index_of = [&](auto handle) -> std::size_t {
-        return &find_body(handle, world.generation, world.deformables) - world.deformables.data();
+        return &find_body(handle, world.handles, world.deformables) - world.deformables.data();
     };
     if (const auto* cloth = std::get_if<ClothId>(&id)) return index_of(*cloth);
     if (const auto* soft = std::get_if<SoftId>(&id)) return index_of(*soft);
@@ -151,16 +151,14 @@ std::vector<Host> hosts_of(World::Data& world, std::span<const AnyBodyId> ids,
                 body.rod() != nullptr ? rod_segments(body) : body.clean.triangles);
         } else if (const auto* collider = std::get_if<ColliderId>(&id)) {
             // Also where it is not solid.
-            const ColliderBody& body = find_body(*collider, world.generation, world.colliders);
-            add({Host::Kind::collider, collider->index}, body,
+            const ColliderBody& body = find_body(*collider, world.handles, world.colliders);
+            add({Host::Kind::collider, world.handles.index_of(*collider)}, body,
                 clean_triangles(body.positions, body.triangles, body.welded).triangles);
         } else {
-            const RigidId rigid = std::get<RigidId>(id);
-            find_body(rigid, world.generation, world.rigids.bodies);
+            const std::uint32_t rigid = world.handles.index_of(std::get<RigidId>(id));
             for (std::size_t k = 0; k < proxies.size(); ++k) {
-                if (proxies[k].rigid == rigid.index)
-                    add({Host::Kind::proxy, k, rigid.index}, proxies[k],
-                        proxies[k].clean.triangles);
+                if (proxies[k].rigid == rigid)
+                    add({Host::Kind::proxy, k, rigid}, proxies[k], proxies[k].clean.triangles);
             }
         }
     }
@@ -285,14 +283,13 @@ Result<AttachmentId> add_attachment(World& world, const AttachmentDef& def) {
         tie_points(data, def.points, proxies, attachment);
         data.attachments.push_back(std::move(attachment));
         data.wake();
-        return AttachmentId{static_cast<std::uint32_t>(data.attachments.size() - 1),
-                            data.generation};
+        return data.handles.issue<AttachmentId>();
     });
 }
 
 Result<void> set_strength(World& world, AttachmentId id, double strength) {
     return attempt([&] {
-        Attachment& attachment = find_body(id, world.data().generation, world.data().attachments);
+        Attachment& attachment = find_body(id, world.data().handles, world.data().attachments);
         check_range(attachment.name, "strength", strength, 0, HUGE_VAL);
         attachment.strength = strength;
     });
@@ -300,7 +297,7 @@ Result<void> set_strength(World& world, AttachmentId id, double strength) {
 
 Result<AttachmentMeasures> measure(const World& world, AttachmentId id) {
     return attempt([&] {
-        const Attachment& own = find_body(id, world.data().generation, world.data().attachments);
+        const Attachment& own = find_body(id, world.data().handles, world.data().attachments);
         return AttachmentMeasures{!own.threads.empty(), own.force()};
     });
 }

@@ -29,6 +29,6 @@ public:
 };
 
 /// What read_positions gives, on the GPU that took the last step. Otherwise it has no cloud.
-DevicePoints device_positions(const World& world, std::uint32_t deformable);
+DevicePoints device_positions(const World& world, Handle<struct ClothTag> id);
 
 }  // namespace rumple

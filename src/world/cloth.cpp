@@ -181,26 +181,26 @@ void check_pins(std::string_view name, std::span<const Pin> pins, std::size_t po
     }
 }
 
-std::uint32_t add_deformable(World::Data& world, Deformable body, const PinHost& host) {
+ClothId add_deformable(World::Data& world, Deformable body, const PinHost& host) {
     const auto ride_on = [&](auto id) {
-        const Deformable& other = find_body(id, world.generation, world.deformables);
+        const Deformable& other = find_body(id, world.handles, world.deformables);
         if (other.rod())
             fail("{}: pins cannot ride on {}, as a rod has no surface; tie them with an attachment",
                  body.name, other.name);
         bind_pins(world, other, body);
-        body.pin_to = id.index;
+        body.pin_to = world.handles.index_of(id);
     };
     if (const auto* cloth = std::get_if<ClothId>(&host)) ride_on(*cloth);
     if (const auto* soft = std::get_if<SoftId>(&host)) ride_on(*soft);
     if (const auto* rigid = std::get_if<RigidId>(&host)) {
         const Placement place =
-            placement_of(find_body(*rigid, world.generation, world.rigids.bodies).pose);
+            placement_of(find_body(*rigid, world.handles, world.rigids.bodies).pose);
         for (PinState& pin : body.pins) pin.from = pin.to = within(place, pin.from);
-        body.pin_to_rigid = rigid->index;
+        body.pin_to_rigid = world.handles.index_of(*rigid);
     }
     retire_engine(world);
     world.deformables.push_back(std::move(body));
-    return static_cast<std::uint32_t>(world.deformables.size() - 1);
+    return world.handles.issue<ClothId>();
 }
 
 void clean_cloth(Deformable& cloth) {
@@ -260,13 +260,13 @@ Result<ClothId> add_cloth(World& world, const ClothDef& def) {
         check_cloth(def);
         check_method(data, def.name,
                      def.painted.empty() ? std::span(&def.material, 1) : def.painted);
-        return ClothId{add_deformable(data, make_cloth(def), def.pin_to), data.generation};
+        return add_deformable(data, make_cloth(def), def.pin_to);
     });
 }
 
 Result<void> move_pins(World& world, ClothId id, std::span<const Vec3> targets) {
     return attempt([&] {
-        Deformable& cloth = find_body(id, world.data().generation, world.data().deformables);
+        Deformable& cloth = find_body(id, world.data().handles, world.data().deformables);
         check_count(cloth.name, "targets", targets.size(), cloth.given_pins());
         check_points(cloth.name, "targets", targets);
         if (cloth.pin_to_rigid) return;
@@ -279,7 +279,7 @@ Result<void> move_pins(World& world, ClothId id, std::span<const Vec3> targets) 
 Result<void> set_pin_weights(World& world, ClothId id, std::span<const double> weights) {
     return attempt([&] {
         World::Data& data = world.data();
-        Deformable& cloth = find_body(id, data.generation, data.deformables);
+        Deformable& cloth = find_body(id, data.handles, data.deformables);
         check_count(cloth.name, "pin_weight", weights.size(), cloth.given_pins());
         for (const double weight : weights) check_range(cloth.name, "pin_weight", weight, 0, 1);
         for (std::size_t k = 0; k < cloth.pins.size(); ++k) {
@@ -301,7 +301,7 @@ Result<void> set_pin_weights(World& world, ClothId id, std::span<const double> w
 Result<void> set_material(World& world, ClothId id, std::span<const ClothMaterial> material) {
     return attempt([&] {
         World::Data& data = world.data();
-        Deformable& cloth = find_body(id, data.generation, data.deformables);
+        Deformable& cloth = find_body(id, data.handles, data.deformables);
         if (cloth.cloth() == nullptr) fail("{}: it is not cloth, and has no fabric", cloth.name);
         std::vector<ClothMaterial> all = with_copies(cloth, material);
         check_materials(cloth.name, all, cloth.positions.size());
@@ -316,7 +316,7 @@ Result<void> set_material(World& world, ClothId id, std::span<const ClothMateria
 Result<void> set_rest(World& world, ClothId id, std::span<const Vec3> rest) {
     return attempt([&] {
         World::Data& data = world.data();
-        Deformable& cloth = find_body(id, data.generation, data.deformables);
+        Deformable& cloth = find_body(id, data.handles, data.deformables);
         if (cloth.cloth() == nullptr) fail("{}: only cloth can change its rest shape", cloth.name);
         std::vector<Vec3> all = with_copies(cloth, rest);
         check_count(cloth.name, "rest", all.size(), cloth.positions.size());
@@ -334,7 +334,7 @@ Result<void> set_rest(World& world, ClothId id, std::span<const Vec3> rest) {
 Result<void> read_positions(const World& world, ClothId id, std::span<Vec3> positions) {
     return attempt([&] {
         const World::Data& data = world.data();
-        const Deformable& cloth = find_body(id, data.generation, data.deformables);
+        const Deformable& cloth = find_body(id, data.handles, data.deformables);
         check_count(cloth.name, "positions", positions.size(), cloth.given_points());
         for (std::uint32_t point = 0; point < positions.size(); ++point)
             positions[point] = position_of(data, cloth, point);
@@ -348,7 +348,7 @@ Result<void> read_positions(const World& world, ClothId id, std::span<Vec3> posi
 Result<void> read_velocities(const World& world, ClothId id, std::span<Vec3> velocities) {
     return attempt([&] {
         const World::Data& data = world.data();
-        const Deformable& cloth = find_body(id, data.generation, data.deformables);
+        const Deformable& cloth = find_body(id, data.handles, data.deformables);
         check_count(cloth.name, "velocities", velocities.size(), cloth.given_points());
         for (std::uint32_t point = 0; point < velocities.size(); ++point)
             velocities[point] = velocity_of(data, cloth, point);

@@ -18,7 +18,7 @@ ColliderId add(World::Data& world, ColliderBody collider, std::string_view name)
     collider.name = name;
     retire_engine(world);
     world.colliders.push_back(std::move(collider));
-    return {static_cast<std::uint32_t>(world.colliders.size() - 1), world.generation};
+    return world.handles.issue<ColliderId>();
 }
 
 /// m.
@@ -121,7 +121,7 @@ Result<ColliderId> add_collider(World& world, const MeshColliderDef& def) {
 
 Result<void> move_collider(World& world, ColliderId id, const Shape& shape, const Pose& pose) {
     return attempt([&] {
-        ColliderBody& collider = find_body(id, world.data().generation, world.data().colliders);
+        ColliderBody& collider = find_body(id, world.data().handles, world.data().colliders);
         if (!collider.is_shape || shape.kind != collider.from.shape.kind) {
             fail("{}: a collider cannot change its kind of shape; add another instead",
                  collider.name);
@@ -133,31 +133,31 @@ Result<void> move_collider(World& world, ColliderId id, const Shape& shape, cons
 
 Result<void> move_collider(World& world, ColliderId id, std::span<const Vec3> positions) {
     return attempt([&] {
-        ColliderBody& collider = find_body(id, world.data().generation, world.data().colliders);
+        ColliderBody& collider = find_body(id, world.data().handles, world.data().colliders);
         if (collider.is_shape) fail("{}: it is an exact shape; move it by its pose", collider.name);
         check_count(collider.name, "positions", positions.size(), collider.positions.size());
         check_points(collider.name, "positions", positions);
         collider.targets.assign(positions.begin(), positions.end());
         collider.moves = collider.targets != collider.positions;
-        if (collider.moves && has_outgrown_surface(collider)) renew_surface(world.data(), id.index);
+        if (collider.moves && has_outgrown_surface(collider))
+            renew_surface(world.data(), world.data().handles.index_of(id));
     });
 }
 
 Result<void> set_friction(World& world, ColliderId id, double friction) {
     return attempt([&] {
-        const ColliderBody& collider =
-            find_body(id, world.data().generation, world.data().colliders);
+        const ColliderBody& collider = find_body(id, world.data().handles, world.data().colliders);
         std::vector<ColliderSurface> surface = collider.surface;
         if (surface.empty()) surface.emplace_back();
         for (ColliderSurface& own : surface) own.friction = friction;
-        change_surface(world.data(), id.index, surface);
+        change_surface(world.data(), world.data().handles.index_of(id), surface);
     });
 }
 
 Result<void> set_surface(World& world, ColliderId id, std::span<const ColliderSurface> surface) {
     return attempt([&] {
-        find_body(id, world.data().generation, world.data().colliders);
-        change_surface(world.data(), id.index, surface);
+        find_body(id, world.data().handles, world.data().colliders);
+        change_surface(world.data(), world.data().handles.index_of(id), surface);
     });
 }
 

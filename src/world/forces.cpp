@@ -9,7 +9,7 @@ namespace {
 template <class Id>
 Result<void> load_points(World::Data& world, Id id, std::span<const Vec3> forces) {
     return attempt([&] {
-        Deformable& body = find_body(id, world.generation, world.deformables);
+        Deformable& body = find_body(id, world.handles, world.deformables);
         // A copy that is left out has no force, as its source has all of that.
         const std::size_t count = with_copies(body, forces).size();
         if (count > 0) check_count(body.name, "forces", count, body.given_points());
@@ -32,11 +32,11 @@ Result<void> set_forces(World& world, SoftId id, std::span<const Vec3> forces) {
 Result<void> set_force(World& world, RigidId id, Vec3 force, Vec3 torque) {
     return attempt([&] {
         RigidScene& scene = world.data().rigids;
-        RigidBody& body = find_body(id, world.data().generation, scene.bodies);
+        RigidBody& body = find_body(id, world.data().handles, scene.bodies);
         check_vector(body.name, "force", force);
         check_vector(body.name, "torque", torque);
         body.applied = {force, torque};
-        scene.wake(id.index);
+        scene.wake(world.data().handles.index_of(id));
     });
 }
 

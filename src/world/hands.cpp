@@ -10,7 +10,7 @@ namespace {
 template <class Id>
 Result<void> hold(World::Data& world, Id id, std::uint32_t point, const Vec3& target) {
     return attempt([&] {
-        Deformable& body = find_body(id, world.generation, world.deformables);
+        Deformable& body = find_body(id, world.handles, world.deformables);
         check_range(body.name, "point", point, 0, static_cast<double>(body.given_points()) - 1);
         check_points(body.name, "target", {&target, 1});
         if (!body.hand || body.hand->point != point) {
@@ -27,8 +27,7 @@ Result<void> hold(World::Data& world, Id id, std::uint32_t point, const Vec3& ta
 template <class Id>
 Result<void> release(World::Data& world, Id id) {
     return attempt([&] {
-        const auto hand =
-            std::exchange(find_body(id, world.generation, world.deformables).hand, {});
+        const auto hand = std::exchange(find_body(id, world.handles, world.deformables).hand, {});
         if (hand && hand->weight == 1 && world.engine) world.engine->materials_changed = true;
     });
 }
@@ -36,7 +35,7 @@ Result<void> release(World::Data& world, Id id) {
 template <class Id>
 Result<void> kick(World::Data& world, Id id, const Vec3& change) {
     return attempt([&] {
-        Deformable& body = find_body(id, world.generation, world.deformables);
+        Deformable& body = find_body(id, world.handles, world.deformables);
         check_vector(body.name, "change", change);
         retire_engine(world);
         for (Vec3& velocity : body.velocities) velocity += change;

@@ -33,7 +33,7 @@ void check_joint(const JointDef& def) {
 }
 
 Joint& find_joint(World::Data& world, JointId id) {
-    return find_body(id, world.generation, world.rigids.joints);
+    return find_body(id, world.handles, world.rigids.joints);
 }
 
 }  // namespace
@@ -43,17 +43,17 @@ Result<JointId> add_joint(World& world, const JointDef& def) {
         World::Data& data = world.data();
         RigidScene& scene = data.rigids;
         check_joint(def);
-        const RigidBody& body = find_body(def.body, data.generation, scene.bodies);
+        const RigidBody& body = find_body(def.body, data.handles, scene.bodies);
         std::uint32_t other = the_world;
         std::uint32_t triangle = 0;
         if (const auto* rigid = std::get_if<RigidId>(&def.other)) {
-            if (&find_body(*rigid, data.generation, scene.bodies) == &body)
+            if (&find_body(*rigid, data.handles, scene.bodies) == &body)
                 fail("{}: it joins {} to itself; name two different bodies", def.name, body.name);
-            other = rigid->index;
+            other = data.handles.index_of(*rigid);
         } else if (const auto* collider = std::get_if<ColliderId>(&def.other)) {
-            find_body(*collider, data.generation, data.colliders);
+            find_body(*collider, data.handles, data.colliders);
             ensure_obstacles(data);
-            other = collider->index + obstacle_bit;
+            other = data.handles.index_of(*collider) + obstacle_bit;
             if (const SolidMesh* mesh = scene[other].solid.mesh()) {
                 const Vec3& anchor =
                     def.kind == JointKind::distance ? def.other_anchor : def.anchor;
@@ -61,11 +61,11 @@ Result<JointId> add_joint(World& world, const JointDef& def) {
             }
         }
         Joint& joint = scene.joints.emplace_back(def, body.pose, scene.mount(other, triangle).pose);
-        joint.body = def.body.index;
+        joint.body = data.handles.index_of(def.body);
         joint.other = other;
         joint.triangle = triangle;
         scene.edited = true;
-        return JointId{static_cast<std::uint32_t>(scene.joints.size() - 1), data.generation};
+        return data.handles.issue<JointId>();
     });
 }
 

@@ -147,11 +147,11 @@ std::vector<NamedSprings> springs_of(const World& world) {
 }
 
 std::size_t point_count(const World& world, ClothId id) {
-    return world.data().deformables.at(id.index).given_points();
+    return world.data().deformables.at(world.data().handles.index_of(id)).given_points();
 }
 
 std::vector<std::uint32_t> pinned_points(const World& world, ClothId id) {
-    const Deformable& body = world.data().deformables.at(id.index);
+    const Deformable& body = world.data().deformables.at(world.data().handles.index_of(id));
     const std::span pins = std::span(body.pins).first(body.given_pins());
     std::vector<std::uint32_t> points(pins.size());
     std::ranges::transform(pins, points.begin(), &PinState::point);

@@ -16,7 +16,7 @@ Result<void> set_max_distance(World& world, ClothId id, std::span<const Vec3> ce
                               std::span<const double> distances) {
     return attempt([&] {
         World::Data& data = world.data();
-        Deformable& cloth = find_body(id, data.generation, data.deformables);
+        Deformable& cloth = find_body(id, data.handles, data.deformables);
         if (cloth.cloth() == nullptr || data.def.method != Method::newton)
             fail("{}: only cloth under the method newton takes a max_distance", cloth.name);
         const std::vector<Vec3> places = with_copies(cloth, centers);

@@ -63,7 +63,7 @@ double spring_energy(const World::Data& world, const Deformable& body) {
 Result<BodyMeasures> measure(World& world, ClothId id) {
     return attempt([&] {
         World::Data& data = world.data();
-        const Deformable& cloth = find_body(id, data.generation, data.deformables);
+        const Deformable& cloth = find_body(id, data.handles, data.deformables);
         ensure_engine(data);
         BodyMeasures measures;
         measure_motion(data, cloth, measures);

@@ -23,7 +23,7 @@ void check_shapes(std::string_view name, std::span<const PlacedShape> shapes) {
 }
 
 RigidBody& find_rigid(World::Data& world, RigidId id) {
-    return find_body(id, world.generation, world.rigids.bodies);
+    return find_body(id, world.handles, world.rigids.bodies);
 }
 
 void set_finish(World::Data& world, double& value, double wanted) {
@@ -62,8 +62,7 @@ Result<RigidId> add_rigid(World& world, const RigidDef& def) {
         world.data().couplings.push_back({.start = pose});
         retire_engine(world.data());
         scene.edited = true;
-        return RigidId{static_cast<std::uint32_t>(scene.bodies.size() - 1),
-                       world.data().generation};
+        return world.data().handles.issue<RigidId>();
     });
 }
 
@@ -73,7 +72,21 @@ Result<void> set_velocity(World& world, RigidId id, Vec3 velocity, Vec3 spin) {
         check_vector(body.name, "velocity", velocity);
         check_vector(body.name, "spin", spin);
         body.velocity = {velocity, spin};
-        world.data().rigids.wake(id.index);
+        world.data().rigids.wake(world.data().handles.index_of(id));
+    });
+}
+
+Result<void> set_pose(World& world, RigidId id, Vec3 center, Quat orientation) {
+    return attempt([&] {
+        World::Data& data = world.data();
+        RigidBody& body = find_rigid(data, id);
+        check_vector(body.name, "center", center);
+        check_shape(body.name, {Shape::Kind::sphere, 1}, {center, orientation});
+        body.pose = {center, normalized(orientation) * body.start.orientation};
+        data.couplings[data.handles.index_of(id)] = {.start = body.pose};
+        data.ray_targets.reset();
+        retire_engine(data);  // So that what it now crosses is found.
+        data.wake();
     });
 }
 
@@ -119,7 +132,7 @@ Result<RigidMeasures> measure(World& world, RigidId id) {
                             dot(measures.spin, measures.angular_momentum)) /
                            2;
         measures.potential = -body.mass * dot(world.data().def.gravity, measures.center);
-        measures.asleep = world.data().rigids.paces[id.index].asleep;
+        measures.asleep = world.data().rigids.paces[world.data().handles.index_of(id)].asleep;
         return measures;
     });
 }

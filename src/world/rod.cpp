@@ -184,7 +184,7 @@ Deformable make_rod(const RodDef& def) {
 }
 
 Deformable& find_rod(World& world, ClothId id) {
-    Deformable& body = find_body(id, world.data().generation, world.data().deformables);
+    Deformable& body = find_body(id, world.data().handles, world.data().deformables);
     if (body.rod() == nullptr) fail("{}: it is not a rod", body.name);
     return body;
 }
@@ -196,9 +196,9 @@ Result<ClothId> add_rod(World& world, const RodDef& def) {
         World::Data& data = world.data();
         if (data.def.method != Method::newton)
             fail("{}: only the method newton takes a rod; choose that", def.name);
-        const std::uint32_t index = add_deformable(data, make_rod(def), def.pin_to);
-        seat_clamps(data, data.deformables[index]);
-        return ClothId{index, data.generation};
+        const ClothId id = add_deformable(data, make_rod(def), def.pin_to);
+        seat_clamps(data, data.deformables.back());
+        return id;
     });
 }
 

@@ -219,7 +219,7 @@ Deformable make_soft(const SoftDef& def, Method method) {
 }
 
 ClothId as_cloth(const World& world, SoftId id) {
-    if (!find_body(id, world.data().generation, world.data().deformables).soft())
+    if (!find_body(id, world.data().handles, world.data().deformables).soft())
         fail("the handle is not a soft body's");
     return {id.index, id.generation};
 }
@@ -250,15 +250,16 @@ Result<SoftId> add_soft(World& world, const SoftDef& def) {
         check_points(def.name, "positions", def.positions);
         check_vector(def.name, "velocity", def.velocity);
         check_pins(def.name, def.pins, def.mesh.points.size());
-        return SoftId{
-            add_deformable(world.data(), make_soft(def, world.data().def.method), def.pin_to),
-            world.data().generation};
+        const ClothId id =
+            add_deformable(world.data(), make_soft(def, world.data().def.method), def.pin_to);
+        return SoftId{id.index, id.generation};
     });
 }
 
 Result<void> set_material(World& world, SoftId id, std::span<const SoftMaterial> material) {
     return attempt([&] {
-        Deformable& body = world.data().deformables[as_cloth(world, id).index];
+        Deformable& body =
+            world.data().deformables[world.data().handles.index_of(as_cloth(world, id))];
         if (std::ranges::equal(material, body.soft()->materials)) return;
         set_materials(body, material, world.data().def.method);
         if (world.data().engine) world.data().engine->materials_changed = true;

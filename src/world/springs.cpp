@@ -146,8 +146,7 @@ Result<ClothId> add_springs(World& world, const SpringsDef& def) {
         clean_cloth(body);
         body.self_collision = def.self_collision && !body.clean.triangles.empty();
         body.closed &= !body.clean.triangles.empty();
-        return ClothId{add_deformable(world.data(), std::move(body), def.pin_to),
-                       world.data().generation};
+        return add_deformable(world.data(), std::move(body), def.pin_to);
     });
 }
 

@@ -1,6 +1,9 @@
 // Only what a step hands on to the next is kept. The tables are built again.
 #include "world/state.h"
 
+#include <fmt/format.h>
+
+#include "core/seal.h"
 #include "world/world_data.h"
 
 namespace rumple {
@@ -17,8 +20,8 @@ void transfer_body(Deformable& body, Archive& archive) {
 }
 
 /// What tearing changes.
-void transfer_copies(Deformable& cloth, Archive& archive) {
-    if (archive.pass(cloth.was_rebuilt))
+void transfer_copies(Deformable& cloth, bool whole, Archive& archive) {
+    if (archive.pass(whole || cloth.was_rebuilt))
         archive(cloth.cloth()->copied, cloth.cloth()->warp_directions, cloth.triangles, cloth.rest,
                 cloth.first_positions);
 }
@@ -71,24 +74,81 @@ void transfer_engine(World::Data& world, Archive& archive) {
     if (engine.collisions) archive(*engine.collisions);
 }
 
+/// What a state holds no record of, and so must be the same where it is restored.
+std::string description_of(const World::Data& world) {
+    const WorldDef& def = world.def;
+    std::string text = fmt::format(
+        "{} {} {} {} {} {} {} {} {} {} {} {} {}", sizeof(World::Data), sizeof(Engine), sizeof(Skin),
+        sizeof(RigidContact), static_cast<int>(def.method), static_cast<int>(def.quality),
+        static_cast<int>(def.rigid_method), def.substeps, def.iterations, def.collision_passes,
+        def.sleep, world.contact_pairs.size(), world.backend != nullptr);
+    const auto add = [&](char kind, const std::string& name, const auto&... numbers) {
+        text += fmt::format("\n{}{:?}", kind, name);
+        ((text += fmt::format(" {}", numbers)), ...);
+    };
+    for (const Deformable& body : world.deformables) {
+        const std::size_t copies = body.cloth() != nullptr ? body.cloth()->copied.size() : 0;
+        add('d', body.name, body.parts.index(), body.triangles.size(),
+            body.pin_to.value_or(no_index), body.pin_to_rigid.value_or(no_index));
+        for (const Vec3& point : std::span(body.rest).first(body.rest.size() - copies))
+            text.append(std::bit_cast<std::array<char, sizeof(Vec3)>>(point).data(), sizeof(Vec3));
+    }
+    for (const ColliderBody& body : world.colliders)
+        add('c', body.name, body.triangles.size(), body.positions.size(),
+            static_cast<int>(body.to.shape.kind));
+    for (const RigidBody& body : world.rigids.bodies)
+        add('r', body.name, body.mass, body.solid.reach, body.start.position.x,
+            body.start.position.y, body.start.position.z);
+    for (const Joint& joint : world.rigids.joints) add('j', joint.name, joint.body, joint.other);
+    for (const Attachment& own : world.attachments) add('a', own.name, own.body, own.hosts.size());
+    for (const Water& water : world.waters)
+        add('w', water.name, water.pool.grid.nx, water.pool.grid.nz);
+    return text;
+}
+
 }  // namespace
 
-void transfer_state(World& world, Archive& archive) {
+Result<std::string> save(World& world) {
+    return attempt([&] {
+        if (world.data().failure) throw Failure(*world.data().failure);
+        Archive archive;
+        transfer_state(world, archive, true);
+        return sealed(description_of(world.data()), std::move(archive).saved());
+    });
+}
+
+Result<void> restore(World& world, std::string_view state) {
+    return attempt([&] {
+        World::Data& data = world.data();
+        Archive archive(unsealed(description_of(data), state));
+        transfer_state(world, archive, true);
+        data.failure.reset();
+        data.ray_targets.reset();
+    });
+}
+
+void transfer_state(World& world, Archive& archive, bool whole) {
     World::Data& data = world.data();
+    ensure_engine(data);
+    settle_waters(data);
     for (std::size_t k = 0; k < data.colliders.size(); ++k) {
         ColliderBody& body = data.colliders[k];
-        if (!archive.pass(!body.grown_at.empty())) continue;
+        if (!archive.pass(whole ? !body.is_shape : !body.grown_at.empty())) continue;
         archive(body.grown_at, body.first_positions, body.welded, body.clean.triangles,
                 body.clean.sources, body.slivers);
         if (archive.is_loading()) renew_obstacle(data, k);
     }
-    if (archive.pass(!data.rigids.obstacles.empty())) ensure_obstacles(data);
+    if (archive.pass(!data.rigids.obstacles.empty())) {
+        ensure_obstacles(data);
+    } else {
+        data.rigids.obstacles.clear();
+    }
     // Closed seams and moved materials change the tables, and building those changes the bodies.
     for (Deformable& body : data.deformables) {
-        if (archive.pass(body.was_rebuilt))
+        if (archive.pass(whole || body.was_rebuilt))
             archive(body.was_rebuilt, body.positions, body.velocities, body.welded,
                     body.clean.triangles, body.clean.sources, body.closed, body.outward);
-        if (body.cloth() != nullptr) transfer_copies(body, archive);
+        if (body.cloth() != nullptr) transfer_copies(body, whole, archive);
         transfer_body(body, archive);
     }
     for (Attachment& attachment : data.attachments) {

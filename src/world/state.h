@@ -7,7 +7,9 @@
 
 namespace rumple {
 
-/// The world has been prepared. One that loads was given the same bodies as the one that saved.
-void transfer_state(World& world, Archive& archive);
+/// One that loads was given the same bodies as the one that saved.
+/// Unless the state is `whole`, that one must also be no further on, as it takes back no tear or
+/// seam.
+void transfer_state(World& world, Archive& archive, bool whole = false);
 
 }  // namespace rumple

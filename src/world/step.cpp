@@ -282,6 +282,7 @@ void run_pass(World::Data& world, const Interval& interval, Pass pass, bool orig
         if (input.shapes_corrected) place_shapes(world, interval);
         settle_contacts(world, input, pass, interval.duration);
         if (engine.collisions->counts().repair.zoned_points > 0) note_held_pins(world, interval);
+        if (pass.last) engine.collisions->note_loads(input);
         report_contacts(engine, report);
         add_incidents(world, report.incidents);
     }

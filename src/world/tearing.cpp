@@ -186,7 +186,7 @@ void tear_cloth(World::Data& world) {
 
 Result<ClothTopology> read_topology(const World& world, ClothId id) {
     return attempt([&] {
-        const Deformable& cloth = find_body(id, world.data().generation, world.data().deformables);
+        const Deformable& cloth = find_body(id, world.data().handles, world.data().deformables);
         if (cloth.cloth() == nullptr) fail("{}: only cloth changes its topology", cloth.name);
         std::vector<std::uint32_t> own(cloth.positions.size() - cloth.cloth()->copied.size());
         std::iota(own.begin(), own.end(), 0U);

@@ -9,7 +9,7 @@ namespace rumple {
 namespace {
 
 Deformable& find_cloth(World::Data& world, ClothId id) {
-    Deformable& cloth = find_body(id, world.generation, world.deformables);
+    Deformable& cloth = find_body(id, world.handles, world.deformables);
     if (!cloth.cloth()) fail("{}: only a cloth's mesh can be changed", cloth.name);
     return cloth;
 }
@@ -53,11 +53,13 @@ Result<std::uint32_t> split_point(World& world, ClothId id, std::uint32_t point,
         retire_engine(data);
         // The two sides of a seam lie apart at rest, so each needs a copy of its own.
         const auto first = static_cast<std::uint32_t>(cloth.positions.size());
-        std::map<std::uint32_t, std::uint32_t> copies{{point, copy_point(data, id.index, point)}};
+        std::map<std::uint32_t, std::uint32_t> copies{
+            {point, copy_point(data, world.data().handles.index_of(id), point)}};
         for (const std::uint32_t triangle : triangles) {
             for (std::uint32_t& corner : cloth.triangles[triangle]) {
                 if (!is_point(corner)) continue;
-                if (!copies.contains(corner)) copies[corner] = copy_point(data, id.index, corner);
+                if (!copies.contains(corner))
+                    copies[corner] = copy_point(data, world.data().handles.index_of(id), corner);
                 cloth.welded[corner = copies[corner]] = first;
             }
         }
@@ -82,7 +84,8 @@ Result<void> add_triangles(World& world, ClothId id, std::span<const AddedPoint>
         }
         retire_engine(data);
         for (const AddedPoint& added : points) {
-            const std::uint32_t point = copy_point(data, id.index, added.like);
+            const std::uint32_t point =
+                copy_point(data, world.data().handles.index_of(id), added.like);
             cloth.positions[point] = added.position;
             cloth.rest[point] = added.rest;
             if (!cloth.cloth()->moved_rest.empty()) cloth.cloth()->moved_rest[point] = added.rest;

@@ -27,13 +27,4 @@ void check_shape(std::string_view owner, const Shape& shape, const Pose& pose);
 void check_mesh(std::string_view owner, std::span<const Vec3> points,
                 std::span<const Triangle> triangles, std::span<const std::uint32_t> weld_groups);
 
-/// The body that a handle names.
-template <class Tag, class Bodies>
-auto& find_body(Handle<Tag> id, std::uint32_t generation, Bodies& bodies) {
-    if (id.generation != generation || id.index >= bodies.size()) {
-        fail("the handle is null, or belongs to another world");
-    }
-    return bodies[id.index];
-}
-
 }  // namespace rumple

@@ -84,7 +84,7 @@ ClosedSurface basin_of(const WaterGrid& grid, bool even, double top) {
 }
 
 Water& find_water(const World& world, WaterId id) {
-    return find_body(id, world.data().generation, world.data().waters);
+    return find_body(id, world.data().handles, world.data().waters);
 }
 
 }  // namespace
@@ -104,15 +104,14 @@ Result<WaterId> add_water(World& world, const WaterDef& def) {
         const ClosedSurface basin = basin_of(
             grid, def.painted_bed.empty(),
             std::ranges::max(water.first_heights) - grid.origin.y + freeboard * grid.deepest);
-        water.basin = add_collider(world, MeshColliderDef{.name = def.name,
-                                                          .positions = basin.points,
-                                                          .triangles = basin.triangles,
-                                                          .friction = def.friction})
-                          .value()
-                          .index;
+        const ColliderId walls = add_collider(world, MeshColliderDef{.name = def.name,
+                                                                     .positions = basin.points,
+                                                                     .triangles = basin.triangles,
+                                                                     .friction = def.friction})
+                                     .value();
+        water.basin = world.data().handles.index_of(walls);
         world.data().waters.push_back(std::move(water));
-        return WaterId{static_cast<std::uint32_t>(world.data().waters.size() - 1),
-                       world.data().generation};
+        return world.data().handles.issue<WaterId>();
     });
 }
 

@@ -97,20 +97,6 @@ bool raise_bed(WaterGrid& grid, const Obstacle& obstacle) {
     return stands;
 }
 
-void build_bed(World::Data& world, Water& water) {
-    WaterGrid& grid = water.pool.grid;
-    const std::vector<float> before = grid.bed;
-    if (water.bare_bed.empty()) water.bare_bed = before;
-    grid.bed = water.bare_bed;
-    for (std::size_t k = 0; k < water.in_bed.size(); ++k)
-        water.in_bed[k] = water.in_bed[k] && raise_bed(grid, world.rigids.obstacles[k]);
-    // At the start the surface stays. Later it is each column's water that does.
-    for (std::size_t cell = 0; cell < before.size(); ++cell) {
-        grid.level[cell] = water.settled ? grid.level[cell] + (grid.bed[cell] - before[cell])
-                                         : max(grid.level[cell], grid.bed[cell]);
-    }
-}
-
 Lump lump_of(const Engine& engine, const Deformable& body) {
     return {engine.particles, engine.model.mass, [&](const auto& visit) {
                 for_particles(body, [&](std::uint32_t /*point*/, std::uint32_t particle) {
@@ -232,6 +218,20 @@ void for_rigid_field(Engine& engine, const Deformable& body, const Lump& lump, c
 }
 
 }  // namespace
+
+void build_bed(World::Data& world, Water& water) {
+    WaterGrid& grid = water.pool.grid;
+    const std::vector<float> before = grid.bed;
+    if (water.bare_bed.empty()) water.bare_bed = before;
+    grid.bed = water.bare_bed;
+    for (std::size_t k = 0; k < water.in_bed.size(); ++k)
+        water.in_bed[k] = water.in_bed[k] && raise_bed(grid, world.rigids.obstacles[k]);
+    // At the start the surface stays. Later it is each column's water that does.
+    for (std::size_t cell = 0; cell < before.size(); ++cell) {
+        grid.level[cell] = water.settled ? grid.level[cell] + (grid.bed[cell] - before[cell])
+                                         : max(grid.level[cell], grid.bed[cell]);
+    }
+}
 
 void settle_waters(World::Data& world) {
     for (Water& water : world.waters) {

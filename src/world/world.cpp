@@ -85,9 +85,9 @@ Result<void> set_wind(World& world, const Wind& wind) {
     });
 }
 
-DevicePoints device_positions(const World& world, std::uint32_t deformable) {
+DevicePoints device_positions(const World& world, ClothId id) {
     const World::Data& data = world.data();
-    return data.backend ? data.backend->positions(data, deformable) : DevicePoints{};
+    return data.backend ? data.backend->positions(data, data.handles.index_of(id)) : DevicePoints{};
 }
 
 std::string device_name(const World& world) {

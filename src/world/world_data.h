@@ -20,8 +20,11 @@
 #include "world/bodies.h"
 #include "world/coupling.h"
 #include "world/denting.h"
+#include "world/handles.h"
 
 namespace rumple {
+
+class RayTargets;
 
 /// The solver's model and state. Any change of topology has them built again, and the new ones
 /// inherit the history of the old.
@@ -109,7 +112,7 @@ void for_sheet_slots(const Sheets& sheets, const Deformable& cloth, const Visit&
 struct World::Data {
     WorldDef def;
     Workers workers;
-    std::uint32_t generation;
+    Handles handles;
     std::vector<Deformable> deformables;
     std::vector<ColliderBody> colliders;
     std::vector<ContactPair> contact_pairs;
@@ -129,11 +132,12 @@ struct World::Data {
     bool is_cut = false;  ///< Whether the next step begins with a cut.
     std::optional<Error> failure;
     std::unique_ptr<Backend> backend;
+    std::shared_ptr<const RayTargets> ray_targets;  ///< Null until a ray is cast.
     /// It grows whenever the host changes what a back end may have a copy of.
     std::uint64_t revision = 1;
 
     Data(const WorldDef& settings, std::uint32_t id)
-        : def(settings), workers(settings.threads), generation(id) {}
+        : def(settings), workers(settings.threads), handles(id) {}
 
     /// To be called when what holds the bodies has changed, so that those that sleep wake.
     void wake() {
@@ -215,8 +219,7 @@ std::uint32_t copy_point(World::Data& world, std::size_t deformable, std::uint32
 void tear_cloth(World::Data& world);
 
 // cloth.cpp
-/// Returns its index.
-std::uint32_t add_deformable(World::Data& world, Deformable body, const PinHost& host);
+ClothId add_deformable(World::Data& world, Deformable body, const PinHost& host);
 void check_pins(std::string_view name, std::span<const Pin> pins, std::size_t points);
 /// Finds a cloth's clean triangles and their orientation from its welds.
 void clean_cloth(Deformable& cloth);
@@ -339,9 +342,17 @@ void keep_plastic_flow(World::Data& world);
 // water_coupling.cpp
 /// Has new water make room for what starts in it.
 void settle_waters(World::Data& world);
+/// From the colliders that count as part of it.
+void build_bed(World::Data& world, Water& water);
 void add_water_loads(World::Data& world, double duration);
 /// Returns the most substeps that any took.
 int advance_waters(World::Data& world, double duration);
+
+// contact_forces.cpp
+FoundBody found_deformable(const World::Data& world, std::size_t index);
+FoundBody found_rigid(const World::Data& world, std::size_t index);
+/// A pool's basin counts as its water.
+FoundBody found_collider(const World::Data& world, std::size_t index);
 
 // incidents.cpp
 /// Merges the last pass's troubles into one incident for each kind and pair of bodies.

@@ -36,6 +36,11 @@ public:
     }
 
     /// Each drop's place depends only on its number, so rain is the same at any frame rate.
+    bool remove(World& world, std::string_view /*name*/) override {
+        rumple::remove(world, id_).value();
+        return false;
+    }
+
     void aim(Stage& stage, const Object&) override {
         set_damping(stage.world, id_, arguments_->number("damping", stage.time)).value();
         rain_due_ += arguments_->number("rain", (stage.time + time_) / 2) * stage.seconds;

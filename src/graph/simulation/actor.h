@@ -4,8 +4,7 @@
 
 #include <rumple/attachment.h>
 #include <rumple/cloth.h>
-#include <rumple/joint.h>
-#include <rumple/water.h>
+#include <rumple/running.h>
 
 #include <map>
 #include <set>
@@ -67,6 +66,14 @@ public:
         return {{input.name, pin_host()}};
     }
 
+    /// Takes one of those out of the world, or all that it has if `name` is its own. Returns
+    /// whether it has any left.
+    virtual bool remove(World& world, std::string_view /*name*/) {
+        for (const AnyBodyId& each : ids())
+            std::visit([&](auto id) { rumple::remove(world, id).value(); }, each);
+        return false;
+    }
+
     /// The body that one of its points belongs to.
     [[nodiscard]] virtual PinHost body_at(std::size_t /*point*/) const { return pin_host(); }
 };
@@ -105,6 +112,7 @@ private:
 struct Player {
     Object input;                  ///< At the stage's time. Its name is unique in the simulation.
     std::unique_ptr<Actor> actor;  ///< Null for a camera, and for one that has yet to enter.
+    bool is_removed = false;       ///< It then has no actor either.
 };
 
 struct Stage {

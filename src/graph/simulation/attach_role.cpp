@@ -84,7 +84,8 @@ public:
     }
 
     void aim(Stage& stage, const Object& /*input*/) override {
-        set_strength(stage.world, id_, strength_at(stage.time)).value();
+        if (exists(stage.world, id_))
+            set_strength(stage.world, id_, strength_at(stage.time)).value();
     }
 
 private:

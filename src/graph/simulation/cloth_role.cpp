@@ -84,7 +84,7 @@ public:
 
     [[nodiscard]] std::optional<Object> untorn(const World& world,
                                                const Object& input) const override {
-        Object output = with_points(input, positions(world), device_positions(world, id_.index));
+        Object output = with_points(input, positions(world), device_positions(world, id_));
         output.role = collider_role(materials_[0].friction, arguments_->flag("weld"));
         if (torn_) return torn_->whole(std::move(output));
         return output;

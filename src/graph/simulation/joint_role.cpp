@@ -57,6 +57,7 @@ public:
     void aim(Stage& stage, const Object&) override {
         if (!arguments_->moves()) return;
         for (const JointId id : ids_) {
+            if (!exists(stage.world, id)) continue;
             set_limit(stage.world, id, limit_at(stage.time)).value();
             set_motor(stage.world, id, motor_at(stage.time)).value();
         }

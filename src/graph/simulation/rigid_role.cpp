@@ -5,6 +5,7 @@
 
 #include "core/rotation.h"
 #include "geometry/divide.h"
+#include "geometry/merge.h"
 #include "geometry/topology.h"
 #include "graph/parts.h"
 #include "graph/simulation/collider_role.h"
@@ -19,6 +20,17 @@ struct Portion {
     std::uint32_t first_body = 0;
     std::vector<std::uint32_t> pieces;  ///< For each point, from that body on. Empty if it has one.
 };
+
+/// A part's mesh, without the pieces whose bodies have been removed.
+Mesh pieces_left(const Mesh& mesh, const Portion& portion, std::span<const RigidId> ids) {
+    std::vector<Mesh> pieces =
+        divide_mesh(mesh, {portion.pieces, static_cast<std::uint32_t>(ids.size())});
+    std::vector<Mesh> left;
+    for (std::size_t k = 0; k < pieces.size(); ++k) {
+        if (ids[k]) left.push_back(std::move(pieces[k]));
+    }
+    return left.empty() ? Mesh{} : merge_meshes(left);
+}
 
 class RigidActor final : public Actor {
 public:
@@ -47,7 +59,9 @@ public:
             const auto* curve = arguments_->find<Curve>(name);
             if (!curve || !curve->moves()) return;
             const double value = arguments_->number(name, stage.time);
-            for (const RigidId id : ids_) set(stage.world, id, value).value();
+            for (const RigidId id : ids_) {
+                if (id) set(stage.world, id, value).value();
+            }
         };
         keyed("friction", set_friction);
         keyed("restitution", set_restitution);
@@ -60,6 +74,10 @@ public:
             const Portion& portion = portions_[index];
             Part& part = output.parts[index] = portion.part;
             part.look = input.parts[index].look;
+            if (portion.pieces.empty() && !ids_[portion.first_body]) {
+                part.mesh.reset();
+                continue;
+            }
             if (portion.pieces.empty()) {
                 const Pose pose = read_pose(world, ids_[portion.first_body]).value();
                 part.placing = affine_of(pose) * part.placing;
@@ -69,19 +87,25 @@ public:
                 continue;
             }
             std::vector<Affine> maps(std::ranges::max(portion.pieces) + 1);
-            for (std::size_t k = 0; k < maps.size(); ++k)
-                maps[k] = affine_of(read_pose(world, ids_[portion.first_body + k]).value());
+            const std::span own = std::span(ids_).subspan(portion.first_body, maps.size());
+            for (std::size_t k = 0; k < maps.size(); ++k) {
+                if (own[k]) maps[k] = affine_of(read_pose(world, own[k]).value());
+            }
             Mesh mesh = part.placed();
             for (std::size_t point = 0; point < mesh.points.size(); ++point)
                 mesh.points[point] = maps[portion.pieces[point]].point(mesh.points[point]);
+            if (std::ranges::count(own, RigidId{}) > 0) mesh = pieces_left(mesh, portion, own);
             static_cast<Instance&>(part) = instance_of(std::move(mesh));
         }
+        std::erase_if(output.parts,
+                      [](const Part& part) { return !part.mesh || part.mesh->points.empty(); });
         output.role = later_role_;
         return output;
     }
 
     void measure_bodies(World& world, const Object&, MeasureSink sink) const override {
         for (std::size_t k = 0; k < ids_.size(); ++k) {
+            if (!ids_[k]) continue;
             const RigidMeasures measures = measure(world, ids_[k]).value();
             sink({names_[k], measures, &measures});
         }
@@ -89,8 +113,19 @@ public:
 
     [[nodiscard]] NamedBodies bodies(const Object&) const override {
         NamedBodies all;
-        for (std::size_t k = 0; k < ids_.size(); ++k) all.emplace_back(names_[k], ids_[k]);
+        for (std::size_t k = 0; k < ids_.size(); ++k) {
+            if (ids_[k]) all.emplace_back(names_[k], ids_[k]);
+        }
         return all;
+    }
+
+    bool remove(World& world, std::string_view name) override {
+        const bool takes_all = std::ranges::count(names_, name) == 0;
+        for (std::size_t k = 0; k < ids_.size(); ++k) {
+            if (ids_[k] && (takes_all || names_[k] == name))
+                rumple::remove(world, std::exchange(ids_[k], {})).value();
+        }
+        return std::ranges::count(ids_, RigidId{}) < std::ssize(ids_);
     }
 
     [[nodiscard]] std::vector<AnyBodyId> ids() const override { return {ids_.begin(), ids_.end()}; }
@@ -186,7 +221,7 @@ private:
     std::shared_ptr<const Role> later_role_;  ///< In a later simulation.
     std::vector<Portion> portions_;
     std::vector<std::string> names_;
-    std::vector<RigidId> ids_;
+    std::vector<RigidId> ids_;  ///< Null once it has been removed.
 };
 
 class RigidRole final : public Role {

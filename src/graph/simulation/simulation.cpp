@@ -33,6 +33,15 @@ bool moves(const Player& player) {
     return player.actor && player.input.role->moves();
 }
 
+std::vector<std::string> names_to_remove(const Player& player) {
+    if (!player.actor || player.input.parts.empty()) return {};
+    std::vector names{player.input.name};
+    for (auto& [name, id] : player.actor->bodies(player.input)) {
+        if (name != player.input.name) names.push_back(std::move(name));
+    }
+    return names;
+}
+
 }  // namespace
 
 Simulation::Simulation(const WorldDef& def, Cook& cook)
@@ -151,10 +160,7 @@ void Simulation::advance(const Cook& cook) {
         stage_.seconds = seconds_until(cook.time(), cook.clock);
         hand_.lead(stage_, cook.clock.step_seconds());
         aim();
-        if (const auto state = std::exchange(state_, {})) {
-            Archive archive(*state);
-            return transfer(archive);
-        }
+        if (const auto state = std::exchange(state_, {})) return load(*state);
         // What has moved while the world stood still jumps to its place.
         if (seconds_until(cook.time() - cook.clock.step_seconds(), cook.clock) == 0 &&
             cook.input_moves)
@@ -195,6 +201,28 @@ std::string Simulation::save() {
     return std::move(archive).saved();
 }
 
+void Simulation::load(std::string_view state) {
+    Archive archive(state);
+    transfer(archive);
+}
+
+std::vector<std::string> Simulation::removable() const {
+    std::vector<std::string> names;
+    for (const Player& player : stage_.players)
+        std::ranges::move(names_to_remove(player), std::back_inserter(names));
+    return names;
+}
+
+void Simulation::remove(const std::string& name) {
+    for (Player& player : stage_.players) {
+        if (std::ranges::count(names_to_remove(player), name) == 0) continue;
+        player.is_removed = !player.actor->remove(stage_.world, name);
+        if (player.is_removed) player.actor.reset();
+        std::erase_if(stage_.waters, [&](WaterId id) { return !exists(stage_.world, id); });
+        return removed_.push_back(name);
+    }
+}
+
 void Simulation::record(Archive& archive) {
     FrameRecord record{figures_.solver};
     measure_bodies([&](const MeasuredBody& body) {
@@ -233,7 +261,7 @@ Stream Simulation::output() const {
         const auto shown = record_ ? &Actor::untorn : &Actor::result;
         auto object =
             player.actor ? (*player.actor.*shown)(stage_.world, player.input) : player.input;
-        if (!object) continue;
+        if (!object || player.is_removed) continue;
         for (std::size_t k = 0; record_ && moves(player) && k < object->parts.size(); ++k)
             put_in_place(object->parts[k], record_->places.at(placed++));
         objects.push_back(std::move(*object));

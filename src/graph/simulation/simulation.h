@@ -27,6 +27,15 @@ public:
     void restore(std::string state) { state_ = std::move(state); }
     [[nodiscard]] std::string save();
 
+    /// The same, at once, for a world at frame 0.
+    void load(std::string_view state);
+
+    /// The names that `remove` takes: those of its bodies, and of the nodes that have several.
+    [[nodiscard]] std::vector<std::string> removable() const;
+    void remove(const std::string& name);
+    /// In the order in which they went.
+    [[nodiscard]] const std::vector<std::string>& removed() const { return removed_; }
+
     /// It acts from the next step on.
     void touch(const Touch& touch) { hand_.take(stage_, touch); }
 
@@ -61,6 +70,7 @@ private:
     CutFinder cuts_;
     std::optional<FrameRecord> next_record_, record_;
     std::optional<std::string> state_;
+    std::vector<std::string> removed_;
 };
 
 }  // namespace rumple::graph

@@ -136,7 +136,8 @@ public:
                                                const Object& input) const override {
         std::vector<Vec3> points(plan_->mesh.points.size());
         read_positions(world, id_, points).value();
-        Object output = with_points(input, points, device_positions(world, id_.index));
+        Object output =
+            with_points(input, points, device_positions(world, {id_.index, id_.generation}));
         output.role = collider_role(materials_[0].friction, arguments_->flag("weld"));
         return output;
     }

@@ -2,6 +2,7 @@
 
 #include <rumple/forces.h>
 
+#include <algorithm>
 #include <numeric>
 
 #include "core/error.h"
@@ -53,7 +54,51 @@ Found find(const Graph& graph, std::string_view name) {
     fail_unknown("moving body", name, std::vector<std::string_view>(known.begin(), known.end()));
 }
 
+std::pair<World&, RigidId> find_rigid_body(const Graph& graph, std::string_view name) {
+    const Found found = find(graph, name);
+    const auto* id = std::get_if<RigidId>(&found.id);
+    if (id == nullptr)
+        fail("{}: this is for rigid bodies; move others by their pins or by forces",
+             printable(name));
+    return {found.world, *id};
+}
+
 }  // namespace
+
+void remove_body(Graph& graph, const std::string& body) {
+    std::vector<std::string> known;
+    for (Simulation* simulation : graph.simulations()) {
+        std::ranges::move(simulation->removable(), std::back_inserter(known));
+        if (std::ranges::count(known, body) > 0) return simulation->remove(body);
+    }
+    fail_unknown("body", body, std::vector<std::string_view>(known.begin(), known.end()));
+}
+
+void set_pose(Graph& graph, std::string_view body, const Vec3& center, const Quat& orientation) {
+    const auto [world, id] = find_rigid_body(graph, body);
+    set_pose(world, id, center, orientation).value();
+}
+
+void set_velocity(Graph& graph, std::string_view body, const Vec3& velocity, const Vec3& spin) {
+    const auto [world, id] = find_rigid_body(graph, body);
+    set_velocity(world, id, velocity, spin).value();
+}
+
+std::optional<RayHit> raycast(const Graph& graph, const Vec3& origin, const Vec3& direction) {
+    std::optional<RayHit> nearest;
+    for (Simulation* simulation : graph.simulations()) {
+        const std::optional<RayHit> hit = raycast(simulation->world(), origin, direction).value();
+        if (hit && (!nearest || hit->distance < nearest->distance)) nearest = hit;
+    }
+    return nearest;
+}
+
+std::vector<ContactForce> contacts_of(const Graph& graph) {
+    std::vector<ContactForce> all;
+    for (Simulation* simulation : graph.simulations())
+        std::ranges::copy(contacts(simulation->world()).value(), std::back_inserter(all));
+    return all;
+}
 
 std::vector<Vec3> velocities_of(const Graph& graph, std::string_view body) {
     const Found found = find(graph, body);

@@ -1,6 +1,8 @@
 // Reads and drives the bodies of a graph's simulations by their names, between frames.
 #pragma once
 
+#include <rumple/running.h>
+
 #include "graph/graph.h"
 
 namespace rumple::graph {
@@ -23,5 +25,16 @@ void move_pins(Graph& graph, std::string_view body, std::span<const Vec3> target
 /// body takes a torque (N*m). They act until they are set again.
 void set_forces(Graph& graph, std::string_view body, std::span<const Vec3> forces,
                 const Vec3& torque);
+
+/// Any body, or all those of a node, with their joints and ties. Later frames lack it.
+void remove_body(Graph& graph, const std::string& body);
+
+// Of a rigid body, as in the library.
+void set_pose(Graph& graph, std::string_view body, const Vec3& center, const Quat& orientation);
+void set_velocity(Graph& graph, std::string_view body, const Vec3& velocity, const Vec3& spin);
+
+// Among the bodies of all the simulations.
+std::optional<RayHit> raycast(const Graph& graph, const Vec3& origin, const Vec3& direction);
+std::vector<ContactForce> contacts_of(const Graph& graph);
 
 }  // namespace rumple::graph

@@ -106,7 +106,9 @@ class World:
 
     def raycast(self, origin: ArrayLike, direction: ArrayLike) -> Hit | None:
         """The nearest place at which a ray meets any body."""
-        hit = self._world.raycast(_one_vector("origin", origin), _one_vector("direction", direction))
+        hit = self._world.raycast(
+            _one_vector("origin", origin), _one_vector("direction", direction)
+        )
         return Hit(hit[0], hit[1], np.array(hit[2]), np.array(hit[3])) if hit else None
 
     def contacts(self) -> list[Contact]:

@@ -15,7 +15,9 @@ def yard():
     top = scene.add("rigid", scene.add("box", size=0.1, center=[0, 0.25, 0]), name="top")
     sheet = scene.add("grid", size=0.08, points=4, center=[0, 0.302, 0])
     flag = scene.add("cloth", sheet, name="flag", pin={"points": [0]}, pin_to=top)
-    pool = scene.add("water", scene.add("grid", size=0.5, points=8, center=[5, 0.3, 0]), name="pool")
+    pool = scene.add(
+        "water", scene.add("grid", size=0.5, points=8, center=[5, 0.3, 0]), name="pool"
+    )
     scene.add("simulate", [crates, top, flag, pool, scene.add("ground", name="floor")])
     return scene
 

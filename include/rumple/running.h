@@ -51,7 +51,8 @@ struct ContactForce {
 };
 
 /// Those that bore a load as the last step ended. Adding or removing a body forgets those of cloth,
-/// soft bodies and rods until the next step. It fails if a GPU took that step.
+/// soft bodies and rods until the next step. It fails if a GPU took that step, or one of the two
+/// classic rigid methods, which have no forces.
 Result<std::vector<ContactForce>> contacts(const World& world);
 
 /// All that changes as the world runs. The bytes are for this build of Rumple, and not for storage.

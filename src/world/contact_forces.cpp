@@ -54,6 +54,10 @@ FoundBody found_collider(const World::Data& world, std::size_t index) {
 Result<std::vector<ContactForce>> contacts(const World& world) {
     return attempt([&] {
         const World::Data& data = world.data();
+        const RigidMethod method = data.def.rigid_method;
+        if (!data.rigids.bodies.empty() && method != RigidMethod::soft_step &&
+            method != RigidMethod::prox)
+            fail("this rigid method finds no contact forces; choose soft_step or prox");
         std::vector<ContactForce> all;
         add_rigid_contacts(data, all);
         if (!data.engine || !data.engine->collisions) return all;

@@ -74,6 +74,12 @@ TEST(Running, TheFloorBearsTheWeightOfEachKindOfBodyAwakeOrAsleep) {
     }
 }
 
+TEST(Running, AMethodThatHasNoContactForcesSaysSo) {
+    Yard yard({.rigid_method = RigidMethod::impulse});
+    yard.add_cube(0.1, {});
+    EXPECT_THAT(contacts(yard.world).error().message, ::testing::HasSubstr("soft_step or prox"));
+}
+
 TEST(Running, WhatRestedOnARemovedBodyFallsAndItsHandleIsStale) {
     Room room;
     room.run(2);

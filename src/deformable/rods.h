@@ -173,7 +173,7 @@ std::vector<Quat> matching_frames(std::span<const Vec3> points, std::span<const 
 Quat frame_at(std::span<const Quat> frames, std::size_t k, bool closed);
 
 /// Gives each bundle a piece, through add_piece(its count of points, its size in m).
-void add_rods(std::span<const RodInput> rods, std::vector<std::uint32_t>& particle_of_point,
+void add_rods(std::span<const RodInput> inputs, std::vector<std::uint32_t>& particle_of_point,
               Model& model, FunctionRef<void(std::size_t, float)> add_piece);
 
 struct RodPoint {

@@ -1,6 +1,4 @@
 #include "graph/graph.h"
-#include "core/seal.h"
-#include "graph/parts.h"
 
 #include <rumple/hands.h>
 
@@ -10,6 +8,7 @@
 #include <unordered_map>
 
 #include "core/cancel.h"
+#include "core/seal.h"
 #include "graph/cache/shot_cache.h"
 #include "graph/cook.h"
 #include "graph/hints.h"

@@ -93,7 +93,7 @@ void add_curves(std::span<const std::span<const std::uint32_t>> curves, Deformab
             }
             own.junctions.push_back({point, point});
             for (std::vector<Vec3>* shape : {&body.positions, &body.rest})
-                shape->push_back(Vec3((*shape)[point]));
+                shape->push_back((*shape)[point]);
             body.welded.push_back(point = static_cast<std::uint32_t>(body.welded.size()));
         }
         own.curves.push_back(std::move(curve));
@@ -114,7 +114,7 @@ void add_pins(std::span<const Pin> pins, Deformable& body) {
         const std::uint32_t pin = pin_at[own.junctions[k][0]];
         if (pin == no_index) continue;
         own.junction_pins.push_back({pin, pin});
-        body.pins.push_back(PinState(body.pins[pin]));
+        body.pins.push_back(body.pins[pin]);
         body.pins.back().point = static_cast<std::uint32_t>(body.given_points() + k);
     }
 }

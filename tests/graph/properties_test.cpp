@@ -16,7 +16,8 @@ Value random_value(const Parameter& parameter, Dice& dice) {
         for (int k = 0; k < parameter.size; ++k) {
             const double number =
                 dice.between(low, min(parameter.range.high, low + (is_whole ? 2 : 1.5)));
-            list.push_back({is_whole ? std::round(number) : number});
+            // JSON has no whole number -0.
+            list.push_back({is_whole ? static_cast<double>(std::lround(number)) : number});
         }
         return parameter.size == 1 ? list[0] : Value{list};
     };
@@ -46,10 +47,8 @@ Scene random_graph(Dice& dice) {
              k > 0 && type.inputs == Inputs::some && !scene.nodes.empty(); --k)
             node.inputs.push_back(scene.nodes[dice.below(scene.nodes.size())].name);
         for (const Parameter& parameter : type.parameters) {
-            if (!parameter.required && dice.below(type.parameters.size()) >= 2) continue;
-            // A null is not kept by a file, as it means that nothing was given.
-            if (Value value = random_value(parameter, dice); value != Value{})
-                node.set(std::string(parameter.name), std::move(value));
+            if (parameter.required || dice.below(type.parameters.size()) < 2)
+                node.set(std::string(parameter.name), random_value(parameter, dice));
         }
         node.bypass = dice.below(12) == 0;
         Scene grown = scene;

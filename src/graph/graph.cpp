@@ -8,13 +8,13 @@
 #include <unordered_map>
 
 #include "core/cancel.h"
-#include "core/seal.h"
 #include "graph/cache/shot_cache.h"
 #include "graph/cook.h"
 #include "graph/hints.h"
 #include "graph/parts.h"
 #include "graph/simulation/cloth_role.h"
 #include "graph/simulation/pins.h"
+#include "graph/simulation/saved_worlds.h"
 #include "graph/simulation/simulation.h"
 #include "graph/wiring.h"
 
@@ -177,42 +177,25 @@ public:
         shot_.reset();
     }
 
-    std::string save() {
-        leave_cache();
-        Archive archive;
-        archive.pass(frame_.value());
-        for (const std::size_t index : simulations) {
-            archive.pass(simulation_at(index).removed());
-            archive.pass(simulation_at(index).save());
-        }
-        return sealed(description(), std::move(archive).saved());
-    }
-
     /// Fresh worlds take the state, as one that is further on could not take back a tear.
-    int restore(std::string_view state) {
-        Archive archive(unsealed(description(), state));
-        const int frame = archive.pass(0);
+    void restore(SavedWorlds saved) {
         frame_.reset();
         restart();
         start();
         shot_.reset();
-        for (const std::size_t index : simulations) {
-            Simulation& simulation = simulation_at(index);
-            for (const std::string& name : archive.pass(std::vector<std::string>()))
-                simulation.remove(name);
-            if (frame > 0) {
-                simulation.restore(archive.pass(std::string()));
+        forget_outputs();
+        for (std::size_t k = 0; k < simulations.size(); ++k) {
+            Simulation& simulation = simulation_at(simulations[k]);
+            for (const std::string& name : saved.worlds[k].removed) simulation.remove(name);
+            if (saved.frame > 0) {
+                simulation.restore(std::move(saved.worlds[k].state));
                 continue;
             }
-            simulation.load(archive.pass(std::string()));
-            caches[index].output = simulation.output();
+            simulation.load(saved.worlds[k].state);
+            caches[simulations[k]].output = simulation.output();
         }
-        for (std::size_t index = 0; index < caches.size(); ++index) {
-            if (wiring.nodes[index].after_simulation && !wiring.nodes[index].is_simulation())
-                caches[index].output.reset();
-        }
-        if (frame > 0) jump_to(solved_ = frame);
-        return *(frame_ = frame);
+        if (saved.frame > 0) jump_to(solved_ = saved.frame);
+        frame_ = saved.frame;
     }
 
     void close_cache() {
@@ -223,18 +206,6 @@ public:
 private:
     [[nodiscard]] Simulation& simulation_at(std::size_t index) const {
         return static_cast<Simulation&>(*caches[index].state);
-    }
-
-    /// The scene, and the sizes of the meshes that its files gave.
-    [[nodiscard]] std::string description() const {
-        std::string text = scene_text(scene);
-        for (const std::size_t index : simulations) {
-            if (!caches[index].state) continue;
-            text += device_name(simulation_at(index).world());
-            for (const Player& player : simulation_at(index).players())
-                text += fmt::format(" {}", count_points(player.input.parts));
-        }
-        return text;
     }
 
     /// Has the simulations do what they have been told to, at the end of a frame.
@@ -571,11 +542,13 @@ void Graph::leave_cache() {
 }
 
 std::string Graph::save() {
-    return state_->save();
+    leave_cache();
+    return save_worlds(scene(), simulations(), reached().value_or(0));
 }
 
 int Graph::restore(std::string_view state) {
-    return state_->restore(state);
+    state_->restore(open_worlds(scene(), simulations(), state));
+    return reached().value_or(0);
 }
 
 void Graph::close_cache() {

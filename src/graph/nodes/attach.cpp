@@ -17,7 +17,8 @@ NodeType attach_node() {
                 {.name = "body",
                  .kind = Kind::text,
                  .required = true,
-                 .help = "A cloth or a soft body; or a rigid body, if `to` is one of those."},
+                 .help =
+                     "A cloth, a soft body or a rod; or a rigid body, if `to` is one of those."},
                 {.name = "select",
                  .kind = Kind::selection,
                  .required = true,
@@ -25,7 +26,7 @@ NodeType attach_node() {
                 {.name = "to",
                  .kind = Kind::text,
                  .required = true,
-                 .help = "A cloth, a soft body, a rigid body or a collider."},
+                 .help = "A cloth, a soft body, a rod, a rigid body or a collider."},
                 flag_parameter("slide", false,
                                "The points keep their distance from it, and slide freely over it."),
                 {.name = "strength",

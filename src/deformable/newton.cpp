@@ -8,24 +8,25 @@
 namespace rumple {
 namespace {
 
-/// A first step knows nothing of the forces at its start, and loses half their impulse. So it is
-/// a sixteenth as long as it may be. So is the first after a pin has let go.
+/// A first step knows nothing of how its forces change, so it is a sixteenth as long as it may be.
 constexpr int first_level = 4;
 
 /// An island of more points shares out its own loops. Smaller ones take a thread each.
 constexpr std::size_t large_island = 2 * patch_size;
 
-void shorten_released_steps(const ModelView& view, const Pass& pass,
-                            std::span<PieceHistory> histories) {
-    for (std::uint32_t piece = 0; piece < histories.size() && !view.model.is_rigid(piece);
+/// When a pin lets go, the forces jump, and the history says nothing of them. So the piece's next
+/// step is a first one.
+void restart_released_pieces(const ModelView& view, Workspace& space) {
+    for (std::uint32_t piece = 0; piece < space.histories.size() && !view.model.is_rigid(piece);
          ++piece) {
         std::uint32_t held = 0;
         const Range points = view.model.pieces[piece];
         for (std::size_t point = points.begin; point < points.end; ++point)
             held += view.particles.inverse_mass(point) == 0 ? 1 : 0;
-        PieceHistory& history = histories[piece];
-        if (held < std::exchange(history.held, held) && pass.adapts)
-            history.pace.level = std::max(history.pace.level, first_level);
+        PieceHistory& history = space.histories[piece];
+        if (held >= std::exchange(history.held, held)) continue;
+        history.last_step = 0;
+        std::fill_n(space.trails.data() + points.begin, points.size(), Float4{});
     }
 }
 
@@ -64,7 +65,7 @@ PassResult Newton::Data::advance(const ModelView& view, const Pass& pass, const 
     for (const std::uint32_t piece : island.pieces) {
         StepPace& own = space.histories[piece].pace;
         if (pass.adapts && space.histories[piece].last_step == 0 && !view.model.is_rigid(piece))
-            own.level = first_level;
+            own.level = std::max(own.level, first_level);
         pace = {std::max(pace.level, own.level), pace.second_order && own.second_order};
     }
     const StepCounts counts =
@@ -102,7 +103,7 @@ PassResult Newton::advance(const ModelView& view, const Pass& pass) {
     Data& data = *data_;
     if (!std::exchange(data.is_prepared, true)) {
         data.space.rows.set_constants(view);
-        shorten_released_steps(view, pass, data.space.histories);
+        restart_released_pieces(view, data.space);
     }
     for (const std::unique_ptr<Term>& term : data.space.terms) term->begin_pass(view, pass);
     data.first.velocities = view.particles.velocity;

@@ -183,7 +183,8 @@ TEST_P(OneWorld, PinsPullOnTheBodyThatTheyRideOn) {
         shot.until(0.25);
         EXPECT_NEAR(shot.momentum().x, 0.1, 0.001);
         EXPECT_GT(shot["tail"].velocity.x, 0.3);
-        EXPECT_NEAR(shot.bounds("tug").low.x - shot.bounds("tail").high.x, 0.01, 0.005);
+        // Of the middle pin. The two may have turned together.
+        EXPECT_NEAR(length(shot.points("tail").at(17) - shot["tug"].center), 0.06, 0.002);
     }
 }
 

@@ -83,6 +83,26 @@ TEST(Motion, ABallWithNoDampingBouncesMostOfTheWayBack) {
     EXPECT_LT(top, 0.4);
 }
 
+// A start that is late by a part of a step would give errors that only halve with the step.
+TEST(Motion, ABodyThatIsLetGoFromStressConvergesAtSecondOrder) {
+    for (const char* held :
+         {"", R"(, "pin": {"where": "1"}, "pin_weight": {"formula": "t < 0.01 ? 1 : 0"})"}) {
+        const auto length_with = [&](int substeps) {
+            Play shot(scene_of(with(R"(
+                "cube": {"type": "box", "size": 0.4},
+                "pulled": {"type": "transform", "in": "cube", "scale": [1.05, 1, 1]},
+                "body": {"type": "soft", "in": "pulled", "rest": "cube", "cell": 0.4, "young": 1e4, "poisson": 0, "damping": 0 $},
+                "sim": {"type": "simulate", "in": "body", "gravity": [0, 0, 0], "substeps": $})",
+                                    held, substeps)));
+            shot.until(0.1);
+            return shot.bounds("body").size().x;
+        };
+        const double coarse = length_with(4), medium = length_with(8), fine = length_with(16);
+        EXPECT_LT(fine, 0.41) << held;
+        EXPECT_NEAR(std::log2((coarse - medium) / (medium - fine)), 2, 0.25) << held;
+    }
+}
+
 std::string inflated_ball(double speed) {
     return on_floor(with(R"(
         "round": {"type": "icosphere", "radius": 0.15, "subdivisions": 3, "center": [0, 0.155, 0]},
@@ -215,7 +235,7 @@ TEST(PinnedHash, OfClothSoftAndRigidBodiesUnderAvx2) {
                 sum = hash(sum + word);
         }
     }
-    EXPECT_EQ(sum, 798103423U);
+    EXPECT_EQ(sum, 2533224970U);
 }
 
 }  // namespace

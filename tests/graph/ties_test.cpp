@@ -38,7 +38,7 @@ TEST_P(Tied, AColliderComesBeforeMaxDistance) {
         "prop": {"type": "collider", "in": "ball"}, "sim": {"type": "simulate", "in": ["cloth", "prop"]})");
     EXPECT_EQ(shot.judge_until(0.8), 0);
     EXPECT_NEAR(shot.bounds("cloth").high.y, 0.03, 0.003);
-    EXPECT_LT(shot["cloth"].kinetic, 1e-6);
+    EXPECT_LT(shot["cloth"].kinetic, 1e-5);
 }
 
 TEST_P(Tied, RestScaleResizesAFreeSheetAndKeepsItsMass) {

@@ -170,9 +170,11 @@ void CpuDevice::begin_step(double from, double to, bool second_order) {
     const float h = step_.duration =
         static_cast<float>((to - from) * step_.pass.exact_substep * step_.pass.substeps);
     step_.beta = second_order ? (last_step_ + h) / (last_step_ + 2 * h) : 1;
+    step_.is_first = last_step_ == 0;
+    step_.gamma = step_.is_first ? 1 : step_.beta;
     terms_begun_ = false;
     asked_ = tolerance_for(quality_, step_.pass.exact_substep, h < 0.75F * step_.pass.substep);
-    step_.settles_friction = asked_.settles_friction;
+    step_.settles_friction = asked_.settles_friction || step_.is_first;
     set_tolerances();
     space_.inertia.predict(step_);
     system_.begin_step();

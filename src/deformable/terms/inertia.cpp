@@ -122,7 +122,7 @@ void Inertia::add_loads(const Step& step) {
 void Inertia::predict(const Step& step, const Task& task) {
     Particles& particles = step.view.particles;
     const float h = step.duration, beta = step.beta, drag = step.pass.drag;
-    const float frequency = 1 / (beta * h), carried = (1 - beta) / beta;
+    const float frequency = 1 / (beta * h), carried = (1 - step.gamma) / step.gamma;
     const Course course = courses_[task.piece];
     const Float4 gravity = to_float4(step.pass.gravity);
     for (std::size_t point = task.range.begin; point < task.range.end; ++point) {
@@ -140,7 +140,7 @@ void Inertia::predict(const Step& step, const Task& task) {
                                   (particles.acceleration[point] - guessed) * carried -
                                   (velocity + gained) * drag;
             pull_[point] = wanted * mass;
-            pull_[point].w = mass * (frequency + drag) * frequency;
+            pull_[point].w = mass * (1 / (step.gamma * h) + drag) * frequency;
             guess_[point] = (velocity + step.trails[point] * (1 - beta) + gained * beta) * h;
         } else {
             pull_[point] = {};

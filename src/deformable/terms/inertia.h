@@ -1,9 +1,12 @@
 // The term of inertia, which makes the minimum a time step. Gravity, drag and loads go with it.
 //
 // A step of length h is one of BDF2. With u and g the last step's mean velocity and acceleration,
-//     (x' - x) / h = (1 - beta) u + beta v',    (v' - v) / h = (1 - beta) g + beta f(x') / m,
-// where beta = (1 + r) / (1 + 2 r), and r is h over the last step. It is of second order, and
-// vibrations that are too fast for the step die at once. beta = 1 is backward Euler.
+//     (x' - x) / h = (1 - beta) u + beta v',    (v' - v) / h = (1 - gamma) g + gamma f(x') / m,
+// where beta = gamma = (1 + r) / (1 + 2 r), and r is h over the last step. It is of second order,
+// and vibrations that are too fast for the step die at once. With both 1, it is backward Euler.
+//
+// A first step has no g, and one that was made up would put the velocity off by a multiple of h for
+// good. So it has beta = 1/2 and gamma = 1, which is exact for a constant force.
 //
 // g is the particles' `acceleration`, and u is kept as the trail u - v. The unknown is how far each
 // point ends from a guess, so no velocity comes from a difference of rounded positions.

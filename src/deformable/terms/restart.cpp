@@ -35,16 +35,16 @@ float restart_history(const Step& step, const Contact& contact, float push, cons
         const float along_normal = part(normal);
         return normal * along_normal + grip * (sticks ? part(grip) : along_normal * fresh);
     };
-    const float h = step.duration, beta = step.beta;
+    const float h = step.duration, beta = step.beta, gamma = step.gamma;
     const Float4 velocity =
         jacobian.combine(particles.velocity.data()) - jacobian.drive * (1 / step.pass.duration());
-    const Vec3f now = excess(velocity.xyz(), beta * h);
-    const Vec3f later = excess(jacobian.combine(particles.acceleration.data()).xyz(), beta);
-    give(jacobian, now * (-beta * h), shifts, particles.velocity.data());
-    give(jacobian, later * -beta, shifts, particles.acceleration.data());
-    give(jacobian, later * (beta * (1 - beta) * h), shifts, step.trails);
+    const Vec3f now = excess(velocity.xyz(), gamma * h);
+    const Vec3f later = excess(jacobian.combine(particles.acceleration.data()).xyz(), gamma);
+    give(jacobian, now * (-gamma * h), shifts, particles.velocity.data());
+    give(jacobian, later * -gamma, shifts, particles.acceleration.data());
+    give(jacobian, later * (gamma * (1 - beta) * h), shifts, step.trails);
     // A contact with no force at all would be forgotten.
-    return max(1 - dot(contact.normal, now * beta + later * (1 - beta)) / push, 1e-3F);
+    return max(1 - dot(contact.normal, now * gamma + later * (1 - gamma)) / push, 1e-3F);
 }
 
 }  // namespace rumple

@@ -77,6 +77,8 @@ struct Step {
     float from = 0, to = 0;         ///< Fractions of the pass.
     float duration = 0;             ///< s: h.
     float beta = 1;                 ///< The weight of the step's end: see Inertia.
+    float gamma = 1;                ///< Its weight in the change of velocity.
+    bool is_first = false;          ///< Whether the points have no history.
     double mass = 0;                ///< kg: of all the island.
     bool settles_friction = true;   ///< As in Tolerance.
     const Float4* start = nullptr;  ///< m: the shifts as it began.

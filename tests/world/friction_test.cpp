@@ -99,6 +99,30 @@ TEST_P(Friction, LetsAPatchSlideDownTrianglesAt30Degrees) {
     EXPECT_NEAR(slope.acceleration(), slope.coulomb(0.5), 0.02 * slope.coulomb(0.5));
 }
 
+// From the first frame on, v = (1 - mu) g t. A patch that lands has the same, as all the normal
+// impulse that it missed comes with the landing.
+TEST_P(Friction, LetsAPatchSlideFromRestAtOnce) {
+    const auto expect_to_slide = [](int substeps, double height) {
+        WorldDef def = with_quality();
+        def.gravity = {gravity, -gravity, 0};
+        def.substeps = substeps;
+        Shot shot(def);
+        ClothMaterial material = plain_cloth();
+        material.friction = 0.8;
+        const auto& patch = shot.add_cloth(make_grid({0.3, 0.3}, {9, 9}, {0, 0.0005 + height, 0}),
+                                           {.material = material});
+        shot.add_ground(0.8);
+        for (int frame = 0; frame < 6; ++frame) {
+            shot.run(1.0 / 60);
+            EXPECT_NEAR(shot.measure(patch).velocity.x, 0.2 * gravity * shot.time, 0.003)
+                << substeps << " substeps, from " << height << " m, in frame " << frame;
+        }
+    };
+    expect_to_slide(0, 0);
+    expect_to_slide(16, 0);
+    expect_to_slide(0, 1e-4);
+}
+
 TEST_P(Friction, OfAPairIsTheGeometricMean) {
     for (const double friction : {0.0, 0.02}) {
         Slope slope(with_quality(), Floor::box, 10, friction);

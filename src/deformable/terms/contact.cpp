@@ -21,10 +21,11 @@ constexpr float landing_growth = 2;
 /// breaks away in this step, and does not wait for the next.
 constexpr float breaking_part = 0.05F;
 
-/// A rod hands its tension on from contact to contact, so there the errors of friction add up,
-/// whichever way they point. Its step is solved again for that, but only so many times; and not
-/// for the strands of a groom, which only brush each other.
-constexpr int most_rod_revisions = 4;
+/// A step is also solved again, but only so many times, where the errors of friction add up to that
+/// part. They do so at new contacts that slip, as the guess knows nothing of their friction. They
+/// do along a rod, whichever way they point, as it hands its tension on from contact to contact;
+/// but not between the strands of a groom, which only brush each other.
+constexpr int most_revisions = 4;
 
 class Contacts final : public Term {
 public:
@@ -107,6 +108,7 @@ public:
         bool again = false;
         double last_loads = 0, loads = 0;
         Vec3f broken;         // N: the net force that sticking would take, beyond the cones.
+        Vec3f missed;         // N: the net friction that new contacts have, beyond what was felt.
         double overgrip = 0;  // N: the friction that rods have felt, beyond the cones.
         for (const std::uint32_t k : step.island.contacts) {
             const Contact& contact = step.pass.contacts[k];
@@ -129,8 +131,11 @@ public:
                     !std::exchange(spring.breaks_away, true))
                     broken += excess;
             }
-            if (spring.is_solved && contact.friction > 0 && !contact.between_rods &&
-                step.view.model.rods.holds(contact.jacobian.points[0])) {
+            const bool on_rod = step.view.model.rods.holds(contact.jacobian.points[0]);
+            if (spring.is_solved && !on_rod && step.settles_friction && !spring.sticks &&
+                contact.key != 0 && contact.memory.push == 0)
+                missed += friction_of(contact, spring).force - contact.in_plane(felt);
+            if (spring.is_solved && on_rod && contact.friction > 0 && !contact.between_rods) {
                 const Vec3f grip = contact.in_plane(felt);
                 overgrip += length(
                     grip - contact.scaled(grip, contact.held(grip, spring.friction_load(contact))));
@@ -145,8 +150,8 @@ public:
             contact.jacobian.spread(felt + weighed_mismatch(contact, spring, felt) - spring.force,
                                     forces);
         }
-        again |= overgrip > breaking_part * loads &&
-                 needs_[step.island.pieces[0]].revisions++ < most_rod_revisions;
+        again |= overgrip + length(missed) > breaking_part * loads &&
+                 needs_[step.island.pieces[0]].revisions++ < most_revisions;
         if (!step.settles_friction) return again;
         return again || loads > landing_growth * last_loads ||
                length(broken) > breaking_part * loads;
@@ -218,7 +223,7 @@ private:
     struct Need {
         double stiffness = 0;  ///< N/m: the sum.
         double count = 1e-30;
-        int revisions = 0;  ///< For rods, in this step. An island's first piece counts them.
+        int revisions = 0;  ///< In this step. An island's first piece counts them.
     };
 
     Need& need_of(const Step& step, const Contact& contact) {

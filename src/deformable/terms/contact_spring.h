@@ -85,12 +85,17 @@ inline std::size_t main_point(const Jacobian& jacobian) {
 }
 
 /// N: what has kept a contact's main point from falling along its normal, up to its weight.
+/// Before a first step, what touches a collider is taken to have lain there. If it had to sink in
+/// first, it would bob, and its friction with it.
 inline float support_of(const Step& step, const Contact& contact) {
     const std::size_t main = main_point(contact.jacobian);
     const std::uint32_t point = contact.jacobian.points[main];
     if (contact.key == 0 || point >= step.view.model.first_body_point) return 0;
     const Vec3f away = contact.normal * std::copysign(1.0F, contact.jacobian.weights[main]);
-    const float held = dot(away, step.view.particles.acceleration[point].xyz() - step.pass.gravity);
+    const bool has_lain =
+        step.is_first && !contact.within_cloth && contact.jacobian.angular == nullptr;
+    const Vec3f last = has_lain ? Vec3f{} : step.view.particles.acceleration[point].xyz();
+    const float held = dot(away, last - step.pass.gravity);
     return step.view.model.mass[point] * max(min(held, -dot(away, step.pass.gravity)), 0.0F);
 }
 

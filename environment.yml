@@ -49,6 +49,7 @@ dependencies:
   - scikit-build-core=1.1
   # Checks
   - gtest=1.18
+  - libvulkan-headers=1.4  # For the faulty driver of the tests
   - clang-tools=22.1
   - clang-22=22.1  # clang-tidy needs its built-in headers
   - jsonschema=4.26

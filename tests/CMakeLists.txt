@@ -29,6 +29,10 @@ if(TARGET test_graph AND TARGET rumple_gpu)
     target_link_libraries(test_render PRIVATE rumple_gpu)
 endif()
 
+if(TARGET test_gpu AND LINUX)
+    add_subdirectory(gpu/shims)
+endif()
+
 if(TARGET test_formats)
     target_link_libraries(test_formats PRIVATE draco::draco meshoptimizer::meshoptimizer)
 endif()

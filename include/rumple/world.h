@@ -73,6 +73,8 @@ struct Incident {
         pinched,      ///< Colliders or pins left the cloth no room, so contact gave way.
         unconverged,  ///< The solver stopped well short of its tolerance.
         cut,          ///< A collider, or a body's pins, jumped.
+        /// The CPU has taken over from a GPU. `body` is the adapter, and `other_body` the cause.
+        device_failed,
     };
     Kind kind = Kind::tangled;
     std::string body, other_body;  ///< The second may be the same, or empty.

@@ -1,4 +1,3 @@
-import enum
 from typing import TypedDict
 
 import numpy as np
@@ -6,10 +5,8 @@ from numpy.typing import NDArray
 
 version: str
 
-class Device(enum.Enum):
-    cpu = 0
-    auto = 1
-    gpu = 2
+class Device:
+    def __init__(self, text: str, /) -> None: ...
 
 class RunOptions:
     outputs: list[str]
@@ -92,7 +89,9 @@ _Vector = tuple[float, float, float]
 
 class Painter:
     def __init__(self, world: World, first: Frame, /) -> None: ...
-    def draw(self, frame: Frame, width: int, height: int, /) -> NDArray[np.uint8]: ...
+    def draw(
+        self, frame: Frame, width: int, height: int, /
+    ) -> tuple[NDArray[np.uint8], list[str]]: ...
 
 class OutputGuard:
     def protect(self, scene: Scene, /) -> None: ...

@@ -2,7 +2,7 @@
 
 import json
 import os
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +11,7 @@ from . import _core
 from .errors import InputError
 
 AnyPath: TypeAlias = str | os.PathLike[str]
-Device: TypeAlias = Literal["auto", "cpu", "gpu"]
+Device: TypeAlias = str  # "auto", "cpu", "gpu" or "gpu:N".
 
 
 def _plain(value: object) -> Any:
@@ -42,6 +42,7 @@ def to_vectors(place: str, values: ArrayLike) -> NDArray[np.float64]:
 
 
 def to_device(device: Device) -> _core.Device:
-    if device not in _core.Device.__members__:
-        raise InputError(f'device: expected "auto", "cpu" or "gpu", not {device!r}')
-    return _core.Device[device]
+    try:
+        return _core.Device(str(device))
+    except InputError as error:
+        raise InputError(f"device: {error}") from None

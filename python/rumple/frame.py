@@ -1,5 +1,6 @@
 """What a scene's output holds at one time."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
@@ -7,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from .errors import SceneWarning
 
 
 class Body:
@@ -82,7 +84,10 @@ class Frame(Mapping[str, Body]):
     def render(self, size: tuple[int, int] = (720, 480)) -> NDArray[np.uint8]:
         """A picture of this width and height, as sRGB of shape (height, width, 3)."""
         width, height = size
-        return self._painter.draw(self._frame, width, height).reshape(height, width, 3)
+        pixels, messages = self._painter.draw(self._frame, width, height)
+        for message in messages:
+            warnings.warn(message, SceneWarning, stacklevel=2)
+        return pixels.reshape(height, width, 3)
 
     def __repr__(self) -> str:
         return f"<Frame {self.number} of {', '.join(self)}>"

@@ -56,7 +56,8 @@ std::unique_ptr<Output> open_geometry(const std::filesystem::path& path, const S
 
 /// PNG, GIF and MP4, all from one renderer.
 std::unique_ptr<Output> open_pictures(std::span<const std::filesystem::path> paths,
-                                      render::ImageSize size, const graph::Scene& scene);
+                                      render::ImageSize size, const graph::Scene& scene,
+                                      graph::Device device, Warn warn);
 
 /// Its JSON, in pieces. The graph is still at that frame.
 void report_frame(const graph::Graph& graph, const graph::Frame& frame,

@@ -15,7 +15,7 @@ namespace {
 class Pictures final : public Output {
 public:
     Pictures(std::span<const std::filesystem::path> paths, render::ImageSize size,
-             const graph::Scene& scene)
+             const graph::Scene& scene, graph::Device device, Warn warn)
         : size_(size), z_up_(scene.z_up) {
         for (const std::filesystem::path& path : paths) {
             const std::string extension = extension_of(path);
@@ -26,8 +26,8 @@ public:
                 movies_.push_back(open(path, size, scene.fps));
             }
         }
-        renderer_.emplace(
-            size);  // Now, so that no simulation is wasted on a machine that cannot draw.
+        // Now, so that no simulation is wasted on a machine that cannot draw.
+        renderer_.emplace(size, device.adapter, std::move(warn));
     }
 
     void add(const graph::Frame& given) override {
@@ -76,8 +76,9 @@ private:
 }  // namespace
 
 std::unique_ptr<Output> open_pictures(std::span<const std::filesystem::path> paths,
-                                      render::ImageSize size, const graph::Scene& scene) {
-    return std::make_unique<Pictures>(paths, size, scene);
+                                      render::ImageSize size, const graph::Scene& scene,
+                                      graph::Device device, Warn warn) {
+    return std::make_unique<Pictures>(paths, size, scene, device, std::move(warn));
 }
 
 }  // namespace rumple::cli

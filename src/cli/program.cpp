@@ -11,6 +11,7 @@
 #include "formats/text.h"
 #include "graph/cache/shot_cache.h"
 #include "graph/names.h"
+#include "graph/place.h"
 #include "graph/reference.h"
 #include "graph/scene_files.h"
 #include "graph/schema.h"
@@ -51,19 +52,24 @@ CLI::Validator whole_number(int low, int high) {
 
 void declare_device(CLI::App& command, graph::Device& device) {
     const auto choose = [&device](const std::string& word) {
-        const graph::Device named = word == "gpu" ? graph::Device::gpu : graph::Device::cpu;
-        device = word == "auto" ? graph::Device::automatic : named;
+        graph::within([&] { return std::string("--device"); },
+                      [&] {
+                          device = graph::parse_device(word);
+                          graph::check_device(device);
+                      });
     };
-    command.add_option_function<std::string>("--device", choose, "Where to simulate")
-        ->check(CLI::IsMember({"auto", "cpu", "gpu"}))
+    command
+        .add_option_function<std::string>(
+            "--device", choose,
+            "Where to simulate: auto, cpu, gpu, or gpu:N, which also draws the pictures")
         ->type_name("DEVICE");
 }
 
 void show_devices(std::ostream& out) {
     const World probe = World::create().value();
     out << fmt::format("{}: {} threads\n", device_name(probe), thread_count(probe));
-    for (const Adapter& adapter : graph::adapters())
-        out << fmt::format("gpu ({}): {}{}, buffers up to {} MB\n", adapter.name,
+    for (std::size_t index = 0; const Adapter& adapter : graph::adapters())
+        out << fmt::format("gpu:{} ({}): {}{}, buffers up to {} MB\n", index++, adapter.name,
                            adapter.is_software ? "software " : "", adapter.api,
                            adapter.largest_buffer / 1'000'000);
 }

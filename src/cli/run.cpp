@@ -82,7 +82,7 @@ public:
             simulate();
             warn_of_incidents();
             for (const auto& output : geometry_) output->finish(progress_);
-            for (const auto& output : outputs_) output->finish(progress_);
+            finish_pictures_and_report();
         } catch (...) {
             warn_of_incidents();          // They may explain the failure.
             progress_.check_interrupt();  // Work that was cancelled fails, but that is no fault.
@@ -110,11 +110,37 @@ private:
             }
             cpu_frames_ += on_cpu ? 1 : 0;
             cached_frames_ += is_cached ? 1 : 0;
-            for (const auto& output : outputs_) output->add(frame);
+            if (report_) report_->add(frame);
+            if (pictures_) draw(frame);
             if (space_) frame = in_space(std::move(frame), *space_);
             for (const auto& output : geometry_) output->add(frame);
             progress_.reach(number);
         }
+    }
+
+    /// If pictures can no longer be made, the run fails only once its other outputs are whole.
+    void draw(const graph::Frame& frame) {
+        try {
+            pictures_->add(frame);
+        } catch (const Failure& failure) {
+            const bool keeps_frames = report_ || !geometry_.empty() || !options_.cache.empty();
+            if (failure.kind() != ErrorKind::system || !keeps_frames) throw;
+            undrawn_ = std::current_exception();
+            pictures_.reset();
+            warn({fmt::format("frame {}: the pictures end here, and the other outputs go on: {}",
+                              frame.number, failure.what())});
+        }
+    }
+
+    /// The report comes last, to have the pictures' warnings, and is kept whatever stops them.
+    void finish_pictures_and_report() {
+        try {
+            if (pictures_) pictures_->finish(progress_);
+        } catch (...) {
+            undrawn_ = std::current_exception();
+        }
+        if (report_) report_->finish(progress_);
+        if (undrawn_) std::rethrow_exception(undrawn_);
     }
 
     /// After frame 0, so that a faulty scene makes no folders, and before anything is simulated.
@@ -129,13 +155,13 @@ private:
         if (point_count_ == 0) warn({scene.source + ": the output has no geometry"});
         warn_of_stray_points(first);
         if (options_.report) {
-            outputs_.push_back(open_report(*options_.report, graph_, device_, threads_, warnings_));
+            report_ = open_report(*options_.report, graph_, device_, threads_, warnings_);
         }
         const auto say = [this](const std::string& warning) { warn({warning}); };
         for (const fs::path& path : targets_.meshes)
             geometry_.push_back(open_geometry(path, {scene, first, space_}, say));
         if (!targets_.pictures.empty())
-            outputs_.push_back(open_pictures(targets_.pictures, size_, scene));
+            pictures_ = open_pictures(targets_.pictures, size_, scene, options_.device, say);
     }
 
     void warn_of_stray_points(const graph::Frame& frame) {
@@ -199,8 +225,10 @@ private:
     std::string device_;
     int threads_ = 0;
     std::vector<std::string> warnings_;
-    std::vector<std::unique_ptr<Output>> outputs_, geometry_;
-    std::optional<SourceSpace> space_;  ///< Of the second.
+    std::unique_ptr<Output> report_, pictures_;
+    std::exception_ptr undrawn_;  ///< What stopped the pictures.
+    std::vector<std::unique_ptr<Output>> geometry_;
+    std::optional<SourceSpace> space_;  ///< Of the geometry.
     int cached_frames_ = 0;
     std::size_t point_count_ = 0, cpu_frames_ = 0;
     double solve_ms_ = 0;

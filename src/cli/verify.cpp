@@ -67,13 +67,15 @@ std::vector<Outcome> run_checks(const std::vector<Check>& checks, graph::Device 
 }
 
 std::string gif_of(const verify::Film& film, const std::filesystem::path& folder,
-                   Progress& progress) {
+                   graph::Device device, Progress& progress) {
     const auto stride = static_cast<int>(max(std::round(film.scene.fps / film_rate), 1.0));
     const graph::Scene shown{.fps = film.scene.fps / stride,
                              .frames = film.scene.frames / stride,
                              .z_up = film.scene.z_up};
     const OutputFile scratch(folder / "film.gif");
-    const auto pictures = open_pictures({&scratch.temporary_path(), 1}, film_size, shown);
+    const auto pictures =
+        open_pictures({&scratch.temporary_path(), 1}, film_size, shown, device,
+                      [&](const std::string& warning) { progress.say("warning: " + warning); });
     graph::Graph graph(film.scene);
     for (int number = 0; number <= shown.frames; ++number) {
         graph::Frame frame = graph.cook(number * stride);
@@ -102,7 +104,8 @@ bool verify_physics(const std::optional<std::string>& folder, const std::vector<
         results->write(verify::results_json(outcomes));
         results->commit();
         page->write(verify::results_page(outcomes, [&](const verify::Film& film) {
-            const Result<std::string> gif = attempt([&] { return gif_of(film, place, progress); });
+            const Result<std::string> gif =
+                attempt([&] { return gif_of(film, place, device, progress); });
             if (!gif) progress.say("warning: a film is left out: " + gif.error().message);
             return gif ? gif.value() : std::string();
         }));

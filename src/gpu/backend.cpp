@@ -82,6 +82,9 @@ bool needs_cpu_now(const World::Data& world) {
 
 class GpuBackend final : public Backend {
 public:
+    explicit GpuBackend(std::size_t adapter)
+        : shared_(std::make_shared<Compute>(Device::shared(adapter))) {}
+
     [[nodiscard]] std::string name() const override { return "gpu (" + gpu_.device.name() + ")"; }
 
     bool advance(World::Data& world, std::span<const Pass> passes, double seconds,
@@ -188,7 +191,7 @@ private:
         }
     }
 
-    std::shared_ptr<Compute> shared_ = std::make_shared<Compute>();
+    std::shared_ptr<Compute> shared_;
     Compute& gpu_ = *shared_;
     std::uint64_t revision_ = 0;  ///< The world's, as the device has it.
     Allowance allowance_;
@@ -197,13 +200,57 @@ private:
     std::deque<DeviceWaves> waves_;
 };
 
+/// Leaves every step to the CPU once the device has failed.
+class Fallback final : public Backend {
+public:
+    explicit Fallback(std::size_t adapter) {
+        try {
+            name_ = (gpu_ = std::make_unique<GpuBackend>(adapter))->name();
+        } catch (const DeviceFailure& failure) {
+            name_ = "gpu (" + failure.incident.body + ")";
+            untold_ = failure.incident;
+        }
+    }
+
+    [[nodiscard]] std::string name() const override { return name_; }
+
+    bool advance(World::Data& world, std::span<const Pass> passes, double seconds,
+                 StepReport& report) override {
+        try {
+            if (gpu_) return gpu_->advance(world, passes, seconds, report);
+        } catch (const DeviceFailure& failure) {
+            gpu_.reset();
+            untold_ = failure.incident;
+        }
+        if (auto incident = std::exchange(untold_, {})) report.incidents.push_back(*incident);
+        return false;
+    }
+
+    DevicePoints positions(const World::Data& world, std::size_t index) override {
+        const auto points =
+            attempt([&] { return gpu_ ? gpu_->positions(world, index) : DevicePoints(); });
+        return points ? points.value() : DevicePoints();
+    }
+
+    void transfer(World::Data& world, Archive& archive) override {
+        if (!archive.pass(gpu_ != nullptr)) return;
+        if (!gpu_) fail(ErrorKind::system, "this state needs {}, which has failed", name_);
+        gpu_->transfer(world, archive);
+    }
+
+private:
+    std::unique_ptr<GpuBackend> gpu_;
+    std::string name_;
+    std::optional<Incident> untold_;
+};
+
 }  // namespace
 
-Result<void> use_gpu(World& world) {
+Result<void> use_gpu(World& world, std::size_t adapter) {
     return attempt([&] {
         if (const std::string reason = reason_for_cpu(world.data()); !reason.empty())
             fail("{}", reason);
-        world.data().backend = std::make_unique<GpuBackend>();
+        world.data().backend = std::make_unique<Fallback>(adapter);
         for (Deformable& body : world.data().deformables) {
             if (!has_middles(body)) continue;
             retire_engine(world.data());

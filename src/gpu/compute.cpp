@@ -15,8 +15,9 @@ constexpr std::uint32_t groups_in_row = 32768;
 
 }  // namespace
 
-Compute::Compute()
-    : arguments_(device.make_buffer(WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst,
+Compute::Compute(std::shared_ptr<Device> shared)
+    : shared_(std::move(shared)),
+      arguments_(device.make_buffer(WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst,
                                     4 * slot_words * batch_size)) {}
 
 std::uint32_t Compute::argument_word(std::uint32_t index, bool whole) {
@@ -62,8 +63,9 @@ Compute::Kernel Compute::build(std::string_view name, bool grouped, FunctionRef<
     body(index);
     if (const std::uint32_t most = device.limits().maxStorageBuffersPerShaderStage;
         recording.buffers.size() > most) {
-        fail(ErrorKind::system, "{} gives a kernel {} buffers, and \"{}\" needs {}; use the CPU",
-             device.name(), most, name, recording.buffers.size());
+        throw DeviceFailure(device.name(),
+                            fmt::format("it gives a kernel {} buffers, and \"{}\" needs {}", most,
+                                        name, recording.buffers.size()));
     }
     const std::string source = fmt::format(
         "@group(0) @binding(0) var<uniform> arguments: array<vec4u, {}>;\n{}@compute "
@@ -162,10 +164,10 @@ Buffer Compute::make_storage(std::size_t bytes) {
     const std::uint64_t most =
         std::min(device.limits().maxStorageBufferBindingSize, device.limits().maxBufferSize);
     if (bytes > most)
-        fail(
-            "this scene needs a buffer of {} MB, and {} takes at most {} MB; use fewer points, or "
-            "the CPU",
-            blocks_for(bytes, 1'000'000), device.name(), most / 1'000'000);
+        throw DeviceFailure(
+            device.name(),
+            fmt::format("this scene needs a buffer of {} MB, and it takes at most {} MB",
+                        blocks_for(bytes, 1'000'000), most / 1'000'000));
     return device.make_buffer(WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex |
                                   WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst,
                               bytes);

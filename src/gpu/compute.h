@@ -28,7 +28,7 @@ struct Work {
 
 /// One thread's work on the shared device.
 class Compute {
-    std::shared_ptr<Device> shared_ = Device::shared();
+    std::shared_ptr<Device> shared_;
 
 public:
     static constexpr std::size_t batch_size = 512;
@@ -36,7 +36,7 @@ public:
     Device& device = *shared_;
     Work work;  ///< Since it was last cleared.
 
-    Compute();
+    explicit Compute(std::shared_ptr<Device> shared = Device::shared());
 
     /// Queues body(index, arguments...) for each index below `count`. The body is recorded the
     /// first time that its name is seen, so whatever changes must be among the arguments.

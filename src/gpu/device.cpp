@@ -2,169 +2,121 @@
 
 #include <wgpu.h>
 
-#include <algorithm>
 #include <atomic>
 #include <bit>
-#include <cstdlib>
-#include <filesystem>
+#include <cstring>
+#include <map>
+#include <sstream>
+#include <tuple>
 #include <utility>
 
-#if defined(__linux__)
-#include <dlfcn.h>
-#endif
-
 #include "core/error.h"
+#include "gpu/panics.h"
 
 namespace rumple::gpu {
 namespace {
 
-std::string to_string(WGPUStringView text) {
-    if (text.data == nullptr) return {};
-    return text.length == WGPU_STRLEN ? std::string(text.data)
-                                      : std::string(text.data, text.length);
-}
-
-using Rank = std::pair<int, long>;
-
-/// Higher is faster. Of two software drivers, such as the system's and the environment's, the
-/// newer: Mesa 26 draws our pictures up to twice as fast as Mesa 22.
-Rank rank(const WGPUAdapterInfo& info) {
-    if (info.adapterType == WGPUAdapterType_DiscreteGPU) return {3, 0};
-    if (info.adapterType == WGPUAdapterType_IntegratedGPU) return {2, 0};
-    if (info.adapterType != WGPUAdapterType_CPU) return {1, 0};
-    const std::string driver = to_string(info.description);
-    const std::size_t version = std::min(driver.find_first_of("0123456789"), driver.size());
-    return {0, std::strtol(driver.c_str() + version, nullptr, 10)};
-}
-
-void prepare_vulkan() {
-#if defined(__linux__)
-    // Mesa's Vulkan layer asks the desktop which GPU to list first, and where there is no desktop
-    // the Wayland library prints a complaint.
-    const char* folder = std::getenv("XDG_RUNTIME_DIR");
-    if (folder == nullptr || folder[0] != '/') setenv("NODEVICE_SELECT", "1", 0);
-    // Not every build of the loader looks for the drivers that were installed along with it.
-    Dl_info library{};
-    if (dladdr(reinterpret_cast<void*>(wgpuCreateInstance), &library) == 0) return;
-    const auto drivers =
-        std::filesystem::path(library.dli_fname).parent_path().parent_path() / "share/vulkan/icd.d";
-    if (std::error_code ignored; is_directory(drivers, ignored))
-        setenv("VK_ADD_DRIVER_FILES", drivers.c_str(), 0);
-#endif
-}
-
-WGPUInstance make_instance() {
-    prepare_vulkan();
-    // OpenGL is left out: it wants a display.
-    const WGPUInstanceExtras extras{
-        .chain = {.sType = static_cast<WGPUSType>(WGPUSType_InstanceExtras)},
-        .backends = WGPUInstanceBackend_Primary};
-    const WGPUInstanceDescriptor descriptor{.nextInChain = &extras.chain};
-    return wgpuCreateInstance(&descriptor);
-}
-
-struct Found {
-    Owned<WGPUAdapter, wgpuAdapterRelease> handle;
-    Rank rank;
-    Adapter about;
-};
-
-/// The fastest first.
-std::vector<Found> find_adapters(WGPUInstance instance) {
-    std::vector<WGPUAdapter> handles(wgpuInstanceEnumerateAdapters(instance, nullptr, nullptr));
-    if (!handles.empty()) wgpuInstanceEnumerateAdapters(instance, nullptr, handles.data());
-    std::vector<Found> found;
-    for (WGPUAdapter handle : handles) {
-        WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
-        WGPULimits limits{};
-        wgpuAdapterGetInfo(handle, &info);
-        wgpuAdapterGetLimits(handle, &limits);
-        const char* other = info.backendType == WGPUBackendType_Metal ? "Metal" : "Direct3D";
-        found.push_back(
-            {decltype(Found::handle)(handle),
-             rank(info),
-             {to_string(info.device), info.backendType == WGPUBackendType_Vulkan ? "Vulkan" : other,
-              info.adapterType == WGPUAdapterType_CPU,
-              std::min(limits.maxBufferSize, limits.maxStorageBufferBindingSize)}});
-        wgpuAdapterInfoFreeMembers(info);
-    }
-    std::ranges::stable_sort(found, std::greater(), &Found::rank);
-    return found;
+/// wgpu's message is a chain of causes over many lines, under the heading "Validation Error".
+std::string cause_in(std::string_view message) {
+    const auto says = [&](std::string_view words) { return message.find(words) != message.npos; };
+    if (says("Out of Memory") || says("Not enough memory")) return "it ran out of memory";
+    if (says("Device lost") || says("device is lost")) return "its driver lost it";
+    constexpr std::string_view heading = "Caused by:";
+    if (says(heading)) message.remove_prefix(message.find(heading) + heading.size());
+    std::istringstream words{std::string(message)};
+    std::string cause;
+    for (std::string word; words >> word;) cause += (cause.empty() ? "" : " ") + word;
+    return cause.empty() ? "it gave no reason" : cause;
 }
 
 }  // namespace
 
-Device::Device() : instance_(make_instance()) {
-    open_adapter();
-    open_device();
-    queue_.reset(wgpuDeviceGetQueue(get()));
+DeviceFailure::DeviceFailure(const std::string& adapter, const std::string& cause)
+    : Failure(
+          {ErrorKind::system, fmt::format("the graphics device {} failed: {}", adapter, cause)}),
+      incident{Incident::Kind::device_failed, adapter, cause} {}
+
+// Every object keeps wgpu's context alive, and the last to go would wait for a device whose release
+// broke off, and could panic too. So that context is never let go.
+Device::Handles::~Handles() {
+    const auto release = [&] {
+        queue.reset();
+        device.reset();
+    };
+    if (!device || !catch_panic(release)) return;
+    std::ignore = queue.release();
+    std::ignore = device.release();
+    std::ignore = instance.release();
 }
 
-std::shared_ptr<Device> Device::shared() {
+Device::Device(std::size_t adapter) {
+    FoundAdapter found = find_adapter(handles_.instance, adapter);
+    about_ = found.about;
+    handles_.adapter = std::move(found.handle);
+    open_device();
+    handles_.queue.reset(wgpuDeviceGetQueue(get()));
+}
+
+std::shared_ptr<Device> Device::shared(std::size_t adapter) {
     static std::mutex lock;
-    static std::weak_ptr<Device> in_use;
+    static std::map<std::size_t, std::weak_ptr<Device>> in_use;
     const std::scoped_lock held(lock);
-    std::shared_ptr<Device> device = in_use.lock();
-    if (!device) in_use = device = std::make_shared<Device>();
+    std::shared_ptr<Device> device = in_use[adapter].lock();
+    if (!device || device->has_failed())
+        in_use[adapter] = device = std::make_shared<Device>(adapter);
     return device;
 }
 
-void Device::record(void* device, WGPUStringView message) {
-    Device& self = *static_cast<Device*>(device);
-    const std::scoped_lock held(self.error_lock_);
-    if (!self.error_.empty()) return;
-    self.error_ = to_string(message);
-    if (self.error_.empty()) self.error_ = "it gave no reason";
+void Device::record(std::string_view message) {
+    const std::scoped_lock held(cause_lock_);
+    if (cause_.empty()) cause_ = cause_in(message);
+}
+
+bool Device::has_failed() const {
+    const std::scoped_lock held(cause_lock_);
+    return !cause_.empty();
+}
+
+void Device::check() {
+    const std::scoped_lock held(cause_lock_);
+    if (!cause_.empty()) throw DeviceFailure(name(), cause_);
+}
+
+void Device::guard(FunctionRef<void()> call) {
+    const std::scoped_lock held(queue_lock_);
+    check();
+    if (const auto panic = catch_panic(call)) record(*panic);
+    check();
 }
 
 double Device::tick_seconds() const {
-    return 1e-9 * wgpuQueueGetTimestampPeriod(queue_.get());
-}
-
-void Device::open_adapter() {
-    std::vector<Found> found = find_adapters(instance_.get());
-    if (found.empty()) {
-        fail(ErrorKind::system,
-             "found no GPU and no software Vulkan; install a Vulkan driver such as Mesa's "
-             "lavapipe, and unset VK_DRIVER_FILES and VK_ICD_FILENAMES if they are set");
-    }
-    name_ = found[0].about.name;
-    is_software_ = found[0].about.is_software;
-    adapter_ = std::move(found[0].handle);
+    return 1e-9 * wgpuQueueGetTimestampPeriod(queue());
 }
 
 // wgpu-native answers the request before the call returns.
 void Device::open_device() {
-    wgpuAdapterGetLimits(adapter_.get(), &limits_);
+    wgpuAdapterGetLimits(adapter(), &limits_);
     const WGPUFeatureName timing = WGPUFeatureName_TimestampQuery;
+    const auto on_error = [](const WGPUDevice*, auto /*kind*/, WGPUStringView message, void* self,
+                             void*) { static_cast<Device*>(self)->record(to_string(message)); };
     const WGPUDeviceDescriptor descriptor{
-        .requiredFeatureCount = wgpuAdapterHasFeature(adapter_.get(), timing),
+        .requiredFeatureCount = wgpuAdapterHasFeature(adapter(), timing),
         .requiredFeatures = &timing,
         .requiredLimits = &limits_,
         .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
-                                   .callback = [](const WGPUDevice*, WGPUDeviceLostReason,
-                                                  WGPUStringView message, void* self,
-                                                  void*) { record(self, message); },
+                                   .callback = on_error,
                                    .userdata1 = this},
-        .uncapturedErrorCallbackInfo = {
-            .callback = [](const WGPUDevice*, WGPUErrorType, WGPUStringView message, void* self,
-                           void*) { record(self, message); },
-            .userdata1 = this}};
+        .uncapturedErrorCallbackInfo = {.callback = on_error, .userdata1 = this}};
     const auto on_answer = [](WGPURequestDeviceStatus, WGPUDevice device, WGPUStringView message,
                               void* self, void*) {
-        static_cast<Device*>(self)->device_.reset(device);
-        if (device == nullptr) record(self, message);
+        static_cast<Device*>(self)->handles_.device.reset(device);
+        if (device == nullptr) static_cast<Device*>(self)->record(to_string(message));
     };
-    wgpuAdapterRequestDevice(
-        adapter_.get(), &descriptor,
-        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_answer, .userdata1 = this});
-    check();
-}
-
-void Device::check() {
-    const std::scoped_lock held(error_lock_);
-    if (error_.empty()) return;
-    fail(ErrorKind::system, "the graphics device {} failed: {}", name_, std::exchange(error_, {}));
+    guard([&] {
+        wgpuAdapterRequestDevice(
+            adapter(), &descriptor,
+            {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_answer, .userdata1 = this});
+    });
 }
 
 ShaderModule Device::compile(std::string_view wgsl) {
@@ -196,7 +148,7 @@ Texture Device::make_texture(WGPUTextureFormat format, WGPUTextureUsage usage, W
     return texture;
 }
 
-Sampler Device::make_sampler(WGPUCompareFunction compare) const {
+Sampler Device::make_sampler(WGPUCompareFunction compare) {
     const WGPUSamplerDescriptor descriptor{.addressModeU = WGPUAddressMode_ClampToEdge,
                                            .addressModeV = WGPUAddressMode_ClampToEdge,
                                            .addressModeW = WGPUAddressMode_ClampToEdge,
@@ -205,7 +157,9 @@ Sampler Device::make_sampler(WGPUCompareFunction compare) const {
                                            .mipmapFilter = WGPUMipmapFilterMode_Nearest,
                                            .compare = compare,
                                            .maxAnisotropy = 1};
-    return Sampler(wgpuDeviceCreateSampler(get(), &descriptor));
+    Sampler sampler(wgpuDeviceCreateSampler(get(), &descriptor));
+    check();
+    return sampler;
 }
 
 void Device::upload(Buffer& buffer, WGPUBufferUsage usage, std::span<const std::byte> bytes) {
@@ -215,8 +169,7 @@ void Device::upload(Buffer& buffer, WGPUBufferUsage usage, std::span<const std::
 }
 
 void Device::write(const Buffer& buffer, std::span<const std::byte> bytes) {
-    if (bytes.empty()) return;
-    wgpuQueueWriteBuffer(queue_.get(), buffer.get(), 0, bytes.data(), bytes.size());
+    if (!bytes.empty()) wgpuQueueWriteBuffer(queue(), buffer.get(), 0, bytes.data(), bytes.size());
     check();
 }
 
@@ -229,43 +182,38 @@ CommandEncoder Device::begin_commands() {
 void Device::submit(CommandEncoder commands) {
     const Owned<WGPUCommandBuffer, wgpuCommandBufferRelease> finished(
         wgpuCommandEncoderFinish(commands.get(), nullptr));
-    check();  // Submitting invalid commands would abort the process.
     WGPUCommandBuffer list = finished.get();
-    wgpuQueueSubmit(queue_.get(), 1, &list);
-    check();
+    guard([&] { wgpuQueueSubmit(queue(), 1, &list); });
 }
 
 std::vector<std::uint8_t> Device::read(const Buffer& buffer) {
-    const std::size_t size = wgpuBufferGetSize(buffer.get());
+    // If a poll panics, the answer comes only when the buffer is freed. So it has a share in this.
     struct Mapping {
-        Device* device;
-        std::atomic<bool> answered = false;
-    } mapping{this};
+        std::atomic<bool> is_answered = false;
+        std::optional<std::string> error;
+    };
+    using Share = std::shared_ptr<Mapping>;
     const auto on_mapped = [](WGPUMapAsyncStatus status, WGPUStringView message, void* asked,
                               void*) {
-        Mapping& own = *static_cast<Mapping*>(asked);
-        if (status != WGPUMapAsyncStatus_Success) record(own.device, message);
-        own.answered = true;
+        const std::unique_ptr<Share> share(static_cast<Share*>(asked));
+        if (status != WGPUMapAsyncStatus_Success) (*share)->error = to_string(message);
+        (*share)->is_answered = true;
     };
-    wgpuBufferMapAsync(
-        buffer.get(), WGPUMapMode_Read, 0, size,
-        {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_mapped, .userdata1 = &mapping});
-    // Another thread's poll may be the one that answers.
-    while (!mapping.answered) wgpuDevicePoll(get(), /*wait=*/1, nullptr);
-    check();
-    const auto* mapped =
-        static_cast<const std::uint8_t*>(wgpuBufferGetConstMappedRange(buffer.get(), 0, size));
-    std::vector<std::uint8_t> bytes(mapped, mapped + size);
-    wgpuBufferUnmap(buffer.get());
+    const Share mapping = std::make_shared<Mapping>();
+    std::vector<std::uint8_t> bytes(wgpuBufferGetSize(buffer.get()));
+    guard([&] {
+        wgpuBufferMapAsync(buffer.get(), WGPUMapMode_Read, 0, bytes.size(),
+                           {.mode = WGPUCallbackMode_AllowSpontaneous,
+                            .callback = on_mapped,
+                            .userdata1 = new Share(mapping)});
+        while (!mapping->is_answered && !has_failed()) wgpuDevicePoll(get(), /*wait=*/1, nullptr);
+        if (has_failed()) return;
+        if (mapping->error) return record(*mapping->error);
+        std::memcpy(bytes.data(), wgpuBufferGetConstMappedRange(buffer.get(), 0, bytes.size()),
+                    bytes.size());
+        wgpuBufferUnmap(buffer.get());
+    });
     return bytes;
 }
 
 }  // namespace rumple::gpu
-
-std::vector<rumple::Adapter> rumple::list_adapters() {
-    const gpu::Owned<WGPUInstance, wgpuInstanceRelease> instance(gpu::make_instance());
-    std::vector<Adapter> adapters;
-    for (const gpu::Found& found : gpu::find_adapters(instance.get()))
-        adapters.push_back(found.about);
-    return adapters;
-}

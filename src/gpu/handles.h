@@ -4,6 +4,7 @@
 #include <webgpu.h>
 
 #include <memory>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -31,6 +32,12 @@ using TextureView = Owned<WGPUTextureView, wgpuTextureViewRelease>;
 
 inline WGPUStringView string_view(std::string_view text) {
     return {text.data(), text.size()};
+}
+
+inline std::string to_string(WGPUStringView text) {
+    if (text.data == nullptr) return {};
+    return text.length == WGPU_STRLEN ? std::string(text.data)
+                                      : std::string(text.data, text.length);
 }
 
 }  // namespace rumple::gpu

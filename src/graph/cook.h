@@ -1,6 +1,8 @@
 // All that a node sees while it is cooked.
 #pragma once
 
+#include <rumple/world.h>
+
 #include <functional>
 
 #include "graph/arguments.h"
@@ -34,6 +36,12 @@ public:
     virtual ~NodeState() = default;
 };
 
+/// The GPU of a graph's procedural nodes.
+struct ChainDevice {
+    std::shared_ptr<gpu::Compute> compute;  ///< Once a node has needed it, and until it fails.
+    std::optional<Incident> failure;        ///< From then on, every node works on the host.
+};
+
 class Cook {
 public:
     struct Reference {
@@ -52,7 +60,7 @@ public:
     std::unique_ptr<NodeState>& state;
     std::vector<std::string>& warnings;
     UnitMeshes& unit_meshes;
-    std::shared_ptr<gpu::Compute>& compute;  ///< The graph's, once a node has needed one.
+    ChainDevice& chain;
     bool moves = false;  ///< A node sets this if it changes in time though its arguments do not.
     bool input_moves = false;
     bool skips_preroll = false;  ///< See Timing::before_preroll.

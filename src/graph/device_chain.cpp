@@ -27,12 +27,28 @@ bool has_real_gpu() {
 }
 
 const std::shared_ptr<gpu::Compute>& compute_of(Cook& cook) {
-    if (!cook.compute) cook.compute = std::make_shared<gpu::Compute>();
-    return cook.compute;
+    if (!cook.chain.compute)
+        cook.chain.compute =
+            std::make_shared<gpu::Compute>(gpu::Device::shared(cook.device.adapter));
+    return cook.chain.compute;
 }
 
-std::vector<Object> fetch(const Stream::Resident& resident) {
-    const std::vector<Vec3> points = resident.cloud->read();
+/// Gives nothing if the device fails in `work`, or has failed before.
+template <class Work>
+auto unless_failed(ChainDevice& chain, const Work& work) -> std::optional<decltype(work())> {
+    if (chain.failure) return {};
+    try {
+        return work();
+    } catch (const gpu::DeviceFailure& failure) {
+        chain = {.failure = failure.incident};
+        return {};
+    }
+}
+
+std::vector<Object> fetch(ChainDevice& chain, const Stream::Resident& resident) {
+    const auto read = unless_failed(chain, [&] { return resident.cloud->read(); });
+    if (!read) throw ResidentsLost();
+    const std::vector<Vec3>& points = *read;
     check_points(points, 0);
     std::vector<Object> objects = resident.outline;
     std::size_t first = 0;
@@ -44,14 +60,15 @@ std::vector<Object> fetch(const Stream::Resident& resident) {
     return objects;
 }
 
-Stream resident_stream(std::vector<Object> outline, gpu::Cloud cloud) {
+Stream resident_stream(ChainDevice& chain, std::vector<Object> outline, gpu::Cloud cloud) {
     for (Object& object : outline) {
         if (!object.has_surface()) continue;
         for (Part& part : object.parts) part.exact.reset();
     }
     cloud.gpu->flush();
     return Stream(Stream::Resident{std::move(outline),
-                                   std::make_shared<gpu::Cloud>(std::move(cloud)), fetch});
+                                   std::make_shared<gpu::Cloud>(std::move(cloud)),
+                                   std::bind_front(fetch, std::ref(chain))});
 }
 
 Vec3 first_point_of(std::span<const Part> parts) {
@@ -119,14 +136,16 @@ std::optional<Stream> displace_on_device(Cook& cook, const Displacement& displac
     // A last bit of difference would put some points of white noise into other cells.
     if (displacement.kind == NoiseKind::white) return {};
 
-    const CloudPointer cloud = cloud_of(cook, input, parts);
-    std::optional<gpu::Cloud> normals;
-    if (displacement.direction == Displacement::Direction::normal) {
-        const auto& near = cook.remember([&] { return neighbours_of(*cloud->gpu, parts); });
-        normals.emplace(gpu::normals(*cloud, near.fans, near.owners));
-    }
-    return resident_stream(std::move(outline),
-                           gpu::displace(*cloud, displacement, normals ? &*normals : nullptr));
+    return unless_failed(cook.chain, [&] {
+        const CloudPointer cloud = cloud_of(cook, input, parts);
+        std::optional<gpu::Cloud> normals;
+        if (displacement.direction == Displacement::Direction::normal) {
+            const auto& near = cook.remember([&] { return neighbours_of(*cloud->gpu, parts); });
+            normals.emplace(gpu::normals(*cloud, near.fans, near.owners));
+        }
+        return resident_stream(cook.chain, std::move(outline),
+                               gpu::displace(*cloud, displacement, normals ? &*normals : nullptr));
+    });
 }
 
 std::optional<Stream> map_on_device(Cook& cook, const Mapping& mapping) {
@@ -135,9 +154,11 @@ std::optional<Stream> map_on_device(Cook& cook, const Mapping& mapping) {
     std::vector<Object> outline = input->outline;
     map_outlines(outline, mapping);
     const gpu::Cloud& cloud = *input->cloud;
-    gpu::Cloud mapped(cloud.gpu, cloud.points.size(), mapping(cloud.origin));
-    gpu::transform(cloud, 0, cloud.points.size(), mapping.affine(), mapped, 0);
-    return resident_stream(std::move(outline), std::move(mapped));
+    return unless_failed(cook.chain, [&] {
+        gpu::Cloud mapped(cloud.gpu, cloud.points.size(), mapping(cloud.origin));
+        gpu::transform(cloud, 0, cloud.points.size(), mapping.affine(), mapped, 0);
+        return resident_stream(cook.chain, std::move(outline), std::move(mapped));
+    });
 }
 
 std::optional<Stream> copy_on_device(Cook& cook, const Stream& originals, const Stream& targets,
@@ -158,9 +179,11 @@ std::optional<Stream> copy_on_device(Cook& cook, const Stream& originals, const 
         outline.insert(outline.end(), surfaces.begin(), surfaces.end());
         shapes.push_back({mapping.affine().axes, {}});
     }
-    return resident_stream(
-        std::move(outline),
-        gpu::copy_to_points(*cloud_of(cook, originals, parts), *targets.resident()->cloud, shapes));
+    return unless_failed(cook.chain, [&] {
+        return resident_stream(cook.chain, std::move(outline),
+                               gpu::copy_to_points(*cloud_of(cook, originals, parts),
+                                                   *targets.resident()->cloud, shapes));
+    });
 }
 
 }  // namespace rumple::graph

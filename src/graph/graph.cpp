@@ -13,6 +13,7 @@
 #include "graph/hints.h"
 #include "graph/parts.h"
 #include "graph/simulation/cloth_role.h"
+#include "graph/simulation/devices.h"
 #include "graph/simulation/pins.h"
 #include "graph/simulation/saved_worlds.h"
 #include "graph/simulation/simulation.h"
@@ -196,6 +197,16 @@ public:
         }
         if (saved.frame > 0) jump_to(solved_ = saved.frame);
         frame_ = saved.frame;
+    }
+
+    std::vector<std::string> take_warnings() {
+        if (chain_.failure && chain_failed_at_ && !std::exchange(has_warned_of_chain_, true)) {
+            warnings.push_back(fmt::format(
+                "frame {}: the GPU {} failed, so the CPU took over the procedural nodes from this "
+                "frame: {}",
+                *chain_failed_at_, quote(chain_.failure->body), chain_.failure->other_body));
+        }
+        return std::exchange(warnings, {});
     }
 
     void close_cache() {
@@ -384,9 +395,31 @@ private:
         return steps;
     }
 
-    /// Brings `wanted` up to the clock, cooking no more than that takes.
+    /// Brings `wanted` up to the clock, with their points on the host.
     void cook_nodes(std::span<const std::size_t> wanted, const Clock& clock,
                     bool skips_preroll = false) {
+        const auto cook_and_fetch = [&] {
+            cook_due_nodes(wanted, clock, skips_preroll);
+            for (const std::size_t index : wanted) fetch(caches[index]);
+        };
+        try {
+            cook_and_fetch();
+        } catch (const ResidentsLost&) {
+            for (Cache& cache : caches) {
+                if (cache.output && cache.output->has_residents()) cache.output.reset();
+            }
+            cook_and_fetch();
+        }
+        if (chain_.failure && !chain_failed_at_) chain_failed_at_ = clock.frame;
+    }
+
+    static void fetch(const Cache& cache) {
+        if (cache.output->has_residents()) static_cast<void>(cache.output->objects());
+    }
+
+    /// Cooks no more than `wanted` takes.
+    void cook_due_nodes(std::span<const std::size_t> wanted, const Clock& clock,
+                        bool skips_preroll) {
         std::vector<std::size_t> users(caches.size());  // Of each output, those still to come.
         for (const std::size_t index : wanted) ++users[index];
         std::vector<std::size_t> due;
@@ -454,7 +487,7 @@ private:
                   .state = cache.state,
                   .warnings = warnings,
                   .unit_meshes = unit_meshes_,
-                  .compute = compute_,
+                  .chain = chain_,
                   .moves = node.is_simulation() || node.arguments->moves(),
                   .skips_preroll = skips_preroll,
                   .input_ahead = [&](int steps) { return input_at(node, clock.ahead(steps)); }};
@@ -471,6 +504,10 @@ private:
             }
         }
         cache.output = node.arguments->about({}, [&] {
+            // A node that keeps state, as a simulation does, must not meet lost points halfway.
+            if (node.arguments->type().timing != Timing::any_time) {
+                for (const std::size_t source : node.sources) fetch(caches[source]);
+            }
             cook.input = Stream(std::span<const Stream>(cook.inputs));
             const NodeType& type = node.arguments->type();
             if (clock.frame == 0 && type.timing != Timing::any_time && !type.follows_tears) {
@@ -504,7 +541,9 @@ private:
 
     std::set<std::string> hinted_;
     UnitMeshes unit_meshes_;
-    std::shared_ptr<gpu::Compute> compute_;
+    ChainDevice chain_;
+    std::optional<int> chain_failed_at_;  ///< The frame.
+    bool has_warned_of_chain_ = false;
     std::optional<int> frame_;  ///< The last that was cooked. Unset if the graph must start over.
     int solved_ = 0;            ///< The frame that the worlds are at. A cache lets them lag behind.
     std::optional<ShotCache> shot_;
@@ -513,6 +552,7 @@ private:
 
 Graph::Graph(Scene scene, int threads, Device device) : state_(std::make_unique<State>()) {
     state_->threads = threads;
+    check_device(device);
     state_->device = device;
     state_->warnings = scene.warnings;
     state_->update(std::move(scene));
@@ -595,7 +635,7 @@ std::vector<Simulation*> Graph::simulations() const {
 }
 
 std::vector<std::string> Graph::take_warnings() {
-    return std::exchange(state_->warnings, {});
+    return state_->take_warnings();
 }
 
 std::size_t Graph::cook_count(std::string_view node) const {

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 
+#include "graph/device.h"
 #include "graph/scene.h"
 #include "graph/stream.h"
 
@@ -22,8 +23,6 @@ struct Frame {
     std::optional<View> view;      ///< From a camera node.
     std::vector<Penalty> penalties;
 };
-
-enum class Device : std::uint8_t { cpu, automatic, gpu };
 
 class Graph {
 public:

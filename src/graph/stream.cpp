@@ -40,6 +40,7 @@ struct Stream::Rope {
     std::vector<std::shared_ptr<Rope>> strands;
     std::optional<Resident> resident;  ///< If so, `objects` is empty until it is fetched.
     std::size_t points = 0, parts = 0;
+    bool has_residents = false;
 
     /// Frees a long chain link by link, where the default would recurse through all of it.
     ~Rope() {
@@ -69,7 +70,8 @@ Stream::Stream(std::vector<Object> objects) : rope_(std::make_shared<Rope>()) {
 
 Stream::Stream(Resident resident) : Stream(std::move(resident.outline)) {
     rope_->resident = {std::exchange(rope_->objects, {}), std::move(resident.cloud),
-                       resident.fetch};
+                       std::move(resident.fetch)};
+    rope_->has_residents = true;
 }
 
 Stream::Stream(std::span<const Stream> joined) {
@@ -83,6 +85,7 @@ Stream::Stream(std::span<const Stream> joined) {
         rope_->strands.push_back(stream.rope_);
         rope_->points += stream.rope_->points;
         rope_->parts += stream.rope_->parts;
+        rope_->has_residents |= stream.rope_->has_residents;
     }
     rope_->check_size();
 }
@@ -114,6 +117,10 @@ Stream Stream::with_outline(std::vector<Object> outline) const {
 
 const Stream::Resident* Stream::resident() const {
     return rope_ && rope_->resident ? &*rope_->resident : nullptr;
+}
+
+bool Stream::has_residents() const {
+    return rope_ && rope_->has_residents;
 }
 
 std::size_t Stream::point_count() const {

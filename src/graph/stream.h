@@ -4,6 +4,8 @@
 #include <rumple/shape.h>
 #include <rumple/springs.h>
 
+#include <exception>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -76,6 +78,9 @@ struct Object {
     bool operator==(const Object&) const = default;
 };
 
+/// It is no Failure, as it ends nothing: the graph catches it, and cooks those points on the host.
+struct ResidentsLost : std::exception {};
+
 /// A list of objects that never changes. Copying one costs nothing, and joining several does not
 /// depend on their lengths, so a long chain of merges is not quadratic.
 class Stream {
@@ -84,7 +89,7 @@ public:
     struct Resident {
         std::vector<Object> outline;  ///< Right in all but where its points are.
         std::shared_ptr<const gpu::Cloud> cloud;
-        std::vector<Object> (*fetch)(const Resident&) = nullptr;
+        std::function<std::vector<Object>(const Resident&)> fetch;
     };
 
     Stream() = default;
@@ -92,7 +97,7 @@ public:
     explicit Stream(std::vector<Object> objects);
     explicit Stream(std::span<const Stream> joined);
 
-    /// Reads resident points back, once.
+    /// Reads resident points back, once. Throws ResidentsLost if their device has failed.
     [[nodiscard]] std::vector<Object> objects() const;
     /// The same, for a use that does not look at where points are.
     [[nodiscard]] std::vector<Object> outline() const;
@@ -100,6 +105,8 @@ public:
     [[nodiscard]] Stream with_outline(std::vector<Object> outline) const;
     /// Null unless the whole stream is.
     [[nodiscard]] const Resident* resident() const;
+    /// Whether any part of it is.
+    [[nodiscard]] bool has_residents() const;
     [[nodiscard]] std::size_t point_count() const;
 
 private:

@@ -94,10 +94,10 @@ nb::str run(Scene scene, const cli::RunOptions& options) {
 }  // namespace
 
 void bind_scene(nb::module_& module) {
-    nb::enum_<graph::Device>(module, "Device")
-        .value("cpu", graph::Device::cpu)
-        .value("auto", graph::Device::automatic)
-        .value("gpu", graph::Device::gpu);
+    nb::class_<graph::Device>(module, "Device")
+        .def("__init__", [](graph::Device* device, const std::string& text) {
+            new (device) graph::Device(graph::parse_device(text));
+        });
 
     using cli::RunOptions;
     nb::class_<RunOptions>(module, "RunOptions")

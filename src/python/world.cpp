@@ -63,7 +63,7 @@ nb::dict topology_of(const graph::Object& surface) {
 class Stepper {
 public:
     Stepper(const graph::Scene& scene, int threads, graph::Device device, const std::string& cache)
-        : graph_(scene, threads, device) {
+        : graph_(scene, threads, device), adapter_(device.adapter) {
         graph_.use_cache(cache);
     }
 
@@ -90,6 +90,7 @@ public:
     }
 
     [[nodiscard]] bool has_z_up() const { return graph_.scene().z_up; }
+    [[nodiscard]] std::size_t adapter() const { return adapter_; }
 
     /// The solver's come gathered over all frames since they were last asked for.
     nb::list take_warnings(bool with_incidents) {
@@ -141,6 +142,7 @@ private:
 
     std::mutex lock_;
     graph::Graph graph_;
+    std::size_t adapter_;
     bool is_steered_ = false;
 };
 
@@ -148,12 +150,13 @@ private:
 class Painter {
 public:
     Painter(const Stepper& world, const graph::Frame& first)
-        : z_up_(world.has_z_up()), first_(upright(first)) {}
+        : adapter_(world.adapter()), z_up_(world.has_z_up()), first_(upright(first)) {}
 
-    /// The camera that a scene lacks takes in frame 0 too.
-    nb::object draw(const graph::Frame& given, int width, int height) {
+    /// Gives the pixels and the warnings. The camera that a scene lacks takes in frame 0 too.
+    nb::tuple draw(const graph::Frame& given, int width, int height) {
         const render::ImageSize size{width, height};
         render::Image image;
+        std::vector<std::string> warnings;
         {
             const nb::gil_scoped_release unlocked;
             const std::scoped_lock held(lock_);
@@ -162,10 +165,15 @@ public:
             cli::ShotBounds shot;
             shot.grow(first_);
             shot.grow(frame);
-            if (!renderer_) renderer_.emplace(size);
+            if (!renderer_)
+                renderer_.emplace(size, adapter_,
+                                  [this](const std::string& text) { warnings_.push_back(text); });
             image = renderer_->render(cli::stage_frame(frame, shot, size.aspect()), size);
+            warnings.swap(warnings_);
         }
-        return array_of<std::uint8_t>(std::move(image.pixels));
+        nb::list texts;
+        for (const std::string& warning : warnings) texts.append(text_of(warning));
+        return nb::make_tuple(array_of<std::uint8_t>(std::move(image.pixels)), texts);
     }
 
 private:
@@ -174,8 +182,10 @@ private:
     }
 
     std::mutex lock_;
+    std::size_t adapter_;
     bool z_up_;
     graph::Frame first_;
+    std::vector<std::string> warnings_;
     std::optional<render::Renderer> renderer_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "geometry/colors.h"
 #include "geometry/curves.h"
+#include "gpu/cloud.h"
 #include "render/tubes.h"
 
 namespace rumple::render {
@@ -175,7 +176,8 @@ void Batch::add_copies(const Scene& scene, const SceneSphere& sphere,
     }
 }
 
-void Batch::fill(const Scene& scene, const SceneSphere& sphere, int height) {
+void Batch::fill(const Scene& scene, const SceneSphere& sphere, int height,
+                 const gpu::Device* device) {
     vertices.clear();
     residents.clear();
     copies = {Copy{}};
@@ -195,8 +197,9 @@ void Batch::fill(const Scene& scene, const SceneSphere& sphere, int height) {
         const DevicePoints& on_device = drawable.surface.mesh->on_device;
         if (sharers.size() > 1) {
             add_copies(scene, sphere, sharers);
-        } else if (on_device.cloud && !drawable.stars_and_stripes && !drawable.strain &&
-                   !drawable.has_point_colors && residents.size() < most_residents) {
+        } else if (on_device.cloud && &on_device.cloud->gpu->device == device &&
+                   !drawable.stars_and_stripes && !drawable.strain && !drawable.has_point_colors &&
+                   residents.size() < most_residents) {
             residents.push_back({&shaded(scene, sharers[0]), on_device,
                                  sphere.map() * drawable.surface.placing, look_of(drawable)});
         } else {

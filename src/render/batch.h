@@ -7,6 +7,10 @@
 #include "geometry/smooth_surface.h"
 #include "render/framing.h"
 
+namespace rumple::gpu {
+class Device;
+}
+
 namespace rumple::render {
 
 using Bytes = std::array<std::uint8_t, 4>;
@@ -59,8 +63,9 @@ public:
         std::uint32_t first_vertex = 0;
     };
 
-    /// `height` is the picture's, in pixels.
-    void fill(const Scene& scene, const SceneSphere& sphere, int height);
+    /// `height` is the picture's, in pixels. Only points that are on `device` can be residents.
+    void fill(const Scene& scene, const SceneSphere& sphere, int height,
+              const gpu::Device* device = nullptr);
 
     std::vector<Vertex> vertices;
     std::vector<Resident> residents;

@@ -85,7 +85,8 @@ void check_scene(const Scene& scene) {
 
 class Renderer::State {
 public:
-    explicit State(ImageSize size) : first_size_(size) {
+    State(ImageSize size, std::size_t adapter)
+        : first_size_(size), compute_(gpu::Device::shared(adapter)) {
         make_steps();
         device_.upload(
             lights_, WGPUBufferUsage_Vertex,
@@ -100,7 +101,7 @@ public:
     WGPUTextureView draw(const Scene& scene, ImageSize size) {
         if (!screen_ || screen_->size != size) screen_.emplace(device_, size);
         const SceneSphere sphere = find_scene_sphere(scene);
-        batch_.fill(scene, sphere, size.height);
+        batch_.fill(scene, sphere, size.height, &device_);
         FrameUniforms frame = frame_uniforms(scene, sphere, size.aspect(), sun_extent_.width);
         frame.half_pixel = {1.0F / size.width, 1.0F / size.height};
         frame.has_translucency = batch_.translucent.count > 0 ? 1 : 0;
@@ -282,27 +283,51 @@ private:
     gpu::CommandEncoder commands_;
 };
 
-Renderer::Renderer(ImageSize size) {
+Renderer::Renderer(ImageSize size, std::size_t adapter, Warn warn)
+    : size_(size), adapter_(adapter), warn_(std::move(warn)) {
     check_image_size(size);
-    state_ = std::make_unique<State>(size);
+    on_any_adapter([] {});
+}
+
+void Renderer::on_any_adapter(FunctionRef<void()> work) {
+    for (bool is_fresh = !state_;; is_fresh = true) {
+        try {
+            if (!state_) state_ = std::make_unique<State>(size_, adapter_);
+            return work();
+        } catch (const gpu::DeviceFailure& failure) {
+            state_.reset();
+            if (!is_fresh) continue;  // A driver that was reset works again once it is reopened.
+            const std::vector<Adapter> adapters = list_adapters();
+            if (adapter_ + 1 >= adapters.size()) throw;
+            ++adapter_;
+            if (warn_) {
+                warn_(fmt::format(R"(the GPU "{}" failed, so "{}" took over the pictures: {})",
+                                  failure.incident.body, adapters[adapter_].name,
+                                  failure.incident.other_body));
+            }
+        }
+    }
 }
 
 Renderer::~Renderer() = default;
 
 WGPUTextureView Renderer::picture() const {
-    return state_->picture();
+    return state_ ? state_->picture() : nullptr;
 }
 
 WGPUTextureView Renderer::draw(const Scene& scene, ImageSize size) {
     check_image_size(size);
     check_scene(scene);
-    return state_->draw(scene, size);
+    on_any_adapter([&] { state_->draw(scene, size); });
+    return picture();
 }
 
 Image Renderer::render(const Scene& scene, std::optional<ImageSize> size) {
     if (size) check_image_size(*size);
     check_scene(scene);
-    return state_->render(scene, size);
+    Image image;
+    on_any_adapter([&] { image = state_->render(scene, size); });
+    return image;
 }
 
 }  // namespace rumple::render

@@ -1,8 +1,11 @@
 // Geometry to pixels. How it is lit: docs/pictures.md.
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <string>
 
+#include "core/function_ref.h"
 #include "render/image.h"
 #include "render/scene.h"
 
@@ -12,8 +15,12 @@ namespace rumple::render {
 
 class Renderer {
 public:
-    /// Starts the GPU, or software Vulkan where there is none. Keep one for a whole shot.
-    explicit Renderer(ImageSize size);
+    using Warn = std::function<void(const std::string&)>;
+
+    /// Starts the adapter with this index in list_adapters(). Keep one for a whole shot. An adapter
+    /// that fails is opened anew, and if it fails again, the next takes over with a warning. The
+    /// failure of the last is thrown.
+    explicit Renderer(ImageSize size, std::size_t adapter = 0, Warn warn = {});
     ~Renderer();
     Renderer(const Renderer&) = delete;
     Renderer& operator=(const Renderer&) = delete;
@@ -28,6 +35,12 @@ public:
 
 private:
     class State;
+
+    void on_any_adapter(FunctionRef<void()> work);
+
+    ImageSize size_;
+    std::size_t adapter_;
+    Warn warn_;
     std::unique_ptr<State> state_;
 };
 

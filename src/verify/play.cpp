@@ -43,6 +43,12 @@ Play::Play(Scene scene, const std::string& quality, Device device)
 void Play::next() {
     frame_ = graph_.cook(frame_.number + 1);
     const FrameFigures& figures = graph_.simulations().at(0)->figures();
+    // What the CPU then does would say nothing about the GPU.
+    for (const Incident& incident : figures.solver.incidents) {
+        if (incident.kind == Incident::Kind::device_failed)
+            fail(ErrorKind::system, "the GPU {} failed: {}", quote(incident.body),
+                 incident.other_body);
+    }
     solve_ms_ += figures.solve_ms;
     gpu_frames_ += figures.solver.gpu.steps > 0 ? 1 : 0;
 }

@@ -366,7 +366,9 @@ StepReport run_step(World::Data& world, double seconds) {
     if (origin_moved) ++world.revision;
     engine.stepped = true;
     begin_rigid_step(world, seconds);
-    if (StepReport report; world.backend && step_elsewhere(world, seconds, report)) return report;
+    StepReport report;
+    if (world.backend && step_elsewhere(world, seconds, report)) return report;
+    report = {.incidents = std::move(report.incidents)};
 
     ++world.revision;
     const double substep = seconds / plan.substeps;
@@ -379,7 +381,6 @@ StepReport run_step(World::Data& world, double seconds) {
         if (newton != nullptr) newton->forget_history();
         origin_moved = true;  // So that the BVHs are fitted afresh.
     }
-    StepReport report;
     for (int index = 0, taken = 0; index < plan.passes; index += taken) {
         check_cancelled();
         PassPlan planned = plan_pass(world, plan, seconds, index);

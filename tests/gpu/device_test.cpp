@@ -20,21 +20,27 @@ void expect_round_trip(Device& device) {
     EXPECT_THAT(device.read(buffer), ::testing::ElementsAreArray(bytes));
 }
 
-TEST(Device, TurnsBadCallsIntoFailuresAndGoesOn) {
-    Device device;
-    const auto expect_failure = [&](const auto& call) {
-        EXPECT_TRUE(testing::fails_with(device.name(), call, ErrorKind::system));
+TEST(Device, TurnsABadCallIntoAFailureThatStays) {
+    const auto expect_failure = [](const auto& call) {
+        const std::shared_ptr<Device> device = Device::shared();
+        expect_round_trip(*device);
+        const Buffer buffer = device->make_buffer(WGPUBufferUsage_Vertex, 4);
+        const auto failure = attempt([&] { call(*device, buffer); });
+        ASSERT_FALSE(failure);
+        EXPECT_THAT(failure.error().message, ::testing::HasSubstr(device->name()));
+        EXPECT_TRUE(testing::fails_with(
+            failure.error().message, [&] { device->begin_commands(); }, ErrorKind::system));
+        EXPECT_NE(Device::shared(), device);
     };
-    const Buffer buffer = device.make_buffer(WGPUBufferUsage_Vertex, 4);
-    expect_failure([&] { device.compile("fn broken("); });
-    expect_failure([&] { device.make_buffer(readable, std::size_t{1} << 50); });
-    expect_failure([&] { device.read(buffer); });
-    expect_failure([&] {
+    expect_failure([](Device& device, const Buffer&) { device.compile("fn broken("); });
+    expect_failure(
+        [](Device& device, const Buffer&) { device.make_buffer(readable, std::size_t{1} << 50); });
+    expect_failure([](Device& device, const Buffer& buffer) { device.read(buffer); });
+    expect_failure([](Device& device, const Buffer& buffer) {
         CommandEncoder commands = device.begin_commands();
         wgpuCommandEncoderClearBuffer(commands.get(), buffer.get(), 0, 1024);
         device.submit(std::move(commands));
     });
-    expect_round_trip(device);
 }
 
 #if defined(__linux__)

@@ -60,8 +60,9 @@ TEST(Traced, GroupsSumAndThreadsCountBeyondOneRowOfGroups) {
 
 TEST(Traced, TooLargeABufferAndALostDeviceAreErrors) {
     Compute gpu;
-    EXPECT_TRUE(
-        fails_with("takes at most", [&] { const Array<Real4> huge(gpu, std::size_t{1} << 40U); }));
+    EXPECT_TRUE(fails_with(
+        "takes at most", [&] { const Array<Real4> huge(gpu, std::size_t{1} << 40U); },
+        ErrorKind::system));
     const Counters counters(gpu, 1);
     gpu.run("count", 1, [&](Word k) { counters.count(k); });
     wgpuDeviceDestroy(gpu.device.get());

@@ -39,7 +39,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--frames", type=int, metavar="N")
     add("--scheduler", metavar="ADDRESS", help="of a Dask scheduler; default: this machine's cores")
-    add("--device", choices=["auto", "cpu", "gpu"], default="auto")
+    add("--device", default="auto", help="auto, cpu, gpu or gpu:N; default: auto")
     add("--threads", type=int, default=1, metavar="N", help="for each variant; default: 1")
     return parser
 

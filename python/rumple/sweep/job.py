@@ -114,7 +114,7 @@ def perform(job: Job, contents: list[bytes]) -> Outcome:
         options.outputs = [str(out / each) for each in job.outputs]
         options.report = str(out / REPORT)
         options.size = "{}x{}".format(*settings.size)
-        options.device = _core.Device[settings.device]
+        options.device = _core.Device(settings.device)
         options.threads = settings.threads
         try:
             _core.Scene.parse(job.scene, job.name, name).run(options)

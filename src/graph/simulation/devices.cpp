@@ -2,6 +2,10 @@
 
 #include "core/error.h"
 
+#ifdef RUMPLE_GPU
+#include "gpu/adapters.h"
+#endif
+
 namespace rumple::graph {
 
 #ifdef RUMPLE_GPU
@@ -10,10 +14,14 @@ std::vector<Adapter> adapters() {
     return list_adapters();
 }
 
+void check_device(Device device) {
+    if (device.adapter > 0) gpu::find_adapter(gpu::make_instance(), device.adapter);
+}
+
 void choose_device(World& world, Device device) {
     if (device == Device::automatic) use_gpu_if_faster(world);
     if (device != Device::gpu) return;
-    if (const Result<void> used = use_gpu(world); !used)
+    if (const Result<void> used = use_gpu(world, device.adapter); !used)
         fail(used.error().kind, "{}; use --device cpu, or leave it out", used.error().message);
 }
 
@@ -22,6 +30,8 @@ void choose_device(World& world, Device device) {
 std::vector<Adapter> adapters() {
     return {};
 }
+
+void check_device(Device /*device*/) {}
 
 void choose_device(World& /*world*/, Device device) {
     if (device == Device::gpu)

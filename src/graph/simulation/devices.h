@@ -9,6 +9,9 @@ namespace rumple::graph {
 
 std::vector<Adapter> adapters();
 
+/// Fails if it names a GPU that this machine lacks.
+void check_device(Device device);
+
 /// Fails if the GPU is asked for and cannot serve.
 void choose_device(World& world, Device device);
 

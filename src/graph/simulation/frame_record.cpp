@@ -26,7 +26,7 @@ void transfer_report(StepReport& report, Archive& archive) {
                  [&](ProxSweep& sweep) { archive(sweep.change, sweep.r_scale, sweep.discarded); });
     archive.list(report.incidents, [&](Incident& incident) {
         archive(incident.kind, incident.body, incident.other_body, incident.place);
-        if (incident.kind > Incident::Kind::cut) fail("it has an unknown warning");
+        if (incident.kind > Incident::Kind::device_failed) fail("it has an unknown warning");
     });
 }
 

@@ -56,6 +56,9 @@ std::string what_happened(const Incident& incident) {
             return fmt::format(
                 "{} jumps to {}, which is taken for a cut: it hits nothing on its way", body,
                 place);
+        case Incident::Kind::device_failed:
+            return fmt::format("the GPU {} failed, so the CPU took over from this frame: {}", body,
+                               incident.other_body);
     }
     return {};
 }

@@ -29,6 +29,19 @@ std::string cause_in(std::string_view message) {
     return cause.empty() ? "it gave no reason" : cause;
 }
 
+/// WebGPU's defaults, so that a kernel that runs here runs on any GPU. Only the sizes of buffers
+/// and of pictures, which a scene decides, are the adapter's own.
+WGPULimits limits_to_ask_of(WGPUAdapter adapter) {
+    WGPULimits most{}, asked{};
+    wgpuAdapterGetLimits(adapter, &most);
+    std::memset(&asked, 0xFF, sizeof(asked));  // Each limit is then undefined, and so its default.
+    asked.nextInChain = nullptr;
+    asked.maxBufferSize = most.maxBufferSize;
+    asked.maxStorageBufferBindingSize = most.maxStorageBufferBindingSize;
+    asked.maxTextureDimension2D = most.maxTextureDimension2D;
+    return asked;
+}
+
 }  // namespace
 
 DeviceFailure::DeviceFailure(const std::string& adapter, const std::string& cause)
@@ -95,14 +108,14 @@ double Device::tick_seconds() const {
 
 // wgpu-native answers the request before the call returns.
 void Device::open_device() {
-    wgpuAdapterGetLimits(adapter(), &limits_);
+    const WGPULimits asked = limits_to_ask_of(adapter());
     const WGPUFeatureName timing = WGPUFeatureName_TimestampQuery;
     const auto on_error = [](const WGPUDevice*, auto /*kind*/, WGPUStringView message, void* self,
                              void*) { static_cast<Device*>(self)->record(to_string(message)); };
     const WGPUDeviceDescriptor descriptor{
         .requiredFeatureCount = wgpuAdapterHasFeature(adapter(), timing),
         .requiredFeatures = &timing,
-        .requiredLimits = &limits_,
+        .requiredLimits = &asked,
         .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous,
                                    .callback = on_error,
                                    .userdata1 = this},
@@ -117,6 +130,7 @@ void Device::open_device() {
             adapter(), &descriptor,
             {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = on_answer, .userdata1 = this});
     });
+    wgpuDeviceGetLimits(get(), &limits_);
 }
 
 ShaderModule Device::compile(std::string_view wgsl) {

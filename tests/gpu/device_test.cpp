@@ -43,6 +43,35 @@ TEST(Device, TurnsABadCallIntoAFailureThatStays) {
     });
 }
 
+/// Whether a device takes a kernel with so many storage buffers, shared words and threads.
+bool takes_kernel(int buffers, int shared_words, int threads) {
+    std::string declarations, body;
+    for (int k = 0; k < buffers; ++k) {
+        declarations +=
+            fmt::format("@group(0) @binding({0}) var<storage, read_write> b{0}: array<u32>;", k);
+        body += fmt::format("b{}[k] = words[k];", k);
+    }
+    Device device;
+    return static_cast<bool>(attempt([&] {
+        const ShaderModule module = device.compile(
+            fmt::format("{} var<workgroup> words: array<u32, {}>; @compute @workgroup_size({}) "
+                        "fn main(@builtin(local_invocation_index) k: u32) {{ {} }}",
+                        declarations, shared_words, threads, body));
+        const WGPUComputePipelineDescriptor def{
+            .compute = {.module = module.get(), .entryPoint = string_view("main")}};
+        const ComputePipeline pipeline(wgpuDeviceCreateComputePipeline(device.get(), &def));
+        device.check();
+    }));
+}
+
+TEST(Device, HoldsKernelsToTheDefaultLimits) {
+    EXPECT_TRUE(takes_kernel(8, 4096, 256));
+    EXPECT_FALSE(takes_kernel(9, 4096, 256));
+    EXPECT_FALSE(takes_kernel(8, 4096, 257));
+    // wgpu states this one, but does not check it. tests/python/test_shaders.py does.
+    EXPECT_EQ(Device().limits().maxComputeWorkgroupStorageSize, 16384);
+}
+
 #if defined(__linux__)
 
 // Each of these runs in a new process, whose Vulkan loader has not yet read the environment.

@@ -9,7 +9,7 @@
 
 #include "choppy_pool.h"
 #include "gpu/kernel_clock.h"
-#include "gpu/solver/device_waves.h"
+#include "gpu/waves.h"
 #include "graph/graph.h"
 #include "graph/scene_files.h"
 
@@ -39,7 +39,6 @@ void run_water(gpu::Compute& compute, gpu::KernelClock& clock, std::size_t side)
     Pool pool;
     pool.grid = choppy_pool(side);
     gpu::DeviceWaves waves(compute, pool.grid);
-    waves.upload(pool.grid);
     for (const int count : {2, repeats}) {
         clock.totals.clear();
         waves.advance(pool, 9.81, pool.grid.longest_substep(9.81), count);

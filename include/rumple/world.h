@@ -101,7 +101,8 @@ struct SelfContactReport {
 struct GpuReport {
     int steps = 0;  ///< 1 if the GPU took the step.
     int dispatches = 0;
-    double bytes = 0;  ///< That its kernels load and store, with each loop counted once.
+    double bytes = 0;  ///< That its kernels load and store: see docs/gpu.md.
+    int waits = 0;     ///< How many times the host has waited for it.
 };
 
 struct StepReport {

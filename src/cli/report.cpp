@@ -74,6 +74,7 @@ Value frame_value(const graph::Frame& frame, const graph::FrameFigures& figures,
         {"gpu",
          {Value::Members{{"steps", number(solver.gpu.steps)},
                          {"dispatches", number(solver.gpu.dispatches)},
+                         {"waits", number(solver.gpu.waits)},
                          {"bytes", {solver.gpu.bytes}}}}},
     }};
 }

@@ -20,7 +20,7 @@ void let_slide(Contact& contact, const Surfaces& surfaces, const Forecast& forec
     float left = 1;
     for (const std::uint32_t point : contact.jacobian.used())
         left = min(left, surfaces.skins[point].sliding);
-    if (left == 1 || length(contact.in_plane(contact.jacobian.motion(forecast.motion.data(), 1))) <
+    if (left == 1 || length(in_plane(contact, contact.jacobian.motion(forecast.motion.data(), 1))) <
                          sliding_speed * duration)
         return;
     contact.friction *= left;

@@ -1,10 +1,11 @@
 // What the contact search hands to a solver for one pass. Theory: docs/contact.md.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <span>
 
-#include "collision/friction_cone.h"
+#include "collision/contact_plane.h"
 #include "core/blocks.h"
 
 namespace rumple {
@@ -39,6 +40,12 @@ struct Jacobian {
     }
 
     [[nodiscard]] std::span<const std::uint32_t> used() const { return {points.data(), count}; }
+
+    /// The index of the one that has most weight.
+    [[nodiscard]] std::size_t main_corner() const {
+        return std::ranges::max_element(weights, {}, [](float weight) { return abs(weight); }) -
+               weights.begin();
+    }
 
     /// The weighted sum of one record for each point.
     [[nodiscard]] RUMPLE_INLINE Float4 combine(const Float4* records) const {
@@ -82,15 +89,17 @@ struct Jacobian {
 };
 
 /// What a contact passes on to the next pass's contact between the same two features.
-struct ContactMemory {
+template <class T>
+struct ContactMemoryOf {
     /// What friction holds, in the contact plane: for Newton a force (N), and for XPBD the slip
     /// that it has yet to undo (m). Without it, rounding and unfinished solves add up to creep.
-    Vec3f grip;
-    float push = 0;         ///< N: the normal force. A contact with none is forgotten.
-    float stiffness = 0;    ///< N/m: what its recent loads have called for.
-    float slip = 0;         ///< m/s, in the last substep.
-    bool speeding = false;  ///< Whether it slipped faster than in the substep before.
+    Vector3<T> grip;
+    T push{};               ///< N: the normal force. A contact with none is forgotten.
+    T stiffness{};          ///< N/m: what its recent loads have called for.
+    T slip{};               ///< m/s, in the last substep.
+    TruthOf<T> speeding{};  ///< Whether it slipped faster than in the substep before.
 };
+using ContactMemory = ContactMemoryOf<float>;
 
 /// The part of its offset by which a contact may overlap, under load, without being undone.
 inline constexpr float tolerated_overlap = 0.15F;
@@ -128,20 +137,8 @@ struct Contact {
     [[nodiscard]] bool is_driven() const {
         return length_squared(jacobian.drive.xyz() - normal * recovery) > 1e-10F * square(recovery);
     }
-    [[nodiscard]] Vec3f in_plane(const Vec3f& v) const { return v - normal * dot(normal, v); }
-
-    /// The part of a force in the plane that friction holds under `load`: along the grain (x), and
-    /// across it (y).
-    [[nodiscard]] Vec3f held(const Vec3f& force, float load) const {
-        if (along == Vec3f{}) return Vec3f{1, 1, 0} * held_fraction(force, friction * load);
-        const Vec3 rows{dot(along, force), dot(cross(normal, along), force), 0};
-        return vector_cast<float>(
-            held_fractions<double>(rows, {friction, friction_across, 0}, load, {1, 1, 1}));
-    }
-    /// A vector in the plane, scaled by those parts.
-    [[nodiscard]] Vec3f scaled(const Vec3f& v, const Vec3f& parts) const {
-        return v * parts.y + along * (dot(along, v) * (parts.x - parts.y));
-    }
+    [[nodiscard]] bool is_lone() const { return jacobian.count == 1; }
+    [[nodiscard]] bool has_key() const { return key != 0; }
 };
 
 /// Never zero. `kind` is 0 for a point and a triangle, and 1 for two edges. From 2 to 4 it is a

@@ -155,12 +155,7 @@ void begin_pass(const ModelView& view) {
 }
 
 void remember_shape(const ModelView& view) {
-    const Phases& covered = view.model.tasks.covered_tetrahedra;
-    run_tasks(view.workers, covered,
-              [&](Range blocks) { HWY_DYNAMIC_DISPATCH(take_volume_edges)(view, blocks); });
     std::vector<Float4> scratch(view.model.point_count);
-    Evaluation out{scratch.data()};
-    tetrahedra_term().evaluate({view, {.tetrahedra = covered}, 1}, out);
     remember_shape(view, scratch.data());
 }
 

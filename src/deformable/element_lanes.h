@@ -67,6 +67,12 @@ inline CellEdges<Wide> shifted(const CellEdges<Wide>& start, const Float4* shift
             start.e + change(5), start.f + change(6), start.g + change(7)};
 }
 
+/// Of a block of material points, if any of the model's yield.
+inline PlasticPoint<Wide> yielding_of(const ModelView& view, std::size_t block, std::size_t lane) {
+    return {load(view.state.plastic[block], lane),
+            load(view.model.volumes.yield_energies[block], lane)};
+}
+
 /// Adds `each` to every corner, less the gradient, which corner 0 has minus the sum of.
 inline void scatter_forces(const Wide3& each, const TriangleEdges<Wide>& gradient, Float4* forces,
                            const TriangleBlock& block, std::size_t lane, Wide w = 0.0F) {

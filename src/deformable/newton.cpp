@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/archive.h"
+#include "deformable/solver/accelerator.h"
+#include "deformable/solver/cpu_device.h"
 #include "deformable/solver/sleep.h"
 
 namespace rumple {
@@ -35,12 +37,14 @@ void restart_released_pieces(const ModelView& view, Workspace& space) {
 struct Newton::Data {
     Quality quality;
     Workspace space;
+    std::unique_ptr<Accelerator> accelerator;
     bool is_prepared = false;  ///< Whether the constants are those of the model.
     bool is_changed = true;    ///< Whether the model has changed since the last pass.
 
     /// As the last pass began.
     struct {
         std::vector<Float4> velocities, accelerations, trails;
+        std::vector<Vec3f> tie_forces;
         std::vector<PieceHistory> histories;
         RodHistory rods;
         bool is_changed = false;
@@ -51,30 +55,43 @@ struct Newton::Data {
     std::span<const Island> islands;
     std::vector<LinearSystem> systems;
     std::vector<PassResult> results;
+    std::vector<std::size_t> small;  ///< Those that take a thread each.
 
     PassResult advance(const ModelView& view, const Pass& pass, const Island& island,
-                       LinearSystem& system);
+                       LinearSystem& system, bool elsewhere);
 };
 
 PassResult Newton::Data::advance(const ModelView& view, const Pass& pass, const Island& island,
-                                 LinearSystem& system) {
+                                 LinearSystem& system, bool elsewhere) {
     if (sleeps(view, pass, island, !is_changed && !space.has_own_terms, space)) return {};
-    CpuDevice device(view, pass, island, space, system, quality);
+    const IslandPass work{view, pass, island, space, quality};
+    CpuDevice device(work, system);
     if (is_changed || pass.stirred) device.take_energy_as_given();
-    StepPace pace;
+    StepPace<double> pace;
     for (const std::uint32_t piece : island.pieces) {
-        StepPace& own = space.histories[piece].pace;
+        StepPace<double>& own = space.histories[piece].pace;
         if (pass.adapts && space.histories[piece].last_step == 0 && !view.model.is_rigid(piece))
             own.level = std::max(own.level, first_level);
         pace = {std::max(pace.level, own.level), pace.second_order && own.second_order};
     }
-    const StepCounts counts =
-        take_steps(device, {pass.substeps, pass.adapts, pass.iterations}, pace);
-    for (const std::uint32_t piece : island.pieces) space.histories[piece].pace = pace;
-    PassResult result{counts.linear_iterations, device.worst_residual(), {}, counts.steps};
-    if (counts.failures > 0) result.unconverged = device.worst_point();
-    if (counts.failures == counts.steps) result.hopeless = result.unconverged;
-    return result;
+    const auto finish = [&](const auto& outcome) {
+        const auto& [counts, next, last_step, residual] = outcome;
+        for (const std::uint32_t piece : island.pieces) {
+            space.histories[piece].pace = {next.level, next.second_order};
+            space.histories[piece].last_step = static_cast<float>(last_step);
+        }
+        PassResult result{counts.linear_iterations, static_cast<float>(residual), {}, counts.steps};
+        if (counts.failures > 0) result.unconverged = work.worst_point();
+        if (counts.failures == counts.steps) result.hopeless = result.unconverged;
+        return result;
+    };
+    if (elsewhere) {
+        if (const auto outcome = accelerator->advance(work, pace, device.last_step()))
+            return finish(*outcome);
+    }
+    const StepCounts<double> counts =
+        take_steps<double>(device, {pass.substeps, pass.adapts, pass.iterations}, pace);
+    return finish(IslandOutcome<double>{counts, pace, device.last_step(), device.worst_residual()});
 }
 
 Newton::Newton(const ModelView& view, Quality quality)
@@ -88,14 +105,13 @@ void Newton::add_term(std::unique_ptr<Term> term) {
     data_->space.has_own_terms = true;
 }
 
-void Newton::invalidate() {
-    data_->is_prepared = false;
-    data_->is_changed = true;
+void Newton::use(FunctionRef<std::unique_ptr<Accelerator>()> make) {
+    if (!data_->accelerator) data_->accelerator = make();
 }
 
-void Newton::forget_history() {
-    std::ranges::fill(data_->space.histories, PieceHistory{});
-    std::ranges::fill(data_->space.trails, Float4{});
+void Newton::invalidate() {
+    if (data_->accelerator) data_->accelerator->invalidate();
+    data_->is_prepared = false;
     data_->is_changed = true;
 }
 
@@ -108,21 +124,33 @@ PassResult Newton::advance(const ModelView& view, const Pass& pass) {
     for (const std::unique_ptr<Term>& term : data.space.terms) term->begin_pass(view, pass);
     data.first.velocities = view.particles.velocity;
     data.first.accelerations = view.particles.acceleration;
+    if (data.space.tie_forces.size() != pass.ties.size())
+        data.space.tie_forces.assign(pass.ties.size(), {});
     data.first.trails = data.space.trails;
+    data.first.tie_forces = data.space.tie_forces;
     data.first.histories = data.space.histories;
     data.first.rods = view.state.rods.last;
     data.first.is_changed = data.is_changed;
     const std::span<const Island> islands = data.islands = data.finder.find(view, pass);
     data.systems.resize(std::max(data.systems.size(), islands.size()));
     data.results.resize(islands.size());
-    const auto advance_if = [&](bool large, std::size_t k) {
-        std::size_t points = 0;
-        for (const Task& task : islands[k].tasks.points) points += task.range.size();
-        if (large == (points > large_island))
-            data.results[k] = data.advance(view, pass, islands[k], data.systems[k]);
-    };
-    for (std::size_t k = 0; k < islands.size(); ++k) advance_if(true, k);
-    view.workers.for_each_uneven(islands.size(), [&](std::size_t k) { advance_if(false, k); });
+    const auto largest = std::ranges::max_element(islands, {}, &Island::point_count);
+    data.small.clear();
+    for (std::size_t k = 0; k < islands.size(); ++k) {
+        const bool elsewhere =
+            data.accelerator &&
+            data.accelerator->wants({view, pass, islands[k], data.space, data.quality},
+                                    &islands[k] == &*largest);
+        if (elsewhere || islands[k].point_count() > large_island) {
+            data.results[k] = data.advance(view, pass, islands[k], data.systems[k], elsewhere);
+        } else {
+            data.small.push_back(k);
+        }
+    }
+    view.workers.for_each_uneven(data.small.size(), [&](std::size_t index) {
+        const std::size_t k = data.small[index];
+        data.results[k] = data.advance(view, pass, islands[k], data.systems[k], false);
+    });
     data.is_changed = false;
 
     PassResult worst;
@@ -144,7 +172,7 @@ bool Newton::is_asleep(const Pass& pass) const {
 void Newton::take_back_gains(const ModelView& view, const Pass& pass) {
     Data& data = *data_;
     for (std::size_t k = 0; k < data.islands.size(); ++k)
-        CpuDevice(view, pass, data.islands[k], data.space, data.systems[k], data.quality)
+        CpuDevice({view, pass, data.islands[k], data.space, data.quality}, data.systems[k])
             .take_back_gain();
 }
 
@@ -153,7 +181,7 @@ bool Newton::cut_short(const ModelView& view, const Pass& pass, std::span<const 
     Data& data = *data_;
     bool any = false;
     for (std::size_t k = 0; k < data.islands.size(); ++k)
-        any |= CpuDevice(view, pass, data.islands[k], data.space, data.systems[k], data.quality)
+        any |= CpuDevice({view, pass, data.islands[k], data.space, data.quality}, data.systems[k])
                    .cut_short(solved, part, whole);
     return any;
 }
@@ -163,12 +191,12 @@ void Newton::rewind(const ModelView& view) {
     view.particles.velocity.swap(data.first.velocities);
     view.particles.acceleration.swap(data.first.accelerations);
     data.space.trails.swap(data.first.trails);
+    data.space.tie_forces.swap(data.first.tie_forces);
     data.space.histories.swap(data.first.histories);
     std::swap(view.state.rods.last, data.first.rods);
     data.is_changed = data.first.is_changed;
     for (std::size_t point = 0; point < view.model.point_count; ++point)
         view.particles.shift[point].set({});
-    for (const std::unique_ptr<Term>& term : data.space.terms) term->rewind();
     remember_shape(view, data.space.forces.data());
 }
 
@@ -185,7 +213,8 @@ void Newton::inherit(const Newton& old, const Model& old_model, const Model& mod
 }
 
 void Newton::transfer(Archive& archive, const ModelView& /*view*/) {
-    archive(data_->space.histories, data_->space.trails, data_->is_changed);
+    archive(data_->space.histories, data_->space.trails, data_->space.tie_forces,
+            data_->is_changed);
     for (const std::unique_ptr<Term>& term : data_->space.terms) term->transfer(archive);
 }
 

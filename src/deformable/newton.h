@@ -10,6 +10,7 @@
 
 namespace rumple {
 
+class Accelerator;
 class Archive;
 class Term;
 
@@ -23,11 +24,11 @@ public:
     /// Adds one more to the sum.
     void add_term(std::unique_ptr<Term> term);
 
+    /// Has another device take the islands that it wants, unless one already does.
+    void use(FunctionRef<std::unique_ptr<Accelerator>()> make);
+
     /// To be called when masses, stiffnesses or the set of pinned points have changed.
     void invalidate();
-
-    /// To be called when something else has stepped the particles.
-    void forget_history();
 
     /// Takes over the history of another model's points. `sources` has the old point that each new
     /// one comes from, or no_index.

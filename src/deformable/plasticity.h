@@ -34,6 +34,12 @@ struct PlasticState {
     T damps = 1.0F;  ///< 0 while it flows, as damping resists only a change of elastic strain.
 };
 
+template <class T>
+struct PlasticPoint {
+    PlasticState<T> kept;
+    T limit{};  ///< J: the distortion at which fresh material yields.
+};
+
 /// m: the part of a cell's modes that is elastic.
 template <class T>
 RUMPLE_INLINE Hourglass<T> elastic_modes(const Hourglass<T>& h, const Triad<T>& deformation,

@@ -89,9 +89,9 @@ void Projections::project_contacts(Particles& particles, std::span<Contact> cont
         }
         const float mass = 1 / contact.jacobian.mobility(shifts);
         const float pressed = depth + std::exchange(loads_[k], 0.0F) / mass;
-        const Vec3f slip = contact.in_plane(motion + contact.memory.grip);
-        const Vec3f undone = contact.scaled(
-            slip, contact.held(slip, pressed + contact.preload / (mass * square(frequency))));
+        const Vec3f slip = in_plane(contact, motion + contact.memory.grip);
+        const Vec3f undone =
+            held_force(contact, slip, pressed + contact.preload / (mass * square(frequency)));
         contact.impulse += (contact.normal * pressed - undone) * (mass * frequency);
         contact.jacobian.apply((contact.normal * depth - undone) * mass, shifts);
         contact.memory.grip -= slip - undone;

@@ -1,5 +1,6 @@
 #include "deformable/rod_forces.h"
 
+#include "deformable/terms/rod_terms.h"
 #include "deformable/terms/terms.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -28,23 +29,13 @@ HWY_FLATTEN void take_edges(const ModelView& view, Range bundles) {
 HWY_FLATTEN void add_air(const ModelView& view, const Air& air, const Float4* velocities,
                          Float4* forces, Range bundles) {
     const bool is_steady = air.eddies[0].velocity == Vec3f{};
+    const auto wind = [&](const Wide3& place) HWY_ATTR {
+        return is_steady ? broadcast(air.velocity) : air_velocity(air, place);
+    };
     for_rod_lanes(view.model.rods, bundles, [&](const RodLanes& lanes) HWY_ATTR {
-        for (std::size_t edge = lanes.bundle.edges.begin; edge < lanes.bundle.edges.end; ++edge) {
-            const std::size_t next = lanes.bundle.next(edge);
-            const auto middle = [&](const Float4* records) HWY_ATTR {
-                return (lanes.in_row(records, edge) + lanes.in_row(records, next)) * 0.5F;
-            };
-            const Wide3 wind = is_steady ? broadcast(air.velocity)
-                                         : air_velocity(air, middle(view.particles.anchor.data()));
-            const Wide3 span = lanes.get(view.state.rods.start_edges[edge]) +
-                               lanes.across(view.particles.shift.data(), edge);
-            const RodEdge<Wide> own = lanes.get(lanes.rods.edges[edge]);
-            const AirForce<Wide> metre = air_on_cylinder(
-                normalized(span), own.diameter, middle(velocities) - wind, Wide(air.density));
-            const Wide half = own.length * 0.5F;
-            for (const std::size_t row : {edge, next})
-                lanes.add_to_row(metre.force * half, metre.resistance * half, forces, row);
-        }
+        RodTerm(lanes, view.state.rods)
+            .add_air(air.density, wind, view.particles.anchor.data(), view.particles.shift.data(),
+                     velocities, forces);
     });
 }
 

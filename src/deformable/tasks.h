@@ -25,7 +25,7 @@ struct Tasks {
     std::vector<Task> points;  ///< Patches, each of whole blocks.
     std::vector<Task> riders;
     Phases triangles, tetrahedra, cells, quadratics;  ///< Blocks.
-    Phases covered_tetrahedra;  ///< Those that the last two stand in for. The GPU steps the cells'.
+    Phases covered_tetrahedra;                        ///< Those that the last two stand in for.
     /// The same triangles, for kernels that write to no point.
     std::vector<Task> triangle_blocks;
     std::vector<Task> rods;  ///< Each is one bundle.

@@ -6,10 +6,12 @@
 namespace rumple {
 
 /// What a tether hands on from step to step.
-struct TetherMemory {
-    Vec3f force;          ///< N: on its point.
-    float stiffness = 0;  ///< N/m: what its recent loads have called for.
+template <class T>
+struct TetherMemoryOf {
+    Vector3<T> force;  ///< N: on its point.
+    T stiffness{};     ///< N/m: what its recent loads have called for.
 };
+using TetherMemory = TetherMemoryOf<float>;
 
 /// With r = span + motion, it asks that |r| <= length; or if it has a normal, that
 /// normal . r = length.
@@ -20,9 +22,6 @@ struct Tether {
     Vec3f normal;
     TetherMemory* memory = nullptr;
 
-    [[nodiscard]] float length_at(float fraction) const {
-        return first_length + (last_length - first_length) * fraction;
-    }
     /// Whether its anchor moves by itself, by more than this (m), or its length changes.
     [[nodiscard]] bool is_driven(float least = 0) const {
         return length(jacobian.drive.xyz()) > least || first_length != last_length;

@@ -1,4 +1,5 @@
-// Arrays on the device. The layout of each comes from its struct.
+// Arrays that each have a buffer of their own, so that they can come and go, or be drawn. The
+// layout of each comes from its struct.
 #pragma once
 
 #include "core/lists.h"
@@ -15,7 +16,6 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const Buffer& buffer() const { return buffer_; }
-    void transfer(Archive& archive) const;
 
 protected:
     void load(Word index, std::span<std::uint32_t> ids) const;
@@ -26,11 +26,12 @@ protected:
 private:
     /// The buffer's name, and the place in it.
     [[nodiscard]] std::pair<std::uint32_t, Word> locate(Word index, std::size_t plane) const;
+    void note(std::size_t plane, bool is_store) const;
     [[nodiscard]] std::size_t room() const { return std::max<std::size_t>(size_, 1); }
 
     Compute* compute_;
     std::size_t size_, fields_, width_;
-    std::string type_;
+    Kind kind_;
     Buffer buffer_;
 };
 
@@ -78,44 +79,23 @@ public:
     Counters(Compute& compute, std::size_t size)
         : compute_(&compute), size_(size), buffer_(compute.make_storage(4 * size)) {}
 
-    Word operator[](Word index) const { return Word::of("atomicLoad(&$[$])", {name(), index.id}); }
-    void set(Word index, Word value) const {
-        Recording::current().say("atomicStore(&$[$], $);", {name(), index.id, value.id});
-    }
-    /// Returns what it was.
-    [[nodiscard]] Word take_next(Word index) const {
-        return Word::of("atomicAdd(&$[$], 1u)", {name(), index.id});
-    }
-    void count(Word index) const { static_cast<void>(take_next(index)); }
+    /// To this value, if that is greater.
     void raise(Word index, Word value) const {
-        when((*this)[index] < value, [&] {
-            Recording::current().say("atomicMax(&$[$], $);", {name(), index.id, value.id});
-        });
+        const std::uint32_t name = Recording::current().bind({buffer_.get()}, "array<atomic<u32>>");
+        when(Word::of("atomicLoad(&$[$])", {name, index.id}) < value,
+             [&] { Recording::current().say("atomicMax(&$[$], $);", {name, index.id, value.id}); });
     }
 
-    void clear() const { compute_->write(buffer_, std::vector<std::uint32_t>(size_)); }
+    void clear() const {
+        const std::vector<std::uint32_t> zeros(size_);
+        compute_->write(buffer_, std::as_bytes(std::span(zeros)));
+    }
     [[nodiscard]] std::vector<std::uint32_t> read() const { return compute_->read(buffer_); }
 
 private:
-    [[nodiscard]] std::uint32_t name() const {
-        return Recording::current().bind(buffer_.get(), "atomic<u32>");
-    }
-
     Compute* compute_;
     std::size_t size_;
     Buffer buffer_;
-};
-
-/// Lists, in one array: the starts, and then the items.
-class ListArray {
-public:
-    ListArray(Compute& compute, const Lists& lists);
-
-    /// Calls visit(item, place), where places count through all the lists.
-    void for_items(Word list, FunctionRef<void(Word, Word)> visit) const;
-
-private:
-    Array<Word> words_;
 };
 
 }  // namespace rumple::gpu

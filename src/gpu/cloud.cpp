@@ -69,10 +69,10 @@ Real3 Fans::normal(Word fan, Word center, FunctionRef<Real3(Word)> point, Weight
         const Words<2> rim = rims_[k];
         const Real3 a = point(rim[0]) - middle, b = point(rim[1]) - middle;
         if (weight == Weight::area) {
-            sum.add(cross(a, b));
+            sum += cross(a, b);
         } else {
             const Real3 u = direction_of(a), v = direction_of(b), across = cross(u, v);
-            sum.add(normalized(across) * atan2(length(across), dot(u, v)));
+            sum += normalized(across) * atan2(length(across), dot(u, v));
         }
     });
     return direction_of(*sum);

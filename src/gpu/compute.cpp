@@ -20,19 +20,20 @@ Compute::Compute(std::shared_ptr<Device> shared)
       arguments_(device.make_buffer(WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst,
                                     4 * slot_words * batch_size)) {}
 
-std::uint32_t Compute::argument_word(std::uint32_t index, bool whole) {
-    return Recording::current().define(
-        fmt::format("bitcast<{}>(arguments[{}][{}])", whole ? "u32" : "f32", index / 4, index % 4),
-        {});
+Word Compute::argument_word(std::uint32_t index) {
+    return Word::of(fmt::format("arguments[{}][{}]", index / 4, index % 4));
 }
 
-Compute::Pipeline Compute::compile(const std::string& source, std::size_t buffer_count) {
+Compute::Pipeline Compute::compile(const std::string& source,
+                                   std::span<const Recording::Binding> bindings) {
     std::vector<WGPUBindGroupLayoutEntry> entries;
-    for (std::uint32_t slot = 0; slot <= buffer_count; ++slot) {
+    for (std::uint32_t slot = 0; slot < Recording::first_binding + bindings.size(); ++slot) {
+        const bool is_uniform =
+            slot < Recording::first_binding || bindings[slot - Recording::first_binding].is_uniform;
         entries.push_back({.binding = slot,
                            .visibility = WGPUShaderStage_Compute,
-                           .buffer = {.type = slot == 0 ? WGPUBufferBindingType_Uniform
-                                                        : WGPUBufferBindingType_Storage,
+                           .buffer = {.type = is_uniform ? WGPUBufferBindingType_Uniform
+                                                         : WGPUBufferBindingType_Storage,
                                       .hasDynamicOffset = slot == 0 ? 1U : 0U}});
     }
     const WGPUBindGroupLayoutDescriptor described{.entryCount = entries.size(),
@@ -56,40 +57,45 @@ Compute::Pipeline Compute::compile(const std::string& source, std::size_t buffer
 Compute::Kernel Compute::build(std::string_view name, bool grouped, FunctionRef<void(Word)> body) {
     Recording recording;
     const std::uint32_t size = grouped ? group_size : plain_group_size;
-    const Word index =
-        Word::of(fmt::format("(group.y * {}u + group.x) * {}u + thread", groups_in_row, size));
-    stop_if((grouped ? Word::of("$ - thread", {index.id}) : index) >=
-            std::bit_cast<Word>(argument_word(0, true)));
+    const Word first =
+        Word::of(fmt::format("(group.y * {}u + group.x) * {}u", groups_in_row, size));
+    const Word index = first + Word::of("thread");
+    stop_if((grouped ? first : index) >= argument_word(0));
     body(index);
+    recording.prune();
+    const auto storage = static_cast<std::size_t>(
+        std::ranges::count(recording.bindings, false, &Recording::Binding::is_uniform));
     if (const std::uint32_t most = device.limits().maxStorageBuffersPerShaderStage;
-        recording.buffers.size() > most) {
-        throw DeviceFailure(device.name(),
-                            fmt::format("it gives a kernel {} buffers, and \"{}\" needs {}", most,
-                                        name, recording.buffers.size()));
+        storage > most) {
+        throw DeviceFailure(device.name(), fmt::format("it gives a kernel {} buffers, and \"{}\" needs {}", most, name, storage));
     }
     const std::string source = fmt::format(
-        "@group(0) @binding(0) var<uniform> arguments: array<vec4u, {}>;\n{}@compute "
-        "@workgroup_size({})\n"
+        "@group(0) @binding(0) var<uniform> arguments: array<vec4u, {}>;\n"
+        "@group(0) @binding(1) var<uniform> constants: array<vec4u, {}>;\n"
+        "{}@compute @workgroup_size({})\n"
         "fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: "
         "u32) {{\n{}}}\n",
-        slot_words / 4, recording.declarations, size, recording.body);
+        slot_words / 4, Recording::most_constants / 4, recording.declarations, size,
+        recording.body());
     auto found = pipelines_.find(source);
     if (found == pipelines_.end())
-        found = pipelines_.emplace(source, compile(source, recording.buffers.size())).first;
+        found = pipelines_.emplace(source, compile(source, recording.bindings)).first;
 
+    const Buffer constants = device.make_buffer(WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst,
+                                                4 * Recording::most_constants);
+    device.write(constants, std::as_bytes(std::span(recording.constants)));
     std::vector<WGPUBindGroupEntry> entries{
-        {.binding = 0, .buffer = arguments_.get(), .size = 4 * slot_words}};
-    for (void* buffer : recording.buffers)
+        {.binding = 0, .buffer = arguments_.get(), .size = 4 * slot_words},
+        {.binding = 1, .buffer = constants.get(), .size = WGPU_WHOLE_SIZE}};
+    for (const Recording::Binding& binding : recording.bindings)
         entries.push_back({.binding = static_cast<std::uint32_t>(entries.size()),
-                           .buffer = static_cast<WGPUBuffer>(buffer),
+                           .buffer = static_cast<WGPUBuffer>(binding.buffer),
                            .size = WGPU_WHOLE_SIZE});
     const WGPUBindGroupDescriptor bindings{.layout = found->second.layout.get(),
                                            .entryCount = entries.size(),
                                            .entries = entries.data()};
     Kernel kernel{&found->second, BindGroup(wgpuDeviceCreateBindGroup(device.get(), &bindings)),
-                  recording.bytes, 0, std::string(name)};
-    for (void* buffer : recording.buffers)
-        kernel.bound_bytes += wgpuBufferGetSize(static_cast<WGPUBuffer>(buffer));
+                  recording.traffic(), std::string(name)};
     device.check();
     return kernel;
 }
@@ -107,11 +113,14 @@ std::uint32_t* Compute::dispatch(std::string_view name, std::size_t count, Launc
             found = kernels_.emplace(name, build(name, grouped, body)).first;
         kernel = &found->second;
     }
+    double bytes = 0;
+    for (const Access& access : kernel->traffic)
+        bytes += min(access.bytes * static_cast<double>(count), access.most);
     queued_.push_back(
-        {kernel, count,
+        {kernel, bytes,
          static_cast<std::uint32_t>(blocks_for(count, grouped ? group_size : plain_group_size))});
     ++work.dispatches;
-    work.bytes += static_cast<double>(count * kernel->bytes);
+    work.bytes += bytes;
     words_.push_back(static_cast<std::uint32_t>(count));
     words_.resize(queued_.size() * slot_words);
     return &words_[words_.size() - slot_words + 1];
@@ -128,18 +137,14 @@ void Compute::flush() {
     const std::size_t in_pass = device.clock ? 1 : queued.size();
     for (std::size_t first = 0; first < queued.size(); first += in_pass) {
         WGPUComputePassTimestampWrites stamps{};
-        if (device.clock) {
-            const Kernel& kernel = *queued[first].kernel;
-            stamps = device.clock->stamp(
-                kernel.name, static_cast<double>(std::min(queued[first].threads * kernel.bytes,
-                                                          kernel.bound_bytes)));
-        }
+        if (device.clock)
+            stamps = device.clock->stamp(queued[first].kernel->name, queued[first].bytes);
         const WGPUComputePassDescriptor described{.timestampWrites =
                                                       device.clock ? &stamps : nullptr};
         const Owned<WGPUComputePassEncoder, wgpuComputePassEncoderRelease> pass(
             wgpuCommandEncoderBeginComputePass(commands.get(), &described));
         for (std::size_t k = first; k < first + in_pass; ++k) {
-            const auto& [kernel, threads, groups] = queued[k];
+            const auto& [kernel, bytes, groups] = queued[k];
             const auto offset = static_cast<std::uint32_t>(4 * slot_words * k);
             wgpuComputePassEncoderSetPipeline(pass.get(), kernel->pipeline->pipeline.get());
             wgpuComputePassEncoderSetBindGroup(pass.get(), 0, kernel->bindings.get(), 1, &offset);
@@ -160,34 +165,62 @@ void Compute::forget_kernels() {
     kernels_.clear();
 }
 
+std::size_t Compute::largest_storage() const {
+    // A kernel's indices are words.
+    return std::min<std::uint64_t>(
+        {device.limits().maxStorageBufferBindingSize, device.limits().maxBufferSize, 1U << 31U});
+}
+
 Buffer Compute::make_storage(std::size_t bytes) {
-    const std::uint64_t most =
-        std::min(device.limits().maxStorageBufferBindingSize, device.limits().maxBufferSize);
-    if (bytes > most)
+    if (bytes > largest_storage())
         throw DeviceFailure(
             device.name(),
             fmt::format("this scene needs a buffer of {} MB, and it takes at most {} MB",
-                        blocks_for(bytes, 1'000'000), most / 1'000'000));
+                        blocks_for(bytes, 1'000'000), largest_storage() / 1'000'000));
     return device.make_buffer(WGPUBufferUsage_Storage | WGPUBufferUsage_Vertex |
                                   WGPUBufferUsage_CopySrc | WGPUBufferUsage_CopyDst,
                               bytes);
 }
 
-void Compute::write(const Buffer& buffer, std::span<const std::uint32_t> words) {
+void Compute::write(const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset) {
     flush();
-    device.write(buffer, std::as_bytes(words));
+    device.write(buffer, bytes, offset);
+}
+
+std::vector<std::uint8_t> Compute::read(std::span<const Download> downloads) {
+    flush();
+    std::size_t size = 0;
+    for (const Download& download : downloads) size += download.place.size();
+    const std::size_t room = readback_ ? wgpuBufferGetSize(readback_.get()) : 0;
+    if (room <= size || room > 2 * size + 16) {
+        readback_ = device.make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
+                                       16 * (size / 14 + 1));
+    }
+    CommandEncoder commands = device.begin_commands();
+    std::size_t offset = 0;
+    for (const auto& [buffer, from, place] : downloads) {
+        wgpuCommandEncoderCopyBufferToBuffer(commands.get(), buffer->get(), from, readback_.get(),
+                                             offset, place.size());
+        offset += place.size();
+    }
+    device.submit(std::move(commands));
+    ++work.waits;
+    return device.read(readback_);
 }
 
 std::vector<std::uint32_t> Compute::read(const Buffer& buffer) {
-    flush();
-    const std::size_t size = wgpuBufferGetSize(buffer.get());
-    const Buffer copy = device.make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst, size);
-    CommandEncoder commands = device.begin_commands();
-    wgpuCommandEncoderCopyBufferToBuffer(commands.get(), buffer.get(), 0, copy.get(), 0, size);
-    device.submit(std::move(commands));
-    std::vector<std::uint32_t> words(size / 4);
-    std::memcpy(words.data(), device.read(copy).data(), size);
+    std::vector<std::uint32_t> words(wgpuBufferGetSize(buffer.get()) / 4);
+    const std::array all{Download{&buffer, 0, std::as_writable_bytes(std::span(words))}};
+    deliver(read(all), all);
     return words;
+}
+
+void deliver(std::span<const std::uint8_t> bytes, std::span<const Download> downloads) {
+    for (const Download& download : downloads) {
+        std::ranges::copy(std::as_bytes(bytes.first(download.place.size())),
+                          download.place.begin());
+        bytes = bytes.subspan(download.place.size());
+    }
 }
 
 }  // namespace rumple::gpu

@@ -7,7 +7,7 @@
 #include <tuple>
 
 #include "gpu/device.h"
-#include "gpu/trace.h"
+#include "gpu/group.h"
 
 namespace rumple::gpu {
 
@@ -23,8 +23,21 @@ struct TracedAs<Struct<float>> {
 
 struct Work {
     std::size_t dispatches = 0;
-    double bytes = 0;  ///< As in Recording, over all threads.
+    std::size_t waits = 0;  ///< Of the host, for the device.
+    /// What must cross the memory bus: for each dispatch and each array, what its threads load and
+    /// store, but no more than the whole array once each way.
+    double bytes = 0;
 };
+
+/// Some of a buffer, and where it belongs on the host.
+struct Download {
+    const Buffer* buffer = nullptr;
+    std::size_t offset = 0;
+    std::span<std::byte> place;
+};
+
+/// Puts what Compute::read has returned in its places. These may be just the first few.
+void deliver(std::span<const std::uint8_t> bytes, std::span<const Download> downloads);
 
 /// One thread's work on the shared device.
 class Compute {
@@ -64,10 +77,13 @@ public:
     /// To be called when arrays have been replaced.
     void forget_kernels();
 
+    /// Bytes.
+    [[nodiscard]] std::size_t largest_storage() const;
     /// Fails, saying so, if the adapter cannot bind one of this size.
     Buffer make_storage(std::size_t bytes);
-    void write(const Buffer& buffer, std::span<const std::uint32_t> words);
-    /// Waits for all that is queued.
+    void write(const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset = 0);
+    // Each of these waits for all that is queued.
+    std::vector<std::uint8_t> read(std::span<const Download> downloads);
     std::vector<std::uint32_t> read(const Buffer& buffer);
 
 private:
@@ -81,23 +97,23 @@ private:
     struct Kernel {
         const Pipeline* pipeline = nullptr;
         BindGroup bindings;
-        std::size_t bytes = 0, bound_bytes = 0;
+        std::vector<Access> traffic;
         std::string name;
     };
     struct Queued {
         const Kernel* kernel = nullptr;
-        std::size_t threads = 0;
+        double bytes = 0;
         std::uint32_t groups = 0;
     };
 
     template <class Host>
     static auto traced_argument(std::uint32_t& next) {
         using Type = typename TracedAs<Host>::Type;
-        Ids<Type> ids{};
-        for (std::uint32_t& id : ids) id = argument_word(next++, std::is_same_v<Type, Word>);
+        Ids<Type> ids = ids_of(Type{});
+        for (std::uint32_t& id : ids) id = from_bits(argument_word(next++), id);
         return std::bit_cast<Type>(ids);
     }
-    static std::uint32_t argument_word(std::uint32_t index, bool whole);
+    static Word argument_word(std::uint32_t index);
 
     template <class Body, class... Args>
     void queue(std::string_view name, std::size_t count, Launch launch, const Body& body,
@@ -117,9 +133,9 @@ private:
     std::uint32_t* dispatch(std::string_view name, std::size_t count, Launch launch,
                             FunctionRef<void(Word)> body);
     Kernel build(std::string_view name, bool grouped, FunctionRef<void(Word)> body);
-    Pipeline compile(const std::string& source, std::size_t buffer_count);
+    Pipeline compile(const std::string& source, std::span<const Recording::Binding> bindings);
 
-    Buffer arguments_;
+    Buffer arguments_, readback_;
     std::map<std::string, Pipeline> pipelines_;  ///< By their source.
     std::map<std::string, Kernel, std::less<>> kernels_;
     std::list<Kernel> passing_;  ///< Those that run once.

@@ -182,8 +182,8 @@ void Device::upload(Buffer& buffer, WGPUBufferUsage usage, std::span<const std::
     write(buffer, bytes);
 }
 
-void Device::write(const Buffer& buffer, std::span<const std::byte> bytes) {
-    if (!bytes.empty()) wgpuQueueWriteBuffer(queue(), buffer.get(), 0, bytes.data(), bytes.size());
+void Device::write(const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset) {
+    if (!bytes.empty()) wgpuQueueWriteBuffer(queue(), buffer.get(), offset, bytes.data(), bytes.size());
     check();
 }
 

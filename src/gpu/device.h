@@ -64,7 +64,7 @@ public:
     /// Writes, after making the buffer anew if it is missing or too small.
     void upload(Buffer& buffer, WGPUBufferUsage usage, std::span<const std::byte> bytes);
     /// Takes effect before the next submission. The size is a multiple of four.
-    void write(const Buffer& buffer, std::span<const std::byte> bytes);
+    void write(const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset = 0);
 
     CommandEncoder begin_commands();
     void submit(CommandEncoder commands);

@@ -12,9 +12,7 @@ public:
     struct Total {
         std::size_t dispatches = 0;
         double seconds = 0;
-        /// The least that must cross the memory bus: what the threads load and store, or each of
-        /// their buffers once if that is less.
-        double bytes = 0;
+        double bytes = 0;  ///< As in Work.
     };
     std::map<std::string, Total> totals;  ///< By the kernel's name.
 

@@ -3,62 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
+
+#include "gpu/routine.h"
 
 namespace rumple::gpu {
-namespace {
-
-/// A traced value is four bytes, so that structs of them lie as structs of floats do. It has no
-/// room to say whose it is.
-Recording*& active() {
-    thread_local Recording* recording = nullptr;
-    return recording;
-}
-
-}  // namespace
-
-Recording::Recording() {
-    active() = this;
-}
-Recording::~Recording() {
-    active() = nullptr;
-}
-Recording& Recording::current() {
-    return *active();
-}
-
-std::uint32_t Recording::name(std::string text) {
-    names_.push_back(std::move(text));
-    return static_cast<std::uint32_t>(names_.size() - 1);
-}
-
-void Recording::say(std::string_view pattern, std::initializer_list<std::uint32_t> operands) {
-    for (const std::uint32_t operand : operands) {
-        const std::size_t place = pattern.find('$');
-        body.append(pattern.substr(0, place)).append(names_[operand]);
-        pattern.remove_prefix(place + 1);
-    }
-    body.append(pattern).push_back('\n');
-}
-
-std::uint32_t Recording::define(std::string_view pattern,
-                                std::initializer_list<std::uint32_t> operands,
-                                std::string_view keyword) {
-    const std::uint32_t id = name(fmt::format("v{}", names_.size()));
-    say(fmt::format("{} {} = {};", keyword, names_[id], pattern), operands);
-    return id;
-}
-
-std::uint32_t Recording::bind(void* buffer, std::string_view type) {
-    const auto slot =
-        static_cast<std::size_t>(std::ranges::find(buffers, buffer) - buffers.begin());
-    if (slot == buffers.size()) {
-        buffers.push_back(buffer);
-        declarations +=
-            fmt::format("@group(0) @binding({}) var<storage, read_write> b{}: array<{}>;\n",
-                        slot + 1, slot, type);
-    }
-    return name(fmt::format("b{}", slot));
-}
 
 std::string literal(float value) {
     return fmt::format("({:.8e}f)", value);
@@ -69,75 +18,119 @@ std::string literal(std::uint32_t value) {
 std::string literal(bool value) {
     return fmt::to_string(value);
 }
+std::string literal(int value) {
+    return fmt::format("({}i)", value);
+}
+
+Word to_bits(std::uint32_t id) {
+    const bool is_truth = Recording::current().kind_of(id) == Kind::truth;
+    return Word::of(is_truth ? "u32($)" : "bitcast<u32>($)", {id});
+}
+
+std::uint32_t from_bits(Word bits, std::uint32_t like) {
+    const Kind kind = Recording::current().kind_of(like);
+    constexpr std::array<std::string_view, 4> patterns{"bitcast<f32>($)", "$", "($ & 255u) != 0u",
+                                                       "bitcast<i32>($)"};
+    return Recording::current().define(kind, patterns.at(static_cast<std::size_t>(kind)),
+                                       {bits.id});
+}
+
+// In a routine, a branch or a loop whose body has paused becomes jumps between blocks.
 
 void when(Truth condition, FunctionRef<void()> body) {
-    Recording::current().say("if $ {", {condition.id});
+    Recording& recording = Recording::current();
+    const std::size_t head = recording.lines.size();
+    const std::uint32_t blocks = recording.block_count;
+    recording.say("if $ {", {condition.id});
     body();
-    Recording::current().say("}");
+    if (recording.block_count == blocks) return recording.say("}");
+    const std::uint32_t end = new_block();
+    jump(end, end);
+    fork_at(head, condition, end);
 }
 
-void loop(FunctionRef<void()> body) {
-    Recording::current().say("loop {");
-    body();
-    Recording::current().say("}");
+void when_else(Truth condition, FunctionRef<void()> yes, FunctionRef<void()> no) {
+    when(condition, yes);
+    when(!condition, no);
 }
 
-void leave_if(Truth condition) {
-    Recording::current().say("if $ { break; }", {condition.id});
+void when_changing(Truth condition, FunctionRef<void()> body,
+                   std::initializer_list<std::span<std::byte>> changed) {
+    Recording& recording = Recording::current();
+    const auto for_ids = [&](FunctionRef<void(std::uint32_t&)> visit) {
+        for (const std::span<std::byte> bytes : changed) {
+            for (std::size_t place = 0; place < bytes.size(); place += 4) {
+                std::uint32_t id = 0;
+                std::memcpy(&id, &bytes[place], 4);
+                visit(id);
+                std::memcpy(&bytes[place], &id, 4);
+            }
+        }
+    };
+    std::vector<std::uint32_t> before;
+    for_ids([&](const std::uint32_t& id) { before.push_back(id); });
+    std::size_t head = recording.lines.size(), next = 0;
+    std::vector<std::uint32_t> variables = before;
+    recording.say("if $ {", {condition.id});
+    body();
+    for_ids([&](const std::uint32_t& id) {
+        const std::span variable(&variables[next++], 1);
+        if (id == variable[0]) return;
+        declare_variables(variable);
+        recording.move_back(recording.lines.size() - 1, head++);
+        assign_variables(variable, {&id, 1});
+    });
+    recording.say("}");
+    // Nothing sets those again, so they serve as plain values.
+    next = 0;
+    for_ids([&](std::uint32_t& id) { id = variables[next++]; });
 }
+
+void repeat_while(FunctionRef<Truth()> condition, FunctionRef<void()> body) {
+    Recording& recording = Recording::current();
+    const std::size_t head = recording.lines.size();
+    const std::uint32_t blocks = recording.block_count;
+    ++recording.loop_depth;
+    recording.say("loop {");
+    const Truth goes_on = condition();
+    const std::size_t test = recording.lines.size();
+    recording.say("if !$ { break; }", {goes_on.id});
+    body();
+    --recording.loop_depth;
+    if (recording.block_count == blocks) return recording.say("}");
+    const std::uint32_t again = new_block(), end = new_block();
+    jump(again, end);
+    fork_at(test, goes_on, end);
+    enter_at(head, again);
+}
+
+void repeat(Word begin, Word end, FunctionRef<void(Word)> body, std::uint32_t stride) {
+    Var<Word> index(begin);
+    repeat_while([&] { return index < end; },
+                 [&] {
+                     body(index);
+                     index += stride;
+                 });
+}
+
 void stop_if(Truth condition) {
     Recording::current().say("if $ { return; }", {condition.id});
 }
 
-void repeat(Word begin, Word end, FunctionRef<void(Word)> body) {
-    Var<Word> index(begin);
-    loop([&] {
-        leave_if(*index >= end);
-        body(*index);
-        index.add(1U);
-    });
-}
-
-Real4 quad_of(std::uint32_t vector) {
-    return {{Real::of("$.x", {vector}), Real::of("$.y", {vector}), Real::of("$.z", {vector})},
-            Real::of("$.w", {vector})};
-}
-
-Shared::Shared(std::uint32_t count) {
+void declare_variables(std::span<std::uint32_t> ids) {
     Recording& recording = Recording::current();
-    const std::string name = fmt::format("s{}", recording.declarations.size());
-    recording.declarations += fmt::format("var<workgroup> {}: array<vec4f, {}>;\n", name, count);
-    id_ = recording.name(name);
+    for (std::uint32_t& id : ids) id = recording.define(recording.kind_of(id), "$", {id}, "var");
 }
 
-Real4 Shared::operator[](Word index) const {
-    return quad_of(Recording::current().define("$[$]", {id_, index.id}));
+void copy_values(std::span<std::uint32_t> ids) {
+    Recording& recording = Recording::current();
+    for (std::uint32_t& id : ids) id = recording.define(recording.kind_of(id), "$", {id});
 }
 
-void Shared::set(Word index, const Real4& value) const {
-    Recording::current().say(
-        "$[$] = vec4f($, $, $, $);",
-        {id_, index.id, value.xyz.x.id, value.xyz.y.id, value.xyz.z.id, value.w.id});
-}
-
-void barrier() {
-    Recording::current().say("workgroupBarrier();");
-}
-
-Real group_sum(Word thread, Real value) {
-    constexpr std::uint32_t side = 16;
-    static_assert(side * side == group_size);
-    const Shared values(group_size + side);
-    const auto sum_from = [&](Word first) {
-        Real sum;
-        for (std::uint32_t k = 0; k < side; ++k) sum = sum + values[first + k].w;
-        return sum;
-    };
-    values.set(thread, {{}, value});
-    barrier();
-    when(thread < side, [&] { values.set(thread + group_size, {{}, sum_from(thread * side)}); });
-    barrier();
-    return sum_from(group_size);
+void assign_variables(std::span<const std::uint32_t> variables,
+                      std::span<const std::uint32_t> ids) {
+    for (std::size_t k = 0; k < ids.size(); ++k)
+        Recording::current().say("$ = $;", {variables[k], ids[k]});
 }
 
 }  // namespace rumple::gpu

@@ -1,13 +1,16 @@
-// Another device that may take a world's steps. The host's state stays whole between steps, so any
-// step that a back end declines is taken on the CPU.
+// Another device, which takes some of a world's work. The host's state stays whole between passes,
+// so the CPU takes whatever a back end declines, or fails at.
 #pragma once
 
 #include <rumple/world.h>
 
-#include "deformable/pass.h"
-#include "geometry/mesh.h"
+#include <memory>
+
+#include "core/function_ref.h"
 
 namespace rumple {
+
+class Accelerator;
 
 class Backend {
 public:
@@ -16,19 +19,15 @@ public:
     /// Such as "gpu (NAME)".
     [[nodiscard]] virtual std::string name() const = 0;
 
-    /// Either takes all the passes and leaves the result in the world, or changes nothing and
-    /// returns false.
-    virtual bool advance(World::Data& world, std::span<const Pass> passes, double seconds,
-                         StepReport& report) = 0;
+    /// For one engine's method.
+    virtual std::unique_ptr<Accelerator> make_accelerator() = 0;
 
-    /// Its part of transfer_state, which comes after the host's.
-    virtual void transfer(World::Data& world, Archive& archive) = 0;
+    /// For a world that has only water to move. It either takes the whole step, or changes nothing
+    /// and returns false.
+    virtual bool advance_waters(World::Data& world, double seconds, StepReport& report) = 0;
 
-    /// The points of the deformable with this index, if the device has them as they now are.
-    virtual DevicePoints positions(const World::Data& world, std::size_t index) = 0;
+    /// Says what it has done since the last call, and whether it has failed.
+    virtual void finish_step(StepReport& report) = 0;
 };
-
-/// What read_positions gives, on the GPU that took the last step. Otherwise it has no cloud.
-DevicePoints device_positions(const World& world, Handle<struct ClothTag> id);
 
 }  // namespace rumple

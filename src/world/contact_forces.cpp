@@ -61,8 +61,6 @@ Result<std::vector<ContactForce>> contacts(const World& world) {
         std::vector<ContactForce> all;
         add_rigid_contacts(data, all);
         if (!data.engine || !data.engine->collisions) return all;
-        if (data.engine->stepped_elsewhere)
-            fail("a GPU took the last step, and keeps its contacts; run this world on the CPU");
         for (const auto& [bodies, place, normal, force] : data.engine->collisions->loads()) {
             all.push_back({{found_surface(data, bodies[0]), found_surface(data, bodies[1])},
                            data.engine->particles.origin + vector_cast<double>(place),

@@ -50,7 +50,7 @@ void retire_engine(World::Data& world) {
         body.was_rebuilt = true;
     }
     keep_rod_frames(world);
-    if (world.time == 0 || world.engine->stepped_elsewhere) return world.engine.reset();
+    if (world.time == 0) return world.engine.reset();
     RetiredEngine& retired = world.retired.emplace();
     const auto list = [](const auto& bodies, std::vector<RetiredEngine::Places>& places) {
         for (const MeshBody& body : bodies) places.push_back(places_of(body));

@@ -26,7 +26,7 @@ void add_contacts(const World::Data& world, std::vector<Marks::Arrow>& contacts)
                  vector_cast<double>(manifold.normal)});
         }
     }
-    if (!world.engine || !world.engine->collisions || world.engine->stepped_elsewhere) return;
+    if (!world.engine || !world.engine->collisions) return;
     const Engine& engine = *world.engine;
     for (const Contact& contact : engine.collisions->contacts()) {
         // The side whose weights have the sign of the first.

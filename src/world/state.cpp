@@ -64,8 +64,7 @@ void transfer_engine(World::Data& world, Archive& archive) {
     ElementState& state = engine.state;
     archive(particles.origin, particles.anchor, particles.remainder, particles.shift,
             particles.velocity, particles.acceleration, engine.model.mass, engine.substep,
-            engine.stirred, engine.stepped, engine.stepped_elsewhere, engine.materials_changed,
-            engine.is_reshaped);
+            engine.stirred, engine.stepped, engine.materials_changed, engine.is_reshaped);
     visit_method(engine, [&](auto& method) { method.transfer(archive, world.view()); });
     archive(state.last_strain, state.last_angle, state.response, state.last_volume_strain,
             state.last_cell_strain, state.last_hourglass, state.last_gauss_strain,
@@ -164,7 +163,7 @@ void transfer_state(World& world, Archive& archive, bool whole) {
     for (Water& water : data.waters)
         archive(water.pool, water.in_bed, water.on_rigid, water.on_soft, water.on_collider);
     data.workers.run([&] { transfer_engine(data, archive); });
-    if (data.backend) data.backend->transfer(data, archive);
+    ++data.revision;
 }
 
 }  // namespace rumple

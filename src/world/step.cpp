@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/cancel.h"
+#include "deformable/solver/accelerator.h"
 #include "world/validation.h"
 #include "world/world_data.h"
 
@@ -17,8 +18,6 @@ constexpr double most_safe_substeps = 1e5;
 constexpr double contact_rate = 240;
 constexpr double draft_contact_rate = 120;
 constexpr double quiet_pass_rate = 60;  // With nothing to touch, passes only renew the anchors.
-/// A back end's steps do not adapt, so it takes this many in each of Newton's usual ones.
-constexpr double backend_substeps = 2;
 
 /// Of one pass. Each finds the contacts of one more layer, and the repair sees to any that are
 /// left.
@@ -41,9 +40,9 @@ double pass_rate(const WorldDef& def) {
                                                                          : contact_rate;
 }
 
-double substep_rate(const World::Data& world, double seconds, bool elsewhere) {
+double substep_rate(const World::Data& world, double seconds) {
     const Method method = world.def.method;
-    if (method == Method::newton) return pass_rate(world.def) * (elsewhere ? backend_substeps : 1);
+    if (method == Method::newton) return pass_rate(world.def);
     if (method == Method::xpbd) return xpbd_rate;
     const double safe = world.engine->usual_rate;
     if (safe * seconds > most_safe_substeps)
@@ -54,7 +53,7 @@ double substep_rate(const World::Data& world, double seconds, bool elsewhere) {
     return max(safe, classic_rate);
 }
 
-StepPlan plan_step(const World::Data& world, double seconds, bool elsewhere) {
+StepPlan plan_step(const World::Data& world, double seconds) {
     const auto count = [&](double rate) {
         return static_cast<int>(max(std::ceil(seconds * rate - 1e-6), 1.0));
     };
@@ -66,7 +65,7 @@ StepPlan plan_step(const World::Data& world, double seconds, bool elsewhere) {
                                 ? pass_rate(def)
                                 : quiet_pass_rate);
     if (plan.substeps == 0) {
-        plan.substeps = std::max(count(substep_rate(world, seconds, elsewhere)), plan.passes);
+        plan.substeps = std::max(count(substep_rate(world, seconds)), plan.passes);
     }
     plan.passes = std::min(plan.passes, plan.substeps);
     // Rigid bodies alone take the step in passes of their own, and so does water alone.
@@ -94,10 +93,9 @@ bool follow_cloth(Engine& engine) {
     return true;
 }
 
-/// Except under Newton on the CPU, velocities are means over the last substep, so they move when
+/// Except under Newton, velocities are means over the last substep, so they move when
 /// its length does. The first step starts them half a substep back, which makes free fall exact.
-void change_substep(World::Data& world, double substep) {
-    Engine& engine = *world.engine;
+void change_substep(Engine& engine, double substep) {
     if (same_substep(static_cast<float>(engine.substep), static_cast<float>(substep))) return;
     Particles& particles = engine.particles;
     const auto back = static_cast<float>(engine.substep - substep) / 2;
@@ -105,7 +103,6 @@ void change_substep(World::Data& world, double substep) {
         particles.velocity[point] += particles.acceleration[point] * back;
     }
     engine.substep = substep;
-    ++world.revision;
 }
 
 const Deformable& owner_of(const World::Data& world, std::size_t particle) {
@@ -323,9 +320,8 @@ int lengthen_steps(const World::Data& world, const StepPlan& plan, int index, Pa
     Pass& pass = planned.pass;
     const int passes = pass.substeps == 1 ? 2 : 1;
     if (def.method != Method::newton || def.quality != Quality::final || def.substeps > 0 ||
-        def.collision_passes > 0 || world.backend || world.deformables.empty() ||
-        index % passes != 0 || index + passes > plan.passes ||
-        !are_left_alone(world, passes * planned.interval.duration))
+        def.collision_passes > 0 || world.deformables.empty() || index % passes != 0 ||
+        index + passes > plan.passes || !are_left_alone(world, passes * planned.interval.duration))
         return 1;
     planned.interval.to =
         static_cast<double>(planned.first_substep + passes * pass.substeps) / plan.substeps;
@@ -338,49 +334,26 @@ int lengthen_steps(const World::Data& world, const StepPlan& plan, int index, Pa
     return passes;
 }
 
-bool step_elsewhere(World::Data& world, double seconds, StepReport& report) {
-    const StepPlan plan = plan_step(world, seconds, true);
-    change_substep(world, seconds / plan.substeps);
-    report.substeps = world.deformables.empty() ? 0 : plan.substeps;
-    std::vector<Pass> passes;
-    const Vec3 wind = world.wind ? world.wind->velocity : Vec3{};
-    for (int index = 0; index < plan.passes; ++index) {
-        auto [first, interval, pass] = plan_pass(world, plan, seconds, index);
-        const double gone = interval.from * seconds;
-        if (world.wind)
-            pass.air = air_at(*world.wind, world.time + gone + interval.duration / 2,
-                              world.engine->particles.origin - world.air_travel - wind * gone);
-        passes.push_back(pass);
-    }
-    if (!world.backend->advance(world, passes, seconds, report)) return false;
-    world.air_travel += wind * seconds;
-    world.time += seconds;
-    return world.engine->stepped_elsewhere = true;
-}
-
 StepReport run_step(World::Data& world, double seconds) {
     Engine& engine = *world.engine;
     const bool deforms = !world.deformables.empty();
-    const StepPlan plan = plan_step(world, seconds, false);
-    bool origin_moved = deforms && follow_cloth(engine);
-    if (origin_moved) ++world.revision;
+    const StepPlan plan = plan_step(world, seconds);
+    const bool origin_moved = deforms && follow_cloth(engine);
     engine.stepped = true;
     begin_rigid_step(world, seconds);
-    StepReport report;
-    if (world.backend && step_elsewhere(world, seconds, report)) return report;
-    report = {.incidents = std::move(report.incidents)};
+    if (StepReport report; world.backend && !deforms && world.rigids.bodies.empty() &&
+                           world.backend->advance_waters(world, seconds, report)) {
+        world.time += seconds;
+        return report;
+    }
 
     ++world.revision;
     const double substep = seconds / plan.substeps;
     Newton* newton = std::get_if<Newton>(&engine.method.value());
-    change_substep(world, newton != nullptr ? 0 : substep);
-    if (std::exchange(engine.stepped_elsewhere, false)) {
-        begin_pass(world.view());
-        remember_shape(world.view());
-        visit_method(engine, [](auto& method) { method.invalidate(); });
-        if (newton != nullptr) newton->forget_history();
-        origin_moved = true;  // So that the BVHs are fitted afresh.
-    }
+    change_substep(engine, newton != nullptr ? 0 : substep);
+    if (world.backend && deforms && newton != nullptr)
+        newton->use([&] { return world.backend->make_accelerator(); });
+    StepReport report;
     for (int index = 0, taken = 0; index < plan.passes; index += taken) {
         check_cancelled();
         PassPlan planned = plan_pass(world, plan, seconds, index);
@@ -434,6 +407,7 @@ Result<StepReport> step(World& world, double seconds) {
             check_cancelled();
             const std::vector<Incident> cuts = take_cut(data, seconds);
             report = run_step(data, seconds);
+            if (data.backend) data.backend->finish_step(report);
             report.incidents.insert(report.incidents.begin(), cuts.begin(), cuts.end());
         });
         finish_driving(data);

@@ -110,18 +110,4 @@ void add_middles(Deformable& body) {
     support_middles(body, std::move(middles));
 }
 
-void remove_middles(Deformable& body) {
-    SoftParts& soft = *body.soft();
-    const std::size_t count = body.given_points();
-    for (auto* values : {&body.rest, &body.positions, &body.first_positions, &body.velocities})
-        values->resize(count);
-    body.welded.resize(count);
-    body.pins.resize(body.given_pins());
-    if (body.materials.size() > 1) body.materials.resize(count);
-    std::erase_if(soft.supports, [&](const Support& support) { return support.point >= count; });
-    soft.middles.clear();
-    soft.middle_pins.clear();
-    soft.quadratics.clear();
-}
-
 }  // namespace rumple

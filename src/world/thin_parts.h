@@ -10,13 +10,6 @@ namespace rumple {
 /// after the given ones.
 void add_middles(Deformable& body);
 
-inline bool has_middles(const Deformable& body) {
-    return body.given_points() < body.positions.size();
-}
-
-/// For a device that has only linear tetrahedra. The body must have no engine.
-void remove_middles(Deformable& body);
-
 /// Appends a value for each middle, from those at its ends.
 template <class Value, class Mix>
 std::vector<Value> with_middles(std::span<const Value> given, std::span<const EdgeEnds> middles,

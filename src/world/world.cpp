@@ -85,11 +85,6 @@ Result<void> set_wind(World& world, const Wind& wind) {
     });
 }
 
-DevicePoints device_positions(const World& world, ClothId id) {
-    const World::Data& data = world.data();
-    return data.backend ? data.backend->positions(data, data.handles.index_of(id)) : DevicePoints{};
-}
-
 std::string device_name(const World& world) {
     if (world.data().backend) return world.data().backend->name();
     return "cpu (" + instruction_set_name() + ")";

@@ -40,7 +40,6 @@ struct Engine {
     double substep = 0;
     bool stirred = false;  ///< As in Pass, for the next one.
     bool stepped = false;
-    bool stepped_elsewhere = false;  ///< Whether a back end took the last step.
     bool materials_changed = false;
     bool is_reshaped = false;  ///< Whether the model's rest shapes may no longer be the first.
 

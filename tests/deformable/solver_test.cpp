@@ -12,8 +12,10 @@ namespace rumple {
 namespace {
 
 /// Its objective is sqrt(1 + x^2), on which whole Newton steps take x to -x^3.
-class Valley : public StepDevice {
+class Valley : public StepDevice<double> {
 public:
+    using Measures = StepMeasures<double>;
+
     double x = 0;
 
     void begin_pcg() override {
@@ -44,11 +46,11 @@ public:
     void retreat(double part) override { x = line_.first + part * line_.second; }
     bool revise() override { return false; }
     [[nodiscard]] double tolerance() const override { return 1e-8; }
-    [[nodiscard]] Forcing forcing() const override { return {0.01, 0.01}; }
+    [[nodiscard]] Forcing<double> forcing() const override { return {0.01, 0.01}; }
     double residual() override { return force_ * force_ / tolerance(); }
     Measures measure() override { return {}; }
 
-    void begin_step(double /*from*/, double /*to*/, bool /*second_order*/) override {}
+    void begin_step(const StepSpan<double>& /*span*/) override {}
     void accept() override {}
     void coast() override {}
     void reject() override {}
@@ -62,7 +64,7 @@ TEST(Minimise, TheLineSearchFindsAMinimumThatWholeStepsFlyFrom) {
     for (const double start : {0.5, 1.5, -3.0, 12.0}) {
         Valley valley;
         valley.x = start;
-        EXPECT_TRUE(minimise(valley, {.most_iterations = 12}).converged) << start;
+        EXPECT_TRUE(minimise<double>(valley, {.most_iterations = 12}).converged) << start;
         // A late iteration may leave 20 times the tolerance.
         EXPECT_NEAR(valley.x, 0, std::sqrt(20 * valley.tolerance())) << start;
     }
@@ -83,16 +85,16 @@ public:
     std::vector<Trial> kept;
 
     /// Also checks that the steps that were kept fill the pass.
-    StepCounts run(StepPace pace = {}) {
-        const StepCounts counts = take_steps(*this, {}, pace);
+    StepCounts<double> run(StepPace<double> pace = {}) {
+        const StepCounts<double> counts = take_steps<double>(*this, {}, pace);
         double time = 0;
         for (const Trial& trial : kept) EXPECT_EQ(trial.from, std::exchange(time, trial.to));
         EXPECT_EQ(time, 1);
         return counts;
     }
 
-    void begin_step(double from, double to, bool second_order) override {
-        trial_ = {from, to, second_order};
+    void begin_step(const StepSpan<double>& span) override {
+        trial_ = {span.from, span.to, span.second_order};
         x = 0.1;
     }
     bool revise() override { return fails(trial_); }

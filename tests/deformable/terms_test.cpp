@@ -31,7 +31,7 @@ TEST(Friction, ItsForceIsTheEnergysWhetherItSticksOrSlips) {
     for (int trial = 0; trial < 40; ++trial) {
         const Vec3f motion = vector_cast<float>(random.vector(0.15));
         const Vec3f way = vector_cast<float>(random.vector(1e-3));
-        const auto at = [&](const Vec3f& moved) { return Friction(contact, 10, moved, 2); };
+        const auto at = [&](const Vec3f& moved) { return Friction<float>(contact, 10, moved, 2); };
         EXPECT_NEAR(-dot(at(motion).force, way),
                     (at(motion + way).energy - at(motion - way).energy) / 2, 5e-6);
         EXPECT_LE(length(at(motion).force), 1.00001);

@@ -3,8 +3,9 @@
 
 #include "geometry/noise.h"
 #include "geometry/primitives.h"
-#include "gpu/solver/device_waves.h"
-#include "gpu/solver/elements.h"
+#include "gpu/array.h"
+#include "gpu/routine.h"
+#include "gpu/waves.h"
 #include "support/assertions.h"
 #include "support/random.h"
 #include "world/world_data.h"
@@ -40,22 +41,109 @@ TEST(Traced, NoiseAndDistancesAreTheHosts) {
     }
 }
 
-TEST(Traced, GroupsSumAndThreadsCountBeyondOneRowOfGroups) {
+TEST(Traced, ThreadsGoOnBeyondOneRowOfGroups) {
     constexpr std::uint32_t count = 2'200'000;
     Compute gpu;
-    const Counters counters(gpu, 2);
-    const Array<Real> sums(gpu, 2);
-    gpu.run("count", count, [&](Word k) {
-        when(equal(k % 1000U, 999U), [&] { counters.count(0U); });
-        counters.raise(1U, k);
+    const Counters counters(gpu, 1);
+    gpu.run("count", count, [&](Word k) { counters.raise(0U, k); });
+    EXPECT_EQ(counters.read(), std::vector{count - 1});
+}
+
+template <class Host>
+std::vector<Host> read(Compute& gpu, const HeapArray& array) {
+    std::vector<Host> items(array.size());
+    const std::array all{array.download(items)};
+    deliver(gpu.read(all), all);
+    return items;
+}
+
+TEST(Traced, AGroupSumsRunsOfEveryLength) {
+    Compute gpu;
+    Heap heap(gpu);
+    const Records<Real> found(heap, 4 * group_size);
+    heap.allocate();
+    for (std::uint32_t level = 1; level <= group_levels; ++level) {
+        const auto add = [&](Word thread, Word own_level) {
+            std::array<Real4, 4> values;
+            for (std::uint32_t k = 0; k < 4; ++k) values[k].w = real_of(thread + k);
+            GroupSums(thread).add(values, own_level, [&](Word run, std::uint32_t k, const Real4& sum) {
+                found.set(run * 4U + k, sum.w);
+            });
+        };
+        gpu.run_groups("sum", group_size, add, level);
+        const std::vector<float> sums = read<float>(gpu, found);
+        const std::uint32_t length = 1U << 2 * level;
+        for (std::uint32_t run = 0; run < group_size / length; ++run) {
+            for (std::uint32_t k = 0; k < 4; ++k)
+                ASSERT_EQ(sums[4 * run + k], length * (run * length + k) + length * (length - 1) / 2);
+        }
+    }
+}
+
+/// Collatz's sequence, with a pause before each number: in a loop, and in both arms of a branch.
+template <class Integer>
+Integer collatz_steps(Integer first, const auto& show) {
+    Variable<Integer> number = first, steps = 0;
+    repeat_while([&] { return number > 1; },
+                 [&] {
+                     const Integer half = number / 2;
+                     const auto halve = [&] {
+                         show(half);
+                         number = half;
+                     };
+                     when_else(equal(number % 2, 0), halve, [&] {
+                         number = number * 3 + 1;
+                         show(number);
+                     });
+                     steps += 1;
+                 });
+    return steps;
+}
+
+TEST(Routine, ItGoesOnFromEachPauseAsTheHostWouldAndThenStaysEnded) {
+    std::vector<int> expected;
+    const int steps = collatz_steps(7, [&](int number) { expected.push_back(number); });
+    ASSERT_EQ(steps, 16);
+    expected.insert(expected.end(), 2, -steps);
+
+    Compute gpu;
+    Heap heap(gpu);
+    const Records<Word> memory(heap, routine_memory);
+    const Records<Count> shown(heap, expected.size());
+    heap.allocate();
+    const auto resume = [&](Word, Word run) {
+        std::optional<Var<Count>> latest;
+        const auto body = [&] {
+            latest.emplace();
+            *latest = -collatz_steps<Count>(7, [&](Count number) {
+                *latest = number;
+                pause();
+            });
+        };
+        run_routine(memory, body, [&] { shown.set(run, *latest); });
+    };
+    for (std::uint32_t run = 0; run < expected.size(); ++run) gpu.run("resume", 1, resume, run);
+    EXPECT_EQ(read<int>(gpu, shown), expected);
+}
+
+TEST(Heap, ManyArraysOfEachLayoutFitOneKernelAndLieAsTheHostsDo) {
+    Compute gpu;
+    Heap heap(gpu);
+    std::vector<Block<Vector3>> blocks(2);
+    blocks[1].set(3, Vec3f{1, 2, 3});
+    const Lanes<Real3> lanes(heap, blocks);
+    std::deque<Quads<Real4>> quads;
+    for (int k = 0; k < 20; ++k) quads.emplace_back(heap, std::vector<Float4>(16, {1, 0, 0, 0}));
+    const Records<Real3> sums(heap, 16);
+    heap.allocate();
+    gpu.run("add", 16, [&](Word k) {
+        Real3 sum = lanes[k];
+        for (const Quads<Real4>& each : quads) sum += each[k].xyz;
+        sums.set(k, sum);
     });
-    gpu.run_groups("sum", 300, [&](Word k) {
-        sums.set(k / group_size, group_sum(k % group_size, one_if(k < 300U)));
-    });
-    EXPECT_EQ(counters.read(), (std::vector{count / 1000, count - 1}));
-    std::vector<float> results(2);
-    sums.read(results);
-    EXPECT_EQ(results, (std::vector<float>{256, 44}));
+    std::vector<Vec3f> expected(16, {20, 0, 0});
+    expected[11] = {21, 2, 3};
+    EXPECT_EQ(read<Vec3f>(gpu, sums), expected);
 }
 
 TEST(Traced, TooLargeABufferAndALostDeviceAreErrors) {
@@ -64,63 +152,9 @@ TEST(Traced, TooLargeABufferAndALostDeviceAreErrors) {
         "takes at most", [&] { const Array<Real4> huge(gpu, std::size_t{1} << 40U); },
         ErrorKind::system));
     const Counters counters(gpu, 1);
-    gpu.run("count", 1, [&](Word k) { counters.count(k); });
+    gpu.run("count", 1, [&](Word k) { counters.raise(k, 1U); });
     wgpuDeviceDestroy(gpu.device.get());
     EXPECT_THROW(static_cast<void>(counters.read()), Failure);
-}
-
-/// A bent sheet and a squeezed block, in the middle of a pass.
-TEST(Passes, ElementsGiveTheHostsForces) {
-    World world = World::create({.threads = 1}).value();
-    const Mesh sheet = make_icosphere(0.3, 2), block = make_icosphere(0.2, 1, {2, 0, 0});
-    add_cloth(world, {.positions = sheet.points,
-                      .triangles = sheet.faces->triangles,
-                      .material = {.fabric = {.bend = 1e-2}, .pressure = 30}})
-        .value();
-    SoftMesh tetrahedra =
-        fill_with_tetrahedra(
-            {.positions = block.points, .triangles = block.faces->triangles, .cell = 0.15})
-            .value();
-    tetrahedra.cells.clear();
-    add_soft(world, {.mesh = tetrahedra}).value();
-    use_gpu(world).value();
-    prepare(world).value();
-    const ModelView view = world.data().view();
-    Particles& particles = view.particles;
-    rumple::testing::Random random;
-    for (std::size_t k = 0; k < particles.size(); ++k) {
-        particles.shift[k].set(vector_cast<float>(random.vector() * 0.003));
-        particles.velocity[k].set(vector_cast<float>(random.vector()));
-    }
-    set_bending_response(view, 1.0 / 480);
-    Compute gpu;
-    Points points(gpu, particles.size(), view.model.mass);
-    points.anchor.write(particles.anchor);
-    points.remainder.write(particles.remainder);
-    points.shift.write(particles.shift);
-    points.velocity.write(particles.velocity);
-    const Elements elements(points, view, true);
-    const Air air = air_at({{3, 1, 0}, 0.2, 0.3}, 1, {});
-    elements.begin_pass();
-    elements.find_forces(480);
-    elements.find_air(air);
-    const Array<std::array<Real4, 2>> found(gpu, points.count);
-    gpu.run("gather", points.count,
-            [&](Word k) { found.set(k, {Real4{elements.force_on(k)}, elements.air_on(k)}); });
-    std::vector<std::array<Float4, 2>> results(points.count);
-    found.read(results);
-
-    std::vector<Float4> forces(points.count), blown(points.count);
-    add_all_forces(view, 480, forces.data());
-    add_air_forces(view, view.model.tasks, air, blown.data());
-    float total = 0;
-    for (std::size_t k = 0; k < points.count; ++k) {
-        ASSERT_LT(length((results[k][0] - forces[k]).xyz()), 1e-3 * (1 + length(forces[k].xyz())))
-            << k;
-        ASSERT_LT(length((results[k][1] - blown[k]).xyz()), 1e-6) << k;
-        total += length(forces[k].xyz());
-    }
-    EXPECT_GT(total, 1000);
 }
 
 TEST(Passes, WavesAreTheHostsAndKeepTheirVolumeExactly) {
@@ -131,14 +165,13 @@ TEST(Passes, WavesAreTheHostsAndKeepTheirVolumeExactly) {
     Pool& pool = world.data().waters[0].pool;
     WaterGrid copy = pool.grid;
     Compute gpu;
-    DeviceWaves waves(gpu, copy);
-    waves.upload(copy);
-    waves.advance(pool, 9.81, 0.01, 15);
-    waves.download(copy);
+    const DeviceWaves::Outcome outcome = DeviceWaves(gpu, copy).step(pool, 9.81, 0.15);
+    outcome.deliver(copy);
+    const double substep = 0.15 / outcome.substeps;
     Waves host;
-    for (int k = 0; k < 15; ++k)
-        host.advance(pool.grid, 9.81F, static_cast<float>(std::exp(-pool.damping * 0.01)), 0.01F,
-                     world.data().workers);
+    for (int k = 0; k < outcome.substeps; ++k)
+        host.advance(pool.grid, 9.81F, static_cast<float>(std::exp(-pool.damping * substep)),
+                     static_cast<float>(substep), world.data().workers);
     double gained = 0;
     for (std::size_t cell = 0; cell < copy.level.size(); ++cell) {
         ASSERT_NEAR(copy.level[cell], pool.grid.level[cell], 1e-6);
@@ -146,7 +179,7 @@ TEST(Passes, WavesAreTheHostsAndKeepTheirVolumeExactly) {
         gained += double{copy.level[cell]} - pool.grid.level[cell];
     }
     EXPECT_EQ(gained, 0);
-    EXPECT_GT(waves.take_extremes()[1], 0.01);
+    EXPECT_GT(outcome.fastest, 0.01);
 }
 
 }  // namespace

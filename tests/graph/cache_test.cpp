@@ -120,6 +120,8 @@ INSTANTIATE_TEST_SUITE_P(EveryMaterial, Resume,
                              {"pbd-hang-wind", 21},
                              {"drape", 21, {"sheet.points=8"}, Device::gpu},
                              {"drape", 21, {"sheet.points=8", "sim.quality=draft"}, Device::gpu},
+                             {"jelly", 21, {}, Device::gpu},
+                             {"knot", 3, {}, Device::gpu},
                              {"ripples", 11, {}, Device::gpu}}),
                          [](const auto& test) {
                              std::string name = test.param.example + std::to_string(test.index);

@@ -19,7 +19,7 @@ Comparison compare(const std::string& nodes, int frame = 0) {
     const gpu::KernelClock clock(*device);
     Comparison found{.frame = graph.cook(frame)};
     for (const char* name :
-         {"noise", "point normals", "transform", "copy to points", "gather points"}) {
+         {"noise", "point normals", "transform", "copy to points"}) {
         if (clock.totals.contains(name)) found.passes[name] = clock.totals.at(name).dispatches;
     }
     const auto there = joined_points(surface_parts(found.frame.surfaces)),
@@ -69,16 +69,16 @@ TEST(DeviceChain, AChainIsReadBackOnlyAtItsEnd) {
     EXPECT_FALSE(Mesh(*last.mesh).on_device.cloud);
 }
 
-TEST(DeviceChain, ItTakesASimulationsPointsFromTheSolver) {
+TEST(DeviceChain, ItFollowsASimulation) {
     const Comparison found = compare(R"(
         "sheet": {"type": "grid", "points": 8}, "cloth": {"type": "cloth", "in": "sheet", "pin": {"points": [0, 7]}},
-        "sim": {"type": "simulate", "in": "cloth", "method": "xpbd"},
+        "sim": {"type": "simulate", "in": "cloth"},
         "moved": {"type": "transform", "in": "sim", "translate": [0, 2, 0]},
         "bumps": {"type": "noise", "in": "moved"})",
                                      3);
     EXPECT_LT(found.farthest, 1e-4);
     EXPECT_EQ(found.passes,
-              (Passes{{"gather points", 1}, {"transform", 1}, {"point normals", 1}, {"noise", 1}}));
+              (Passes{{"point normals", 1}, {"noise", 1}}));
 }
 
 TEST(DeviceChain, WhatFloatsCannotHoldStaysOnTheHost) {

@@ -1,6 +1,7 @@
 // Everyday things, dropped at random: none gains energy, crosses or fails. A failure prints the
 // scene.
 #include "dice.h"
+#include "graph/simulation/devices.h"
 #include "play.h"
 #include "support/environment.h"
 
@@ -24,12 +25,13 @@ std::string random_shape(Dice& dice, double size, bool is_sheet) {
     return shapes.at(dice.below(shapes.size()));
 }
 
-/// One to three bodies, each within a storey of its own, over the ground.
-Scene random_drop(Dice& dice) {
+/// One to three bodies, each within a storey of its own, over the ground. They are of the first
+/// `kinds` of cloth, soft and rigid.
+Scene random_drop(Dice& dice, std::size_t kinds) {
     std::string nodes = R"("floor": {"type": "ground"})", bodies = R"("floor")";
     double height = 0;
     for (std::size_t k = 0, count = 1 + dice.below(3); k < count; ++k) {
-        const std::size_t kind = dice.below(3);
+        const std::size_t kind = dice.below(kinds);
         const double size = dice.between(0.08, 0.6), density = dice.of_any_order(200, 8000);
         const std::string shape = random_shape(dice, size, kind == 0);
         const std::array materials{
@@ -52,14 +54,12 @@ Scene random_drop(Dice& dice) {
     return scene_of(fmt::format(R"({}, "sim": {{"type": "simulate", "in": [{}]}})", nodes, bodies));
 }
 
-class Drop : public ::testing::TestWithParam<int> {};
-
-TEST_P(Drop, GainsNoEnergyAndCrossesNothing) {
-    Dice dice(GetParam());
-    const Scene scene = random_drop(dice);
+void expect_no_gain_and_no_crossing(int seed, Device device) {
+    Dice dice(seed);
+    const Scene scene = random_drop(dice, device == Device::gpu ? 2 : 3);
     const std::string quality = dice.one_of({"final", "draft"});
     SCOPED_TRACE(quality + ": " + scene_text(scene));
-    Play shot(scene, quality);
+    Play shot(scene, quality, device);
     const double first = shot.energy();
     double most = 0;
     int crossed = 0;
@@ -68,14 +68,29 @@ TEST_P(Drop, GainsNoEnergyAndCrossesNothing) {
         most = max(most, shot.energy() / first);
         crossed += shot.crossings() > 0 ? 1 : 0;
     }
-    RecordProperty("scene", quality + ": " + scene_text(scene));
-    RecordProperty("most_energy", fmt::format("{}", most));
-    RecordProperty("warnings", fmt::format("{}", shot.warnings()));
-    RecordProperty("solve_seconds", fmt::format("{}", shot.ms_a_frame() * 0.06));
+    ::testing::Test::RecordProperty("scene", quality + ": " + scene_text(scene));
+    ::testing::Test::RecordProperty("most_energy", fmt::format("{}", most));
+    ::testing::Test::RecordProperty("warnings", fmt::format("{}", shot.warnings()));
+    ::testing::Test::RecordProperty("solve_seconds", fmt::format("{}", shot.ms_a_frame() * 0.06));
     EXPECT_LE(most, 1.01);
     EXPECT_EQ(crossed, 0);
+    EXPECT_EQ(shot.gpu_frames(), device == Device::gpu ? 60 : 0);
 }
 
+class Drop : public ::testing::TestWithParam<int> {};
+
+TEST_P(Drop, GainsNoEnergyAndCrossesNothing) {
+    expect_no_gain_and_no_crossing(GetParam(), Device::cpu);
+}
+
+class GpuDrop : public ::testing::TestWithParam<int> {};
+
+TEST_P(GpuDrop, GainsNoEnergyAndCrossesNothing) {
+    if (adapters().empty()) GTEST_SKIP() << "there is no GPU";
+    expect_no_gain_and_no_crossing(GetParam(), Device::gpu);
+}
+
+INSTANTIATE_TEST_SUITE_P(Random, GpuDrop, ::testing::Range(0, rumple::testing::full_size() ? 40 : 3));
 INSTANTIATE_TEST_SUITE_P(Random, Drop,
                          ::testing::Range(0, rumple::testing::full_size() ? 1000 : 12));
 /// A fine strip buckles faster than the contacts of a pass can follow: as it lands, and under a

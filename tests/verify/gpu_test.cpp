@@ -1,5 +1,4 @@
 // Whole shots on the GPU.
-#include <gmock/gmock.h>
 #include <rumple/gpu.h>
 
 #include "graph/simulation/devices.h"
@@ -31,48 +30,84 @@ Play play(const graph::Scene& scene, Device device = Device::gpu) {
     return Play(scene, OnGpu::GetParam(), device);
 }
 
-/// m: the mean distance between the CPU's points and the GPU's, which takes every frame.
-double disagreement(const graph::Scene& scene, const char* body, int frames) {
-    Play cpu = play(scene, Device::cpu), gpu = play(scene);
-    const std::vector<Vec3> first = cpu.points(body);
-    for (Play* shot : {&cpu, &gpu}) shot->until(frames / 60.0);
-    EXPECT_EQ(gpu.gpu_frames(), frames);
-    const std::vector<Vec3> a = cpu.points(body), b = gpu.points(body);
-    EXPECT_NE(a, first);
+double mean_distance(const std::vector<Vec3>& a, const std::vector<Vec3>& b) {
     double sum = 0;
-    for (std::size_t k = 0; k < a.size(); ++k) sum += length(a[k] - b[k]);
+    for (std::size_t k = 0; k < a.size(); ++k) sum += length(a[k] - b.at(k));
     return sum / static_cast<double>(a.size());
 }
 
-TEST_P(OnGpu, ShortShotsAgreeWithTheCpu) {
-    // Left to themselves, the two take steps of different lengths.
-    const std::string steps = "sim.substeps=24";
-    EXPECT_LT(disagreement(
-                  example("hang", {"sheet.points=24", R"(cloth.pin={"points": [0, 47]})", steps}),
-                  "cloth", 10),
-              0.002);
-    EXPECT_LT(disagreement(example("flag", {"sheet.points=[18, 12]", steps}), "flag", 6), 0.002);
-    // A lattice is made of cells on the CPU, and of tetrahedra on the GPU.
-    EXPECT_LT(disagreement(example("bar", {"bar.cell=0.08", "relaxed.points=[13, 4, 4]", steps}),
-                           "bar", 6),
-              0.006);
-    EXPECT_LT(disagreement(example("ripples", {"surface.points=60"}), "pond", 30), 0.002);
+/// A scene that is not chaotic, with a body called "body".
+struct Calm {
+    const char* name;
+    std::string nodes;
+};
+
+constexpr const char* ground = R"("floor": {"type": "ground", "friction": 0.3})";
+
+std::vector<Calm> calm_scenes() {
+    const auto sim = [](const std::string& inputs, const std::string& more = "") {
+        return with(R"(, "sim": {"type": "simulate", "in": ["body"$]$})", inputs, more);
+    };
+    const std::string on_floor = std::string(", ") + ground + sim(R"(, "floor")");
+    const std::string cube = R"("cube": {"type": "box", "size": 0.2, "center": [0, 0.15, 0]}, )";
+    const std::string sheet = R"("sheet": {"type": "grid", "size": 0.5, "points": 18}, )";
+    const std::string line = R"("line": {"type": "curve", "through": [[0, 0, 0], [0.5, 0, 0]], "points": 20}, )";
+    return {
+        {"SlidingPatch", R"("sheet": {"type": "grid", "size": 0.3, "points": 8, "center": [0, 0.0005, 0]},
+            "body": {"type": "cloth", "in": "sheet", "friction": 0.3, "velocity": [1.5, 0, 0]})" + on_floor},
+        {"StiffSheetOverABar", R"("sheet": {"type": "grid", "size": [0.8, 0.3], "points": [25, 10], "center": [0, 0.06, 0]},
+            "body": {"type": "cloth", "in": "sheet", "fabric": "leather", "bend": 0.005},
+            "rod": {"type": "cylinder", "radius": 0.05, "height": 1}, "level": {"type": "transform", "in": "rod", "rotate": [90, 0, 0]},
+            "bar": {"type": "collider", "in": "level"})" + sim(R"(, "bar")")},
+        {"JellysBounce", cube + R"("body": {"type": "soft", "in": "cube", "young": 50000, "cell": 0.05})" + on_floor},
+        {"ClampedRod", line + R"("body": {"type": "rod", "in": "line", "radius": 0.002, "young": 1e8, "pin": {"points": [0]}})" + sim("")},
+        {"Ripples", R"j("flat": {"type": "grid", "size": 1, "points": 40},
+            "hump": {"type": "expression", "in": "flat", "y": "0.1 * cos(6 * x) * cos(4 * z)"},
+            "body": {"type": "water", "in": "hump", "bed": -0.3})j" + sim("")},
+
+        // Between them, these have every other term and every part of the preconditioner.
+        {"FineSheetInWind", R"("sheet": {"type": "grid", "size": 0.5, "points": 36},
+            "body": {"type": "cloth", "in": "sheet", "self_collision": false, "pin": {"where": "z < -0.249"}},
+            "wind": {"type": "wind", "velocity": [0, 0, 2]})" + sim(R"(, "wind")")},
+        {"SpinningBalloon", R"("ball": {"type": "icosphere", "radius": 0.15, "subdivisions": 3, "center": [0, 0.17, 0]},
+            "body": {"type": "cloth", "in": "ball", "fabric": "rubber", "pressure": 2000, "velocity": [1, 0, 0]})" + on_floor},
+        {"TautKnit", sheet + R"("body": {"type": "cloth", "in": "sheet", "fabric": "jersey", "max_stretch": 0.02, "pin": {"where": "z < -0.249"}})" +
+                         sim("", R"(, "gravity": [0, -20, 300])")},
+        {"ShrinkingSheet", sheet + R"("body": {"type": "cloth", "in": "sheet", "rest_scale": {"keys": [[0, 1], [0.3, 0.7]]}})" +
+                               sim("", R"(, "gravity": [0, 0, 0])")},
+        {"SoftPins", sheet + R"("body": {"type": "cloth", "in": "sheet", "pin": {"where": "z < -0.249"}, "pin_weight": 0.5})" + sim("")},
+        {"Leashed", sheet + R"("body": {"type": "cloth", "in": "sheet", "max_distance": 0.08})" + sim("")},
+        {"Grain", R"("sheet": {"type": "grid", "size": 0.3, "points": 6, "center": [0, 0.0005, 0]},
+            "body": {"type": "cloth", "in": "sheet", "grain": [1, 0, 0], "friction": [0.1, 0.8], "velocity": [1, 0, 1]})" + on_floor},
+        {"Clay", cube + R"("body": {"type": "soft", "in": "cube", "young": 1e5, "yield": 3000, "cell": 0.05, "velocity": [0, -1, 0]})" + on_floor},
+        {"ThinBeam", R"("beam": {"type": "lattice", "size": [0.6, 0.04, 0.04], "points": [13, 2, 2]},
+            "body": {"type": "soft", "in": "beam", "young": 3e6, "pin": {"where": "x < -0.29"}})" + sim("")},
+        {"ThickBlock", R"("block": {"type": "lattice", "size": 0.3, "points": 8, "center": [0, 0.2, 0]},
+            "body": {"type": "soft", "in": "block", "young": 30000})" + on_floor},
+    };
 }
 
-TEST_P(OnGpu, AFineSheetAgreesWithTheCpu) {
-    const graph::Scene scene = scene_with(R"(
-        "sheet": {"type": "grid", "size": 0.3, "points": 33},
-        "cloth": {"type": "cloth", "in": "sheet", "self_collision": false, "pin": {"where": "z < -0.149"}},
-        "sim": {"type": "simulate", "in": "cloth", "gravity": [0, 0, 200]})");
-    EXPECT_LT(disagreement(scene, "cloth", 3), 0.002);
-}
+using Agreement = WithAdapter<std::tuple<Calm, std::string>>;
+INSTANTIATE_TEST_SUITE_P(Scenes, Agreement,
+                         ::testing::Combine(::testing::ValuesIn(calm_scenes()),
+                                            ::testing::Values("final", "draft")),
+                         [](const auto& test) {
+                             return std::get<0>(test.param).name + ("_" + std::get<1>(test.param));
+                         });
 
-TEST_P(OnGpu, AFineSheetUnderXpbdAgreesWithTheCpu) {
-    const graph::Scene scene = scene_with(R"(
-        "sheet": {"type": "grid", "size": 0.3, "points": 33},
-        "cloth": {"type": "cloth", "in": "sheet", "self_collision": false, "pin": {"where": "z < -0.149"}},
-        "sim": {"type": "simulate", "in": "cloth", "gravity": [0, 0, 200], "method": "xpbd"})");
-    EXPECT_LT(disagreement(scene, "cloth", 3), 0.002);
+TEST_P(Agreement, After18FramesTheMeanGapToTheCpuIsUnderAMillimetre) {
+    constexpr double tolerance = 1e-3;  // m.
+    const auto& [calm, quality] = GetParam();
+    const graph::Scene scene = scene_with(calm.nodes);
+    Play cpu(scene, quality, Device::cpu), gpu(scene, quality, Device::gpu);
+    const std::vector<Vec3> first = cpu.points("body");
+    for (Play* shot : {&cpu, &gpu}) shot->until(18 / 60.0);
+    const double moved = mean_distance(first, cpu.points("body"));
+    const double gap = mean_distance(cpu.points("body"), gpu.points("body"));
+    RecordProperty("mm", fmt::format("moved {:.1f}, gap {:.4f}", 1e3 * moved, 1e3 * gap));
+    ASSERT_GT(moved, 20 * tolerance);
+    EXPECT_LT(gap, tolerance);
+    EXPECT_EQ(gpu.gpu_frames(), 18);
 }
 
 graph::Scene small_drape() {
@@ -104,7 +139,7 @@ TEST_P(OnGpu, AHeapHasNoCrossingAndTheSameBitsTwice) {
     EXPECT_EQ(once.judge_until(0.3), 0);
     twice.until(0.3);
     EXPECT_EQ(once.points("cloth"), twice.points("cloth"));
-    EXPECT_GT(once.gpu_frames(), 15);
+    EXPECT_EQ(once.gpu_frames(), 18);
 }
 
 TEST_P(OnGpu, AMovingMeshCarriesOrLosesClothByCoulombsLaw) {
@@ -123,7 +158,7 @@ TEST_P(OnGpu, AMovingMeshCarriesOrLosesClothByCoulombsLaw) {
     }
 }
 
-TEST_P(OnGpu, ATangleIsUndoneOnTheCpuWhichThenHandsBack) {
+TEST_P(OnGpu, ATangleIsUndoneThere) {
     Play shot = play(scene_with(R"(
         "flat": {"type": "grid", "points": 6},
         "small": {"type": "transform", "in": "flat", "scale": 0.3, "rotate": [0, 0, 5], "translate": [0, 0.008, 0]},
@@ -132,7 +167,7 @@ TEST_P(OnGpu, ATangleIsUndoneOnTheCpuWhichThenHandsBack) {
     EXPECT_GT(shot.crossings(), 0);
     shot.until(0.3);
     EXPECT_EQ(shot.crossings(), 0);
-    EXPECT_THAT(shot.gpu_frames(), ::testing::AllOf(::testing::Gt(5), ::testing::Lt(18)));
+    EXPECT_EQ(shot.gpu_frames(), 18);
 }
 
 TEST_P(OnGpu, WhatNeedsTheCpuIsNamed) {

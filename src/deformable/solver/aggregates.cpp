@@ -90,6 +90,16 @@ void Aggregates::set_shares(const Model& model, const Particles& particles) {
     }
 }
 
+std::vector<float> Aggregates::shares(std::size_t quad_count, std::size_t levels) const {
+    std::vector<float> all(quad_count * levels);
+    for (std::size_t index = 0; index < quad_count; ++index) {
+        for (std::size_t level = 0, node = index; level < levels && node != no_index;
+             ++level, node = parent_[node])
+            all[index * levels + level] = shares_[node];
+    }
+    return all;
+}
+
 void Aggregates::add_elements(std::size_t piece, std::span<const Float4> diagonals,
                               std::span<const Float4> offs) {
     const Tree& tree = trees_[piece];

@@ -47,6 +47,9 @@ public:
     /// points' diagonal blocks: that which it has at rest. This finds the shares.
     void set_shares(const Model& model, const Particles& particles);
 
+    /// For each quad: those of its aggregates of so many levels, from the first.
+    [[nodiscard]] std::vector<float> shares(std::size_t quad_count, std::size_t levels) const;
+
     // Building a piece's D: call clear, add_*, and invert, in that order.
     void clear(std::size_t piece);
     /// Stiffness between a quad and what lies outside its aggregates, for each of `levels` levels

@@ -10,110 +10,51 @@
 namespace rumple {
 namespace {
 
-/// A step of BDF2 misses by this times h^3 times the jerk.
-constexpr double error_constant = 2.0 / 9;
-
-/// The part by which a lengthened step may slow a vibration.
-constexpr double most_slowing = 0.01;
-/// One whose error is under this part of what is tolerated is too faint to be seen.
-constexpr double faintest_vibration = 0.02;
-
-/// A piece that has under this part of its island's mass is knocked about by the rest. Its error
-/// may be up to so many times as great, or it would set the step of all.
-constexpr double light_part = 0.01, most_lightness = 4;
-
-/// The forces on a light piece that is caught under a heavy one are only as exact as that one's. So
-/// its tolerance also has this part of its island's: up to so many times its own, and more by what
-/// it bears over what it weighs.
-constexpr double least_share = 1e-2, most_shared = 30;
-
-/// A piece's tolerance is at most this many times its energy of stirring, or what its solves leave
-/// would keep it from rest; but no less than this part of the whole.
-constexpr double calm_ratio = 10, calmest = 0.02;
-/// It also has this part of the lesser of that and its elastic energy, which in a gale dwarf what
-/// its weight can do.
-constexpr double strained_part = 1e-2;
-
 /// A rigid body is jolted where its acceleration from contact changes by this part of itself in a
 /// step, and by enough to change its speed by this (m/s).
 constexpr float jolting_change = 0.4F, jolting_speed = 5e-3F;
 
 }  // namespace
 
-Workspace::Workspace(const Model& model)
-    : histories(model.pieces.size()),
-      sums(histories.size()),
-      stored(histories.size()),
-      borne(histories.size()),
-      rows(model),
-      inertia(model) {
-    for (auto* values : {&trails, &forces, &direction, &line_start, &kept_line})
-        values->resize(model.point_count);
-    std::ranges::move(other_terms(), std::back_inserter(terms));
-}
-
-CpuDevice::CpuDevice(const ModelView& view, const Pass& pass, const Island& island,
-                     Workspace& space, LinearSystem& system, Quality quality)
-    : view_(view),
-      island_(island),
-      space_(space),
+CpuDevice::CpuDevice(const IslandPass& work, LinearSystem& system)
+    : work_(work),
+      view_(work.view),
+      island_(work.island),
+      space_(work.space),
       system_(system),
-      step_{.view = view,
-            .pass = pass,
-            .island = island,
-            .trails = space.trails.data(),
-            .start = space.inertia.starts()},
-      quality_(quality) {
-    RUMPLE_ASSERT(!island.pieces.empty());
-    system.attach(view, island, space.rows);
-    const Model& model = view.model;
-    deformables_ = {island.pieces.begin(), std::ranges::find_if(island.pieces, [&](auto piece) {
+      account_(work.facts<double>(), *this),
+      step_{.view = view_,
+            .pass = work.pass,
+            .island = island_,
+            .trails = space_.trails.data(),
+            .tie_forces = space_.tie_forces.data(),
+            .mass = account_.facts().mass,
+            .start = space_.inertia.starts()} {
+    RUMPLE_ASSERT(!island_.pieces.empty());
+    system.attach(view_, island_, space_.rows);
+    const Model& model = view_.model;
+    deformables_ = {island_.pieces.begin(), std::ranges::find_if(island_.pieces, [&](auto piece) {
                         return model.is_rigid(piece);
                     })};
-    for (const std::uint32_t piece : island.pieces) {
-        if (model.is_rigid(piece))
-            space.rows.pieces[piece].mass = model.mass[model.pieces[piece].begin];
-        step_.mass += mass_of(piece);
-        size_ = max(size_, double{model.sizes[piece]});
-    }
-    for (const std::uint32_t piece : deformables_) deformable_mass_ += mass_of(piece);
-    for (const Task& bundle : island.tasks.rods) rod_mass_ += mass_of(bundle.piece);
     align_histories();
 }
 
-/// J: twice what would lift it so far on Earth, as f . A^-1 f is twice an energy.
-double CpuDevice::tolerance_of(std::uint32_t piece) const {
-    const double lift = 2 * asked_.residual * view_.model.sizes[piece];
-    const double whole = mass_of(piece) * earth_gravity * lift;
-    const double share = view_.model.is_bundle(piece) ? mass_of(piece) / rod_mass_ : 1;
-    const double shared =
-        min(shared_tolerance_ * share, most_shared * whole + space_.borne[piece] * lift);
-    if (view_.model.is_rigid(piece)) return whole + shared;
-    const PieceHistory& history = space_.histories[piece];
-    return std::clamp(calm_ratio * history.stirring, calmest * whole, whole) +
-           strained_part * min(history.stored, history.stirring) + shared;
+PieceState<double> CpuDevice::piece_state(std::size_t k) const {
+    const std::uint32_t piece = island_.pieces[k];
+    return {work_.piece_facts<double>(k),    space_.histories[piece].energy, space_.borne[piece],
+            space_.rows.pieces[piece].error, space_.stored[piece],           space_.sums[piece]};
 }
 
-/// Calls visit(pieces) for each whole whose errors are judged together, as a mean over its mass.
-/// That is one piece, or all the bundles of one body: a groom is judged as a cloth is.
-template <class Visit>
-void CpuDevice::for_wholes(const Visit& visit) const {
-    const Model& model = view_.model;
-    const auto body_of = [&](std::uint32_t piece) {
-        return model.is_bundle(piece) ? model.rods.bundles[piece - model.rods.first_piece].body
-                                      : no_index;
-    };
-    for (std::span<const std::uint32_t> left = island_.pieces; !left.empty();) {
-        std::size_t count = 1;
-        while (count < left.size() && body_of(left[0]) != no_index &&
-               body_of(left[count]) == body_of(left[0]))
-            ++count;
-        visit(left.first(count));
-        left = left.subspan(count);
-    }
+void CpuDevice::for_pieces(FunctionRef<void(const PieceState<double>&)> visit) const {
+    for (std::size_t k = 0; k < island_.pieces.size(); ++k) visit(piece_state(k));
 }
 
-void CpuDevice::set_tolerances() {
+void CpuDevice::renew_energies(FunctionRef<PieceEnergy<double>(const PieceState<double>&)> renew) {
+    for (std::size_t k = 0; k < deformables_.size(); ++k)
+        space_.histories[deformables_[k]].energy = renew(piece_state(k));
+}
+
+void CpuDevice::find_borne() {
     for (const std::uint32_t piece : island_.pieces) space_.borne[piece] = 0;
     for (const std::uint32_t k : island_.contacts) {
         const Contact& contact = step_.pass.contacts[k];
@@ -122,17 +63,6 @@ void CpuDevice::set_tolerances() {
         for (const std::uint32_t point : {points.front(), points.back()})
             space_.borne[view_.model.piece_of(point)] += contact.memory.push / 2;
     }
-    double sum = shared_tolerance_ = 0;
-    for (const std::uint32_t piece : island_.pieces) sum += tolerance_of(piece);
-    shared_tolerance_ = least_share * sum;
-    tolerance_ = HUGE_VAL;
-    for_wholes([&](std::span<const std::uint32_t> pieces) {
-        double own = 0;
-        for (const std::uint32_t piece : pieces)
-            own += mass_of(piece) > 0 ? tolerance_of(piece) : 0;
-        if (own > 0) tolerance_ = min(tolerance_, own);
-    });
-    if (step_.mass == 0) tolerance_ = 1;  // Every point is pinned, so any will do.
 }
 
 /// Pieces that meet may have taken steps of different lengths. With one beta for all, what one
@@ -164,18 +94,15 @@ Evaluation CpuDevice::begin_evaluation() {
     return out;
 }
 
-void CpuDevice::begin_step(double from, double to, bool second_order) {
-    step_.from = static_cast<float>(from);
-    step_.to = static_cast<float>(to);
-    const float h = step_.duration =
-        static_cast<float>((to - from) * step_.pass.exact_substep * step_.pass.substeps);
-    step_.beta = second_order ? (last_step_ + h) / (last_step_ + 2 * h) : 1;
-    step_.is_first = last_step_ == 0;
-    step_.gamma = step_.is_first ? 1 : step_.beta;
+void CpuDevice::begin_step(const StepSpan<double>& span) {
+    step_.from = static_cast<float>(span.from);
+    step_.to = static_cast<float>(span.to);
+    step_.duration = static_cast<float>(span.part * step_.pass.exact_substep);
+    set_weights(step_, last_step_, span.second_order);
     terms_begun_ = false;
-    asked_ = tolerance_for(quality_, step_.pass.exact_substep, h < 0.75F * step_.pass.substep);
-    step_.settles_friction = asked_.settles_friction || step_.is_first;
-    set_tolerances();
+    find_borne();
+    account_.begin_step(step_.duration);
+    step_.settles_friction = account_.asked().settles_friction;
     space_.inertia.predict(step_);
     system_.begin_step();
 }
@@ -236,30 +163,7 @@ bool CpuDevice::revise() {
 
 double CpuDevice::residual() {
     system_.measure(space_.forces.data());
-    double worst = last_residual_ = 0;
-    for_wholes([&](std::span<const std::uint32_t> pieces) {
-        double own = 0, tolerated = 0;
-        for (const std::uint32_t piece : pieces) {
-            own += space_.rows.pieces[piece].error;
-            tolerated += tolerance_of(piece);
-        }
-        last_residual_ += own;
-        if (own > 0) worst = max(worst, own / tolerated);
-    });
-    return worst;
-}
-
-std::uint32_t CpuDevice::worst_point() const {
-    std::pair<float, std::size_t> worst{0, view_.model.pieces[island_.pieces[0]].begin};
-    for (const auto [points, piece] : island_.tasks.points) {
-        for (std::size_t point = points.begin; point < points.end && !view_.model.is_rigid(piece);
-             ++point) {
-            const float own =
-                length_squared(space_.forces[point].xyz()) * view_.particles.inverse_mass(point);
-            if (own > worst.first) worst = {own, point};
-        }
-    }
-    return static_cast<std::uint32_t>(worst.second);
+    return account_.residual();
 }
 
 /// Contacts restart the history only of the points that they hold. That is no help to a rigid body
@@ -274,56 +178,29 @@ bool CpuDevice::is_jolted(std::uint32_t piece) const {
            max(jolting_change * max(length(now), length(before)), jolting_speed / step_.duration);
 }
 
-/// At w radians a second, the jerk is -w^2 times the velocity. So this w^2 is the mean over the
-/// whole's modes, weighted by their energy. A step h makes a period longer by (w h)^2 / 3. `error`
-/// (m) is that of the present step; the other two are as in Inertia::Sums and PieceHistory.
-bool CpuDevice::vibrates(double error, double checking, double stirring) const {
-    const double longest = step_.pass.substep;
-    if (error * std::pow(longest / step_.duration, 3) < faintest_vibration * asked_.error * size_)
-        return false;
-    const double weighted = checking / step_.duration;
-    return weighted * square(longest) / 3 > most_slowing * 2 * stirring;
-}
-
-double CpuDevice::stirring_of(std::uint32_t piece) const {
-    const Inertia::Sums& sums = space_.sums[piece];
-    if (space_.rows.pieces[piece].pinned) return sums.kinetic;
-    return sums.kinetic - length_squared(sums.momentum) / (2 * mass_of(piece));
-}
-
-NewtonDevice::Measures CpuDevice::measure() {
+StepMeasures<double> CpuDevice::measure() {
     for (const std::uint32_t piece : island_.pieces) space_.sums[piece] = {};
     reduce_tasks(
         view_.workers, island_.tasks.points,
         [&](const Task& task) {
             return space_.inertia.measure(step_, space_.forces.data(), task.range);
         },
-        [&](const Task& task, const Inertia::Sums& part) {
-            Inertia::Sums& sums = space_.sums[task.piece];
+        [&](const Task& task, const MotionSums<double>& part) {
+            MotionSums<double>& sums = space_.sums[task.piece];
             sums = {sums.kinetic + part.kinetic,           sums.gravity_work + part.gravity_work,
                     sums.driving_work + part.driving_work, sums.jerk + part.jerk,
                     sums.momentum + part.momentum,         sums.checking + part.checking};
         });
-    Measures measures;
-    for_wholes([&](std::span<const std::uint32_t> pieces) {
-        double mass = 0, jerk = 0, checking = 0, stirring = 0;
-        for (const std::uint32_t piece : pieces) {
-            if (mass_of(piece) == 0) continue;
-            mass += mass_of(piece);
-            jerk += space_.sums[piece].jerk;
-            checking += space_.sums[piece].checking;
-            stirring += stirring_of(piece);
-        }
-        if (mass == 0) return;
-        const double error = error_constant * square(step_.duration) * sqrt(jerk / mass);
-        const double lightness =
-            std::clamp(sqrt(light_part * step_.mass / mass), 1.0, most_lightness);
-        measures.error = max(measures.error, error / (asked_.error * size_ * lightness));
-        measures.vibrates |= step_.pass.is_lengthened && vibrates(error, checking, stirring);
-        measures.jolts |=
-            view_.model.is_rigid(pieces[0]) && !deformables_.empty() && is_jolted(pieces[0]);
-    });
-    measures.gains = gains_ = exceeds_ceiling();
+    double element_work = 0, other_work = 0;
+    for (const std::unique_ptr<Term>& term : space_.terms) other_work += term->work(step_);
+    space_.inertia.write_motion(step_, space_.direction.data());
+    for (const ElementTerm& term : element_terms()) {
+        if (term.work != nullptr) element_work += term.work(elements(space_.direction.data()));
+    }
+    StepMeasures<double> measures = account_.measure(element_work, other_work);
+    measures.jolts = !deformables_.empty() &&
+                     std::ranges::any_of(std::span(island_.pieces).subspan(deformables_.size()),
+                                         [&](std::uint32_t piece) { return is_jolted(piece); });
     return measures;
 }
 
@@ -335,24 +212,14 @@ void CpuDevice::coast() {
 }
 
 void CpuDevice::accept() {
-    const bool is_loose = island_.pieces.size() == 1 &&
-                          space_.rows.pieces[island_.pieces[0]].spin && island_.contacts.empty() &&
-                          island_.ties.empty() && island_.tethers.empty();
-    // A rest shape that changes leaves a stress in every step, and their errors would add up.
-    if (is_loose && step_.pass.reshapes && !space_.has_own_terms)
-        space_.inertia.cancel_torque(step_, space_.forces.data());
+    if (work_.cancels_torque()) space_.inertia.cancel_torque(step_, space_.forces.data());
     space_.inertia.accept(step_);
     for (const ElementTerm& term : element_terms()) {
         if (term.accept != nullptr) term.accept(elements(nullptr));
     }
     for (const std::unique_ptr<Term>& term : space_.terms) term->accept(step_);
     last_step_ = step_.duration;
-    for (const std::uint32_t piece : island_.pieces) space_.histories[piece].last_step = last_step_;
-
-    close_account();
-    const double unit = step_.mass * square(earth_gravity * step_.duration);
-    if (unit > 0)
-        worst_residual_ = max(worst_residual_, static_cast<float>(sqrt(last_residual_ / unit)));
+    account_.close([&](double excess) { return drain(excess); });
 }
 
 }  // namespace rumple

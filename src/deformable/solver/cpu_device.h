@@ -1,51 +1,13 @@
-// One island on the CPU, as the solver sees it: the sum of the terms, and the account of its
-// energy.
+// One island on the CPU, as the solver sees it: the sum of the terms.
 #pragma once
 
-#include "deformable/solver/step_control.h"
-#include "deformable/solver/tolerance.h"
-#include "deformable/terms/inertia.h"
+#include "deformable/solver/workspace.h"
 
 namespace rumple {
 
-/// What a piece hands on from one step to the next.
-struct PieceHistory {
-    StepPace pace;
-    float last_step = 0;     ///< s; 0 before the first.
-    std::uint32_t held = 0;  ///< How many of its points were pinned fast.
-    float resting = 0;       ///< s: for how long it has been at rest.
-    bool asleep = false;
-    /// J: the most kinetic and elastic energy that it may have, for all that it has been given.
-    double ceiling = -HUGE_VAL;
-    double stored = 0;    ///< J.
-    double stirring = 0;  ///< J: its kinetic energy, but for that of a loose piece's centre.
-};
-
-/// What all the islands work in. Each reads and writes only its own part.
-struct Workspace {
-    explicit Workspace(const Model& model);
-
-    // The state.
-    std::vector<PieceHistory> histories;
-    std::vector<Float4> trails;  ///< m/s, for each point: see Inertia.
-    std::vector<std::unique_ptr<Term>> terms;
-    bool has_own_terms = false;  ///< Whether any was added. Its forces could change at any time.
-
-    std::vector<Inertia::Sums> sums;  ///< For each piece.
-    std::vector<double> stored;       ///< J, for each piece.
-    std::vector<double> borne;        ///< N, for each piece: about what its contacts press it with.
-
-    SharedRows rows;
-    Inertia inertia;
-    std::vector<Float4> forces;                 ///< N.
-    std::vector<Float4> direction;              ///< m.
-    std::vector<Float4> line_start, kept_line;  ///< m: the unknowns, and the direction from there.
-};
-
-class CpuDevice final : public StepDevice {
+class CpuDevice final : public StepDevice<double>, PieceList<double> {
 public:
-    CpuDevice(const ModelView& view, const Pass& pass, const Island& island, Workspace& space,
-              LinearSystem& system, Quality quality);
+    CpuDevice(const IslandPass& work, LinearSystem& system);
 
     /// Lifts each piece's ceiling to the energy that it has.
     void take_energy_as_given();
@@ -54,10 +16,9 @@ public:
     /// As Newton::cut_short.
     bool cut_short(std::span<const Float4> solved, float part, std::vector<Range>& whole);
 
-    /// As in PassResult, of the worst step so far.
-    [[nodiscard]] float worst_residual() const { return worst_residual_; }
-    /// The point that the last forces leave furthest from balance.
-    [[nodiscard]] std::uint32_t worst_point() const;
+    /// s: that of the island's history.
+    [[nodiscard]] float last_step() const { return last_step_; }
+    [[nodiscard]] double worst_residual() const { return account_.worst_residual(); }
 
     void begin_pcg() override { system_.begin_pcg(space_.forces.data()); }
     double update_residual(double alpha) override { return system_.update_residual(alpha); }
@@ -73,62 +34,43 @@ public:
     void keep_line() override;
     void retreat(double part) override;
     bool revise() override;
-    [[nodiscard]] double tolerance() const override { return tolerance_; }
-    [[nodiscard]] Forcing forcing() const override { return asked_.forcing; }
+    [[nodiscard]] double tolerance() const override { return account_.tolerance(); }
+    [[nodiscard]] Forcing<double> forcing() const override { return account_.asked().forcing; }
     double residual() override;
-    Measures measure() override;
+    StepMeasures<double> measure() override;
 
-    void begin_step(double from, double to, bool second_order) override;
+    void begin_step(const StepSpan<double>& span) override;
     void accept() override;
     void coast() override;
     void reject() override { space_.inertia.reject(step_); }
 
 private:
+    [[nodiscard]] PieceState<double> piece_state(std::size_t k) const;
+    void for_pieces(FunctionRef<void(const PieceState<double>&)> visit) const override;
+    void renew_energies(FunctionRef<PieceEnergy<double>(const PieceState<double>&)> renew) override;
+
     [[nodiscard]] ElementSet elements(const Float4* path) const;
-    [[nodiscard]] double mass_of(std::uint32_t piece) const {
-        return space_.rows.pieces[piece].mass;
-    }
-    [[nodiscard]] double tolerance_of(std::uint32_t piece) const;
-    template <class Visit>
-    void for_wholes(const Visit& visit) const;
     Evaluation begin_evaluation();
-    void set_tolerances();
+    void find_borne();
     void align_histories();
     [[nodiscard]] bool is_jolted(std::uint32_t piece) const;
-    [[nodiscard]] bool vibrates(double error, double checking, double stirring) const;
-    /// As in PieceHistory, of the step that was last measured.
-    [[nodiscard]] double stirring_of(std::uint32_t piece) const;
 
     // In cpu_energy.cpp.
     template <class Visit>
     void for_free_points(const Visit& visit) const;
     void find_energies();
-    /// J: how far the energy may pass the ceiling.
-    [[nodiscard]] double allowance() const;
-    double driving_work();
-    bool exceeds_ceiling();
     double drain(double excess);
-    void close_account();
 
+    IslandPass work_;
     const ModelView& view_;
     const Island& island_;
     Workspace& space_;
     LinearSystem& system_;
+    Account<double> account_;
     Step step_;
     std::span<const std::uint32_t> deformables_;  ///< The pieces that are not rigid.
-    Quality quality_;
-    Tolerance asked_;              ///< Of this step.
-    double deformable_mass_ = 0;   ///< kg.
-    double rod_mass_ = 1e-300;     ///< kg.
-    double size_ = 0;              ///< m: of its largest piece.
-    double tolerance_ = HUGE_VAL;  ///< J: the least of any whole's.
-    double shared_tolerance_ = 0;  ///< J: what each piece's has from the whole island.
-    float last_step_ = 0;          ///< s.
+    float last_step_ = 0;                         ///< s.
     bool terms_begun_ = false;
-    double last_residual_ = 0;  ///< J.
-    float worst_residual_ = 0;
-    double headroom_ = 0;  ///< J: from the energy up to the ceiling, as last measured.
-    bool gains_ = false;
 };
 
 }  // namespace rumple

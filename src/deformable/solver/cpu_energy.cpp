@@ -1,4 +1,4 @@
-// The account of an island's energy, which may never be more than it has been given.
+// Holds an island to its account of energy, where something other than a step has moved it.
 #include <algorithm>
 
 #include "deformable/solver/cpu_device.h"
@@ -6,18 +6,6 @@
 
 namespace rumple {
 namespace {
-
-/// An island may have more energy than it was given: enough to lift it by this part of its size on
-/// Earth, and this part of its kinetic energy. Both are above rounding, and neither adds up.
-constexpr double allowed_lift = 5e-4, allowed_kinetic = 1e-4;
-
-/// s. Energy that an island has lost may come back for about this long, as BDF2's own energy dips
-/// and recovers at a blow. After that it is gone, so no old loss can pay for a solve's jitter.
-constexpr double headroom_time = 0.03;
-
-/// The work of what drives a body is known only from the forces at a step's end, so it counts this
-/// many times over.
-constexpr double work_margin = 2;
 
 /// A repair has wrenched an island if the strain that it adds would take this part of the energy of
 /// the motion, and also lift its rigid bodies by this part of their size.
@@ -61,7 +49,7 @@ void CpuDevice::find_energies() {
 void CpuDevice::take_energy_as_given() {
     find_energies();
     for (const std::uint32_t piece : deformables_) {
-        double& ceiling = space_.histories[piece].ceiling;
+        double& ceiling = space_.histories[piece].energy.ceiling;
         ceiling = max(ceiling, space_.sums[piece].kinetic + space_.stored[piece]);
     }
 }
@@ -70,27 +58,28 @@ void CpuDevice::take_back_gain() {
     find_energies();
     double excess = 0;
     for (const std::uint32_t piece : deformables_) {
-        excess +=
-            space_.sums[piece].kinetic + space_.stored[piece] - space_.histories[piece].ceiling;
+        excess += space_.sums[piece].kinetic + space_.stored[piece] -
+                  space_.histories[piece].energy.ceiling;
     }
-    if (deformable_mass_ > 0 && excess > allowance()) drain(excess);
+    if (account_.facts().deformable_mass > 0 && excess > account_.allowance()) drain(excess);
 }
 
 bool CpuDevice::cut_short(std::span<const Float4> solved, float part, std::vector<Range>& whole) {
-    if (deformable_mass_ == 0 || island_.is_driven) return false;
+    if (account_.facts().deformable_mass == 0 || island_.is_driven) return false;
     find_energies();
     double strain = 0, motion = 0;  // J.
     bool is_pinned = false;
     for (const std::uint32_t piece : deformables_) {
-        const PieceHistory& history = space_.histories[piece];
+        const PieceEnergy<double>& history = space_.histories[piece].energy;
         strain += space_.stored[piece] - history.stored;
         motion += history.ceiling - history.stored;
         is_pinned |= space_.rows.pieces[piece].pinned;
     }
-    double tolerated = allowance() + wrenching_part * motion;
+    double tolerated = account_.allowance() + wrenching_part * motion;
     for (const std::uint32_t piece : std::span(island_.pieces).subspan(deformables_.size())) {
         if (!view_.model.is_turn(piece))
-            tolerated += mass_of(piece) * earth_gravity * wrenching_lift * view_.model.sizes[piece];
+            tolerated += view_.model.mass[view_.model.pieces[piece].begin] * earth_gravity *
+                         wrenching_lift * view_.model.sizes[piece];
         part = 0;
     }
     if (strain <= tolerated) return false;
@@ -101,7 +90,8 @@ bool CpuDevice::cut_short(std::span<const Float4> solved, float part, std::vecto
     Vec3 mean;
     if (!is_pinned && !is_held(step_.pass, island_)) {
         for_free_points([&](std::size_t point, double mass) {
-            mean += vector_cast<double>(solved[point].xyz()) * (mass / deformable_mass_);
+            mean += vector_cast<double>(solved[point].xyz()) *
+                    (mass / account_.facts().deformable_mass);
         });
     }
     Particles& particles = view_.particles;
@@ -109,40 +99,10 @@ bool CpuDevice::cut_short(std::span<const Float4> solved, float part, std::vecto
         Float4& shift = particles.shift[point];
         particles.velocity[point] += (solved[point] - shift) * (1 / step_.pass.duration());
         shift.set(lerp(vector_cast<float>(mean), solved[point].xyz(), part));
-        space_.histories[view_.model.piece_of(point)].ceiling +=
+        space_.histories[view_.model.piece_of(point)].energy.ceiling +=
             mass * dot(step_.pass.gravity, (shift - solved[point]).xyz());
     });
     return true;
-}
-
-double CpuDevice::allowance() const {
-    double sum = 0;
-    for (const std::uint32_t piece : deformables_) {
-        sum += mass_of(piece) * earth_gravity * allowed_lift * view_.model.sizes[piece] +
-               allowed_kinetic * space_.sums[piece].kinetic;
-    }
-    return sum;
-}
-
-/// J: of the terms that do any. The elements' is exact.
-double CpuDevice::driving_work() {
-    double work = 0;
-    for (const std::unique_ptr<Term>& term : space_.terms) work += work_margin * term->work(step_);
-    space_.inertia.write_motion(step_, space_.direction.data());
-    for (const ElementTerm& term : element_terms()) {
-        if (term.work != nullptr) work += term.work(elements(space_.direction.data()));
-    }
-    return work;
-}
-
-bool CpuDevice::exceeds_ceiling() {
-    headroom_ = driving_work();
-    for (const std::uint32_t piece : deformables_) {
-        const Inertia::Sums& sums = space_.sums[piece];
-        headroom_ += space_.histories[piece].ceiling + sums.gravity_work +
-                     work_margin * sums.driving_work - (sums.kinetic + space_.stored[piece]);
-    }
-    return deformable_mass_ > 0 && headroom_ < -allowance();
 }
 
 /// Slows the points to take out so much energy (J), if they have it. Returns how much it took. Only
@@ -151,34 +111,21 @@ double CpuDevice::drain(double excess) {
     Particles& particles = view_.particles;
     Vec3 mean;
     for_free_points([&](std::size_t point, double mass) {
-        mean += vector_cast<double>(particles.velocity[point].xyz()) * (mass / deformable_mass_);
+        mean += vector_cast<double>(particles.velocity[point].xyz()) *
+                (mass / account_.facts().deformable_mass);
     });
     const Float4 shared =
         is_held(step_.pass, island_) ? Float4{} : to_float4(vector_cast<float>(mean));
-    double energy = 1e-300;
+    double energy = 0;
     for_free_points([&](std::size_t point, double mass) {
         energy += mass * length_squared((particles.velocity[point] - shared).xyz()) / 2;
     });
-    const double left = max(1 - excess / energy, 0.0);
+    const double left = part_left(energy, excess);
     for_free_points([&](std::size_t point, double /*mass*/) {
         particles.velocity[point] =
             shared + (particles.velocity[point] - shared) * static_cast<float>(sqrt(left));
     });
     return (1 - left) * energy;
-}
-
-void CpuDevice::close_account() {
-    // What the motion cannot pay for is forgiven, or no later step could be accepted.
-    const double headroom =
-        gains_ ? -drain(-headroom_)
-               : min(headroom_, headroom_ * std::exp(-step_.duration / headroom_time));
-    for (const std::uint32_t piece : deformables_) {
-        space_.histories[piece].stored = space_.stored[piece];
-        space_.histories[piece].stirring = stirring_of(piece);
-        space_.histories[piece].ceiling =
-            space_.sums[piece].kinetic + space_.stored[piece] +
-            (mass_of(piece) > 0 ? headroom * mass_of(piece) / deformable_mass_ : 0);
-    }
 }
 
 }  // namespace rumple

@@ -1,12 +1,17 @@
 // What the solver asks of a device. PCG, Newton's method and step control are written once, over
 // these operations. The device holds every vector, and only sums come back from it.
-// Theory: docs/solver.md.
+//
+// T is double on the CPU. On a GPU it is a number that writes a kernel, so that the same loops run
+// and end there: see core/flow.h. Theory: docs/solver.md.
 #pragma once
+
+#include "core/flow.h"
 
 namespace rumple {
 
 /// A symmetric system A x = b, with a preconditioner that takes the residual r to z. In a Newton
 /// step b is a force and x a displacement, so every sum is in J.
+template <class T>
 class PcgDevice {
 public:
     virtual ~PcgDevice() = default;
@@ -14,65 +19,78 @@ public:
     /// x = 0, p = 0 and r = b.
     virtual void begin_pcg() = 0;
     /// r -= alpha A p, and z from that. Returns r . z.
-    virtual double update_residual(double alpha) = 0;
-    /// x += alpha p, and then p = z + beta p.
-    virtual void update_direction(double alpha, double beta) = 0;
+    virtual T update_residual(T alpha) = 0;
+    /// x += alpha p, with the same alpha, and then p = z + beta p.
+    virtual void update_direction(T alpha, T beta) = 0;
     /// Finds A p. Returns p . A p.
-    virtual double multiply() = 0;
+    virtual T multiply() = 0;
     /// The x that PCG has reached becomes the search direction d.
     virtual void end_pcg() = 0;
 };
 
 /// The part of its first error that a linear solve may leave.
+template <class T>
 struct Forcing {
-    double usual = 0;
-    double gentle = 0;  ///< In a step's first solve, if the error is already too small to count.
+    T usual{};
+    T gentle{};  ///< In a step's first solve, if the error is already too small to count.
+};
+
+/// Of a step, if it ended at the iterate.
+template <class T>
+struct StepMeasures {
+    T error{};  ///< Its local error, over what is tolerated.
+    /// Whether the bodies would have more energy than they have been given.
+    TruthOf<T> gains{};
+    /// Whether a step of the longest length would slow a vibration by more than is tolerated.
+    TruthOf<T> vibrates{};
+    TruthOf<T> jolts{};  ///< Whether a blow is over in less than the step.
 };
 
 /// The objective of one step, which is a sum of terms, about an iterate x.
-class NewtonDevice : public PcgDevice {
+template <class T>
+class NewtonDevice : public PcgDevice<T> {
 public:
     /// Finds the forces and the Hessian at x, as PCG's system. Returns the objective (J). With
     /// `foresee`, a term may aim at the state that it expects, and need not give its gradient.
-    virtual double linearise(bool foresee) = 0;
+    virtual T linearise(TruthOf<T> foresee) = 0;
     /// Finds the forces alone. Returns the objective.
-    virtual double evaluate() = 0;
+    virtual T evaluate() = 0;
 
     /// x += d.
     virtual void advance() = 0;
     /// Remembers the last advance.
     virtual void keep_line() = 0;
     /// Puts x at this part of the advance that was remembered.
-    virtual void retreat(double part) = 0;
+    virtual void retreat(T part) = 0;
 
     /// Brings up to date what the objective holds fixed, such as the loads that friction answers
     /// to, and the forces with them. Returns whether a term asks for another iteration.
-    virtual bool revise() = 0;
+    virtual TruthOf<T> revise() = 0;
 
     /// J: the least that counts in this objective.
-    [[nodiscard]] virtual double tolerance() const = 0;
-    [[nodiscard]] virtual Forcing forcing() const = 0;
-    /// The energy that the last forces could still release, over what is tolerated.
-    virtual double residual() = 0;
+    [[nodiscard]] virtual T tolerance() const = 0;
+    [[nodiscard]] virtual Forcing<T> forcing() const = 0;
+    /// The energy that the forces could still release after `revise`, over what is tolerated.
+    virtual T residual() = 0;
 
-    struct Measures {
-        double error = 0;  ///< The step's local error, over what is tolerated.
-        /// Whether the bodies would have more energy than they have been given.
-        bool gains = false;
-        /// Whether a step of the longest length would slow a vibration by more than is tolerated.
-        bool vibrates = false;
-        bool jolts = false;  ///< Whether a blow is over in less than the step.
-    };
-    /// Of a step that ended at the last x to be evaluated.
-    virtual Measures measure() = 0;
+    /// At the last x to be evaluated.
+    virtual StepMeasures<T> measure() = 0;
+};
+
+template <class T>
+struct StepSpan {
+    T from{}, to{};  ///< Fractions of the pass.
+    T part{};        ///< Its length, over a whole substep's.
+    /// Or else it is backward Euler's.
+    TruthOf<T> second_order{};
 };
 
 /// Bodies that take their steps together.
-class StepDevice : public NewtonDevice {
+template <class T>
+class StepDevice : public NewtonDevice<T> {
 public:
-    /// Sets up the objective of a step between two fractions of the pass, and puts x at its first
-    /// guess. The step is of second order, or else backward Euler's.
-    virtual void begin_step(double from, double to, bool second_order) = 0;
+    /// Sets up the objective of a step, and puts x at its first guess.
+    virtual void begin_step(const StepSpan<T>& span) = 0;
     /// Keeps the step that was last measured. Any energy that it gained is taken from the motion.
     virtual void accept() = 0;
     /// Puts x where the points would go with no force at all, for `accept` to keep. The terms

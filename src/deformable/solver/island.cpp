@@ -42,9 +42,7 @@ bool is_held(const Pass& pass, const Island& island) {
     const auto pulls = [&](std::uint32_t k) { return pass.tethers[k].memory->force != Vec3f{}; };
     return std::ranges::any_of(island.tethers, pulls) ||
            std::ranges::any_of(island.contacts, [&](std::uint32_t k) {
-               const Contact& contact = pass.contacts[k];
-               return contact.memory.push > 0 && !contact.within_cloth &&
-                      contact.jacobian.angular == nullptr && !contact.is_driven();
+               return pass.contacts[k].memory.push > 0 && stands_still(pass.contacts[k]);
            });
 }
 

@@ -12,10 +12,21 @@ struct Island {
     bool is_driven = false;  ///< Whether it has a tie, a pin or a collider that moves.
     std::vector<std::uint32_t> contacts, ties, tethers;  ///< Indices into the pass's.
 
+    /// With the padding.
+    [[nodiscard]] std::size_t point_count() const {
+        std::size_t count = 0;
+        for (const Task& task : tasks.points) count += task.range.size();
+        return count;
+    }
     [[nodiscard]] bool holds(const Model& model, std::size_t point) const {
         return std::ranges::binary_search(pieces, model.piece_of(point));
     }
 };
+
+/// Whether its far side stands still, so that a push of it takes momentum away.
+inline bool stands_still(const Contact& contact) {
+    return !contact.within_cloth && contact.jacobian.angular == nullptr && !contact.is_driven();
+}
 
 /// Whether something that stands still is pushing or pulling on it.
 bool is_held(const Pass& pass, const Island& island);

@@ -149,8 +149,8 @@ HWY_FLATTEN ResidualSums update_residual(LinearData& data, float alpha, Float4* 
 }
 
 HWY_FLATTEN void update_direction(LinearData& data, float alpha, float beta, const Float4* quads,
-                                  const SpinMode::Motion* spin, Range points) {
-    const SpinMode::Motion whole = spin != nullptr ? *spin : SpinMode::Motion{};
+                                  const SpinMotion<float>* spin, Range points) {
+    const SpinMotion<float> whole = spin != nullptr ? *spin : SpinMotion<float>{};
     for (std::size_t point = points.begin; point < points.end; point += width) {
         const std::size_t block = point / block_size;
         const std::size_t lane = point % block_size;

@@ -46,7 +46,7 @@ struct LinearKernels {
     /// solution += alpha * direction, and then direction = z + beta * direction. `spin` may be
     /// null.
     void (*update_direction)(LinearData& data, float alpha, float beta, const Float4* quads,
-                             const SpinMode::Motion* spin, Range points);
+                             const SpinMotion<float>* spin, Range points);
     /// direction = motion + solution. Returns direction . residual.
     float (*follow)(LinearData& data, const Float4* motion, Range points);
 

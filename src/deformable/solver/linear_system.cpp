@@ -5,13 +5,6 @@
 #include "deformable/terms/terms.h"
 
 namespace rumple {
-namespace {
-
-/// On a fine mesh, a point is very stiff against moving alone, and soft against moving with its
-/// neighbours. A smooth compliance takes it to be at most this many times stiffer than its inertia.
-constexpr float most_elastic_gain = 16;
-
-}  // namespace
 
 SharedRows::SharedRows(const Model& model)
     : aggregates(model), bands(model.rods), pieces(model.pieces.size()) {
@@ -139,8 +132,8 @@ void LinearSystem::assemble(const Float4* inertia, const Float4* forces, float f
             rows_->aggregates.add_elements(piece, data.element_diagonals, data.element_offs);
         const Range points = view_->model.pieces[piece];
         if (SharedRows::Piece& own = rows_->pieces[piece]; own.spin)
-            own.spin->begin(own.spread *
-                            (own.mass * inertia[points.begin].w / view_->model.mass[points.begin]));
+            own.spin.emplace().add_inertia(own.spread * (own.mass * inertia[points.begin].w /
+                                                         view_->model.mass[points.begin]));
         for (std::size_t point = points.begin; point < points.end; point += Aggregates::quad) {
             const Slice& slice = data.matrix.slices[point / block_size];
             const Float4* cuts =
@@ -151,8 +144,8 @@ void LinearSystem::assemble(const Float4* inertia, const Float4* forces, float f
     }
 }
 
-LinearSystem::Compliance LinearSystem::compliance(const Jacobian& jacobian, const Vec3f& direction,
-                                                  float inertia_scale) const {
+Compliance<float> LinearSystem::compliance(const Jacobian& jacobian, const Vec3f& direction,
+                                           float inertia_scale) const {
     const LinearData& data = rows_->data;
     const auto inertia = [&](std::uint32_t point) {
         return data.own[point / block_size].fields[0][point % block_size] * inertia_scale;
@@ -161,7 +154,7 @@ LinearSystem::Compliance LinearSystem::compliance(const Jacobian& jacobian, cons
         jacobian.angular == nullptr
             ? 0
             : length_squared(jacobian.angular->back(direction)) / inertia(jacobian.angular->point);
-    Compliance sum{turning, turning};
+    Compliance<float> sum{turning, turning};
     for (std::uint32_t k = 0; k < jacobian.count; ++k) {
         const std::size_t block = jacobian.points[k] / block_size;
         const std::size_t lane = jacobian.points[k] % block_size;
@@ -171,11 +164,8 @@ LinearSystem::Compliance LinearSystem::compliance(const Jacobian& jacobian, cons
         const Block<Symmetric>& diagonal = rods.holds(point)
                                                ? view_->state.rods.diagonals[rods.row_of(point)]
                                                : data.diagonal[block];
-        const float elastic = dot(direction, diagonal.get(lane) * direction);
-        sum.whole += square(jacobian.weights[k]) / (max(elastic, 0.0F) + inertia(point));
-        sum.smooth += square(jacobian.weights[k]) /
-                      min(max(elastic, 0.0F) + inertia(point),
-                          most_elastic_gain * inertia(point) + forces_[point].w);
+        sum.add(jacobian.weights[k], direction, diagonal.get(lane), inertia(point),
+                forces_[point].w);
     }
     return sum;
 }
@@ -186,7 +176,7 @@ void LinearSystem::add_to_spin(const Jacobian& jacobian, const Symmetric<float>&
     Vec3f arm;
     for (std::uint32_t k = 0; k < jacobian.count; ++k) {
         const std::uint32_t point = jacobian.points[k], piece = view_->model.piece_of(point);
-        std::optional<SpinMode>& spin = rows_->pieces[piece].spin;
+        std::optional<SpinMode<double>>& spin = rows_->pieces[piece].spin;
         if (!spin) continue;
         weight += jacobian.weights[k];
         arm += rows_->data.arms[point / block_size].get(point % block_size) * jacobian.weights[k];
@@ -282,7 +272,7 @@ double LinearSystem::update_residual(double alpha) {
             own.error += rows_->aggregates.solve(piece);
             own.force = rows_->aggregates.net_force(piece);
         }
-        if (own.spin) own.error += own.spin->solve(own.force, own.torque);
+        if (own.spin) own.error += own.spin->solve(own.force, own.torque, own.spin_motion);
         sum += own.error;
     }
     return sum;
@@ -291,10 +281,10 @@ double LinearSystem::update_residual(double alpha) {
 void LinearSystem::update_direction(double alpha, double beta) {
     view_->workers.for_each(island_->tasks.points.size(), [&](std::size_t index) {
         const auto [points, piece] = island_->tasks.points[index];
-        const std::optional<SpinMode>& spin = rows_->pieces[piece].spin;
+        const SharedRows::Piece& own = rows_->pieces[piece];
         rows_->kernels.update_direction(rows_->data, static_cast<float>(alpha),
                                         static_cast<float>(beta), rows_->aggregates.quads(),
-                                        spin ? &spin->motion() : nullptr, points);
+                                        own.spin ? &own.spin_motion : nullptr, points);
     });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "deformable/solver/aggregates.h"
+#include "deformable/solver/compliance.h"
 #include "deformable/solver/island.h"
 #include "deformable/solver/rod_bands.h"
 
@@ -22,12 +23,13 @@ struct SharedRows {
     struct Piece {
         double mass = 0;  ///< kg: of its free points.
         bool pinned = false;
-        std::optional<SpinMode> spin;
-        Symmetric<double> spread{};  ///< m^2: the mean of r r' about its centre.
-        Vec3 torque;                 ///< N*m: of the residual.
-        double error = 0;            ///< J: its part of r . z.
-        Symmetric<float> own{};      ///< N/m: as Aggregates::own.
-        Vec3f force;                 ///< N: the sum of its residual.
+        std::optional<SpinMode<double>> spin;
+        SpinMotion<float> spin_motion;  ///< What that makes of the residual.
+        Symmetric<double> spread{};     ///< m^2: the mean of r r' about its centre.
+        Vec3 torque;                    ///< N*m: of the residual.
+        double error = 0;               ///< J: its part of r . z.
+        Symmetric<float> own{};         ///< N/m: as Aggregates::own.
+        Vec3f force;                    ///< N: the sum of its residual.
     };
     std::vector<Piece> pieces;
 };
@@ -46,16 +48,9 @@ public:
     /// Each point's own stiffness (N/m) is the w of `inertia`. That from tension is the w of
     /// `forces`. `frequency` is 1 over the step (s).
     void assemble(const Float4* inertia, const Float4* forces, float frequency);
-    /// m/N: how far a Jacobian's motion gives along a unit direction, if its points' neighbours
-    /// hold still. No spring may have been added.
-    struct Compliance {
-        float whole = 0;
-        /// With no more of the elements than `most_elastic_gain` allows, besides their tension.
-        float smooth = 0;
-    };
-    /// The points' inertia counts `inertia_scale` times.
-    [[nodiscard]] Compliance compliance(const Jacobian& jacobian, const Vec3f& direction,
-                                        float inertia_scale = 1) const;
+    /// No spring may have been added. The points' inertia counts `inertia_scale` times.
+    [[nodiscard]] Compliance<float> compliance(const Jacobian& jacobian, const Vec3f& direction,
+                                               float inertia_scale = 1) const;
     /// Adds a spring (N/m) on a Jacobian's motion. One with a rigid body must outlast the solve.
     void add_spring(const Jacobian& jacobian, const Symmetric<float>& stiffness);
 

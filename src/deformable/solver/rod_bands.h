@@ -11,6 +11,9 @@
 
 namespace rumple {
 
+/// A bit for each of a spring's points whose link to the next one lies within a band.
+unsigned linked_corners(const Rods& rods, const Jacobian& jacobian);
+
 class RodBands {
 public:
     explicit RodBands(const Rods& rods);

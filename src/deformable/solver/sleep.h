@@ -2,7 +2,7 @@
 // Theory: docs/solver.md.
 #pragma once
 
-#include "deformable/solver/cpu_device.h"
+#include "deformable/solver/workspace.h"
 
 namespace rumple {
 

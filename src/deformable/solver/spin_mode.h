@@ -6,67 +6,68 @@
 // applies K^-1, and this is the rest of the inverse, through the Schur complement R - C' K^-1 C.
 #pragma once
 
+#include <array>
+
 #include "core/symmetric.h"
 
 namespace rumple {
 
+/// A point at `arm` from the piece's centre moves by shift + turn x arm.
+template <class T>
+struct SpinMotion {
+    Vector3<T> shift, turn;
+};
+
+template <class T>
 class SpinMode {
 public:
-    /// A point at `arm` from the piece's centre moves by shift + turn x arm.
-    struct Motion {
-        Vec3f shift, turn;
-    };
-
-    /// `spread` is the sum of m / (beta h)^2 times r r', about the centre of mass.
-    void begin(const Symmetric<double>& spread) {
+    /// `spread` is a sum of m / (beta h)^2 times r r', about the centre of mass.
+    void add_inertia(const Symmetric<T>& spread) {
         turning_ =
-            scaled_identity(spread.diagonal.x + spread.diagonal.y + spread.diagonal.z) - spread;
-        coupling_ = {};
+            turning_ +
+            (scaled_identity(spread.diagonal.x + spread.diagonal.y + spread.diagonal.z) - spread);
     }
 
     /// A spring (N/m) on the motion weight * shift + turn x arm.
-    void add_spring(const Symmetric<float>& stiffness, float weight, const Vec3f& arm) {
-        const Vec3f x{0, -arm.z, arm.y}, y{arm.z, 0, -arm.x}, z{-arm.y, arm.x, 0};
-        const Vec3f on_x = stiffness * x, on_y = stiffness * y, on_z = stiffness * z;
-        turning_ = turning_ + Symmetric<double>{{dot(x, on_x), dot(y, on_y), dot(z, on_z)},
-                                                {dot(y, on_z), dot(x, on_z), dot(x, on_y)}};
-        coupling_[0] += vector_cast<double>(on_x * weight);
-        coupling_[1] += vector_cast<double>(on_y * weight);
-        coupling_[2] += vector_cast<double>(on_z * weight);
+    template <class F>
+    void add_spring(const Symmetric<F>& stiffness, F weight, const Vector3<F>& arm) {
+        const Vector3<F> x{0.0F, -arm.z, arm.y}, y{arm.z, 0.0F, -arm.x}, z{-arm.y, arm.x, 0.0F};
+        const Vector3<F> on_x = stiffness * x, on_y = stiffness * y, on_z = stiffness * z;
+        turning_ = turning_ + Symmetric<T>{{dot(x, on_x), dot(y, on_y), dot(z, on_z)},
+                                           {dot(y, on_z), dot(x, on_z), dot(x, on_y)}};
+        coupling_[0] += vector_cast<T>(on_x * weight);
+        coupling_[1] += vector_cast<T>(on_y * weight);
+        coupling_[2] += vector_cast<T>(on_z * weight);
     }
 
     /// `shifting` is K (N/m).
-    void invert(const Symmetric<float>& shifting) {
-        const Symmetric<double> yield =
-            inverse(Symmetric<double>{vector_cast<double>(shifting.diagonal),
-                                      vector_cast<double>(shifting.off)},
-                    1e-7);
+    template <class F>
+    void invert(const Symmetric<F>& shifting) {
+        const Symmetric<T> yield = inverse(
+            Symmetric<T>{vector_cast<T>(shifting.diagonal), vector_cast<T>(shifting.off)}, T(1e-7));
         const auto [x, y, z] = coupling_;
-        for (Vec3& column : coupling_) column = yield * column;
+        for (Vector3<T>& column : coupling_) column = yield * column;
         const auto [on_x, on_y, on_z] = coupling_;
-        const Symmetric<double> taken{{dot(x, on_x), dot(y, on_y), dot(z, on_z)},
-                                      {dot(y, on_z), dot(x, on_z), dot(x, on_y)}};
+        const Symmetric<T> taken{{dot(x, on_x), dot(y, on_y), dot(z, on_z)},
+                                 {dot(y, on_z), dot(x, on_z), dot(x, on_y)}};
         // The two parts nearly cancel, and the little that is spared outweighs their rounding.
-        turning_ = inverse(turning_ - taken * (1 - 1e-5), 1e-7);
+        turning_ = inverse(turning_ - taken * T(1 - 1e-5), T(1e-7));
     }
 
     /// Finds the motion for a net force and torque. Returns its part of r . z.
-    double solve(const Vec3f& force, const Vec3& torque) {
+    template <class F>
+    T solve(const Vector3<F>& force, const Vector3<T>& torque, SpinMotion<F>& motion) const {
         const auto& [x, y, z] = coupling_;
-        const Vec3 net = vector_cast<double>(force);
-        const Vec3 left = torque - Vec3{dot(x, net), dot(y, net), dot(z, net)};
-        const Vec3 turn = turning_ * left;
-        motion_ = {vector_cast<float>(-(x * turn.x + y * turn.y + z * turn.z)),
-                   vector_cast<float>(turn)};
+        const Vector3<T> net = vector_cast<T>(force);
+        const Vector3<T> left = torque - Vector3<T>{dot(x, net), dot(y, net), dot(z, net)};
+        const Vector3<T> turn = turning_ * left;
+        motion = {vector_cast<F>(-(x * turn.x + y * turn.y + z * turn.z)), vector_cast<F>(turn)};
         return dot(left, turn);
     }
 
-    [[nodiscard]] const Motion& motion() const { return motion_; }
-
 private:
-    Symmetric<double> turning_{};   ///< R, and then the inverse of the Schur complement.
-    std::array<Vec3, 3> coupling_;  ///< The columns of C, and then of K^-1 C.
-    Motion motion_;
+    Symmetric<T> turning_{};                ///< R, and then the inverse of the Schur complement.
+    std::array<Vector3<T>, 3> coupling_{};  ///< The columns of C, and then of K^-1 C.
 };
 
 }  // namespace rumple

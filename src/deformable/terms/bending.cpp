@@ -1,7 +1,7 @@
 // The term of bending, with its damping. Formulas: bending.h. Its Hessian is that of flat hinges,
 // which is constant (for_each_stencil), and a tension where the sheet is folded (fold_tension).
-#include "deformable/responses.h"
 #include "deformable/terms/terms.h"
+#include "deformable/terms/triangle_terms.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/terms/bending.cpp"
@@ -37,38 +37,29 @@ HWY_FLATTEN Energy find_moments(const ElementSet& elements, Range blocks) {
     for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
         const HingeBlock& hinges = sheets.hinges[block];
         for (std::size_t lane = 0; lane < block_size; lane += width) {
-            const auto sides = triangle_sides(present_edges(elements.view, block, lane));
-            const Wide3 normal = load(&state.normals[block * block_size + lane]).xyz;
             Wide3 rest = load(hinges.rest_angle, lane);
             if (sheets.creases()) rest += load(state.creases[block], lane);
-            const std::array rests{rest.x, rest.y, rest.z};
-            const auto angle_at = [&](std::size_t side) HWY_ATTR {
-                const Wide3 other = gather(state.normals.data(), hinges.slot[side], lane).xyz *
-                                    load(hinges.facing.fields[side], lane);
-                return wrap_angle(hinge_angle(normal, other, sides[side]) - rests[side]);
+            const auto across = [&](std::size_t side) HWY_ATTR {
+                return gather(state.normals.data(), hinges.slot[side], lane).xyz *
+                       load(hinges.facing.fields[side], lane);
             };
-            const Wide3 angles{angle_at(0), angle_at(1), angle_at(2)};
-            const Wide3 turned = angles - load(state.last_angle[block], lane);
-            const Wide3 change{wrap_angle(turned.x), wrap_angle(turned.y), wrap_angle(turned.z)};
+            const Wide3 angles = hinge_angles(present_edges(elements.view, block, lane),
+                                              load(&state.normals[block * block_size + lane]).xyz,
+                                              {across(0), across(1), across(2)}, rest);
             const auto [scale, rate] = response_of(elements, block, lane);
-            const Symmetric<Wide> stiffness = load(hinges.stiffness, lane);
-            const Wide3 viscous = stiffness * change * rate;
-            Wide3 elastic = stiffness * angles;
-            if (sheets.creases()) {
-                const RadialReturn<Wide> flow = radial_return(
-                    dot(angles, elastic) * 0.5F, load(sheets.crease_energies[block], lane));
-                elastic = elastic * flow.scale;
-                stored += flow.excess * 2.0F;
-            }
-            stored += dot(angles, elastic);
-            lost += dot(change, viscous);
+            const Wide limit = sheets.creases() ? load(sheets.crease_energies[block], lane) : 0.0F;
+            const BendingLoad<Wide> own = bending_load(load(hinges.stiffness, lane), angles,
+                                                       load(state.last_angle[block], lane), rate,
+                                                       sheets.creases() ? &limit : nullptr);
+            stored += own.stored;
+            lost += own.lost;
             store(angles, state.angle[block], lane);
-            store((elastic + viscous) * scale, state.moments[block], lane);
+            store(own.moments * scale, state.moments[block], lane);
             store(fold_tension(angles + rest, load(hinges.separate, lane)), state.folds[block],
                   lane);
         }
     }
-    return {sum_of(stored) / 2, sum_of(lost) / 2};
+    return {sum_of(stored), sum_of(lost)};
 }
 
 HWY_FLATTEN void add_bending(const ModelView& view, Float4* forces, Range blocks) {
@@ -77,16 +68,14 @@ HWY_FLATTEN void add_bending(const ModelView& view, Float4* forces, Range blocks
     for (std::size_t block = blocks.begin; block < blocks.end; ++block) {
         const HingeBlock& hinges = sheets.hinges[block];
         for (std::size_t lane = 0; lane < block_size; lane += width) {
-            // A hinge's moment is the sum of its two triangles' parts.
             const Wide3 others{gather(all, hinges.side[0], lane), gather(all, hinges.side[1], lane),
                                gather(all, hinges.side[2], lane)};
             const Wide3 moments = load(view.state.moments[block], lane) +
                                   row_product(load(hinges.facing, lane), others);
-            const TriangleEdges<Wide> edges = present_edges(view, block, lane);
-            const Wide3 lever = bending_lever(cross(edges.first, edges.second),
-                                              load(sheets.materials[block], lane).area);
-            scatter_forces({}, bending_forces(edges, -lever, moments), forces,
-                           sheets.triangles[block], lane);
+            scatter_forces({},
+                           bending_gradient(present_edges(view, block, lane),
+                                            load(sheets.materials[block], lane).area, moments),
+                           forces, sheets.triangles[block], lane);
         }
     }
 }

@@ -1,15 +1,15 @@
-// One contact in one step: its spring, and what the last solve made of it.
+// One contact in one step, for any scalar: its spring, and what the last solve made of it.
+// `contact` and `step` are a Contact and a Step, or a GPU's forms of them.
 //
 // A spring's stiffness follows the step's length and the load, and a pass finds its contacts anew.
 // Neither may add energy. So a spring starts each step compressed just enough to give its last
 // force, and the rest of its overlap is slack, which is taken up gently.
 #pragma once
 
-#include <algorithm>
-
+#include "collision/particles.h"
+#include "deformable/solver/compliance.h"
 #include "deformable/terms/friction.h"
 #include "deformable/terms/normal_spring.h"
-#include "deformable/terms/term.h"
 
 namespace rumple {
 
@@ -23,131 +23,184 @@ inline constexpr float bearing_depth = 0.05F;
 /// this, if it holds one point, which costs PCG nothing.
 inline constexpr float most_cloth_ratio = 1000;
 
+template <class T>
 struct ContactSpring {
-    Vec3f start;           ///< m: its motion as the step began.
-    float compliance = 0;  ///< m/N: of its points.
-    NormalSpring<float> normal{};
-    float start_depth = 0;  ///< m: how far the spring was compressed then.
-    float taken_up = 0;     ///< m: the slack that this step adds to that.
-    float load = 0;         ///< N: the normal force that friction answers to.
+    Vector3<T> start;  ///< m: its motion as the step began.
+    T compliance{};    ///< m/N: of its points. At zero, nothing there can give.
+    T mobility{};      ///< 1/kg.
+    NormalSpring<T> normal{};
+    T start_depth{};  ///< m: how far the spring was compressed then.
+    T taken_up{};     ///< m: the slack that this step adds to that.
+    T load{};         ///< N: the normal force that friction answers to.
 
     /// It is new, and nothing else holds its main point. It is then handed what held that point up,
     /// so cloth that slides on to the next triangle loses neither its support nor its friction.
-    bool takes_over = false;
-    float handed = 0;  ///< N.
+    TruthOf<T> takes_over{};
+    T handed{};  ///< N.
 
     // At the last iterate.
-    Vec3f motion;  ///< m, in the step.
-    Vec3f force;   ///< N.
-    float depth = 0;
+    Vector3<T> motion;  ///< m, in the step.
+    Vector3<T> force;   ///< N.
+    T depth{};
 
     // As the last linear solve had it.
-    bool is_solved = false, sticks = false;
-    bool breaks_away = false;  ///< It is speeding, or the cone could not hold it still.
-    float solved_load = 0;
+    TruthOf<T> is_solved{}, sticks{};
+    TruthOf<T> breaks_away{};  ///< It is speeding, or the cone could not hold it still.
+    T solved_load{};
     /// N: about what it has lately pushed. While it is open, it stays stiff enough to push that
     /// where it closes; or Newton's method would open and close it by turns.
-    float expected_push = 0;
-    Vec3f solved_motion, solved_force;
-    Symmetric<float> hessian;
+    T expected_push{};
+    Vector3<T> solved_motion, solved_force;
+    Symmetric<T> hessian;
 
     /// N.
-    [[nodiscard]] float friction_load(const Contact& contact) const {
+    [[nodiscard]] T friction_load(const auto& contact) const {
         return load + (contact.preload - contact.relief);
+    }
+    [[nodiscard]] Friction<T> friction(const auto& contact) const {
+        return {contact, normal.stiffness, motion, friction_load(contact)};
     }
 
     /// N: what that solve has made the points feel. Where the iterate is a little off, a stiff
     /// spring's own force is far off, and this is not.
-    [[nodiscard]] Vec3f felt_force() const {
+    [[nodiscard]] Vector3<T> felt_force() const {
         return solved_force - hessian * (motion - solved_motion);
+    }
+
+    /// `moved` (m) is the contact's motion since the pass began.
+    void follow(const auto& contact, const Vector3<T>& moved) {
+        motion = moved - start;
+        depth = start_depth + taken_up - dot(contact.normal, motion);
     }
 };
 
-/// N/m. No inertia in the island could call for more. Cloth alone bears far less, and a greater
-/// load is a sign that it has no room.
-inline float stiffest(const Step& step, const Contact& contact, const ContactSpring& spring) {
-    if (!contact.bears)
-        return contact.jacobian.count == 1 ? most_cloth_ratio / spring.compliance
-                                           : linked_ratio / spring.compliance;
-    return lone_ratio * (1 / spring.compliance +
-                         static_cast<float>(step.mass) / square(step.beta * step.duration));
-}
+/// A rank that holds no point.
+inline constexpr float no_rank = 1e30F;
 
-inline float bearing_stiffness(const Contact& contact, float push) {
-    return contact.offset > 0 ? push / (bearing_depth * contact.offset) : 0;
-}
-
-/// The index of the one that has most weight.
-inline std::size_t main_point(const Jacobian& jacobian) {
-    const auto& weights = jacobian.weights;
-    return std::ranges::max_element(weights, {}, [](float weight) { return abs(weight); }) -
-           weights.begin();
+/// Of the contacts whose main point is the same, the first with the least rank holds it. That is
+/// the nearest; and among equals, one which did already, or else a point's own.
+template <class T>
+T holding_rank(const auto& contact, const Vector3<T>& start, T main_weight) {
+    const T gap = contact.gap + dot(contact.normal, start);
+    const T favour = select(contact.memory.push > 0.0F, T(0.05F), 0.01F * abs(main_weight));
+    return select(gap > toe * contact.offset, T(no_rank), gap - contact.offset * favour);
 }
 
 /// N: what has kept a contact's main point from falling along its normal, up to its weight.
-/// Before a first step, what touches a collider is taken to have lain there. If it had to sink in
-/// first, it would bob, and its friction with it.
-inline float support_of(const Step& step, const Contact& contact) {
-    const std::size_t main = main_point(contact.jacobian);
-    const std::uint32_t point = contact.jacobian.points[main];
-    if (contact.key == 0 || point >= step.view.model.first_body_point) return 0;
-    const Vec3f away = contact.normal * std::copysign(1.0F, contact.jacobian.weights[main]);
-    const bool has_lain =
-        step.is_first && !contact.within_cloth && contact.jacobian.angular == nullptr;
-    const Vec3f last = has_lain ? Vec3f{} : step.view.particles.acceleration[point].xyz();
-    const float held = dot(away, last - step.pass.gravity);
-    return step.view.model.mass[point] * max(min(held, -dot(away, step.pass.gravity)), 0.0F);
+/// Before a first step, what touches is taken to have lain there. If it had to sink in first, it
+/// would bob, and its friction with it.
+template <class T>
+T support_of(const auto& step, const auto& contact, T main_weight, T mass,
+             const Vector3<T>& acceleration, const Vector3<T>& gravity) {
+    const Vector3<T> away = contact.normal * select(main_weight < 0.0F, T(-1.0F), T(1.0F));
+    const T held = dot(away, select(step.is_first, Vector3<T>{}, acceleration) - gravity);
+    return select(contact.has_key(), mass * max(min(held, -dot(away, gravity)), 0.0F), T(0.0F));
 }
 
-inline void set_stiffness(const Step& step, const Contact& contact, float stiffness,
-                          ContactSpring& spring) {
-    spring.normal = NormalSpring<float>::of(stiffness, contact.offset);
-    const float weight =
-        earth_gravity / contact.jacobian.mobility(step.view.particles.shift.data());
+/// N/m. No inertia in the island could call for more. Cloth alone bears far less, and a greater
+/// load is a sign that it has no room.
+template <class T>
+T stiffest(const auto& step, const auto& contact, const ContactSpring<T>& spring) {
+    const T of_cloth = select(contact.is_lone(), T(most_cloth_ratio), T(linked_ratio));
+    return select(
+        contact.bears,
+        lone_ratio * (1.0F / spring.compliance + T(step.mass) / square(step.beta * step.duration)),
+        of_cloth / spring.compliance);
+}
+
+template <class T>
+T bearing_stiffness(const auto& contact, T push) {
+    return select(contact.offset > 0.0F, push / (bearing_depth * contact.offset), T(0.0F));
+}
+
+template <class T>
+void set_stiffness(const auto& step, const auto& contact, T stiffness, ContactSpring<T>& spring) {
+    const NormalSpring<T> normal = spring.normal = NormalSpring<T>::of(stiffness, contact.offset);
     // The spring begins early, so that a surface rests at its offset whatever the step's length.
     // One with a relief starts by pushing that hard, against a pull of the same size.
-    const float lead = contact.key != 0
-                           ? min(spring.normal.depth_at(weight), spring.normal.toe_depth)
-                           : spring.normal.depth_at(contact.relief);
-    const float overlap = lead - contact.gap_after(spring.start);
-    spring.start_depth = overlap;
-    if (overlap > 0 && contact.memory.push > 0) {
-        // The pass may have left out some overlap, but no more than a toe.
-        spring.start_depth =
-            min(spring.normal.depth_at(contact.memory.push), overlap + spring.normal.toe_depth);
-    } else if (overlap > 0) {
-        spring.start_depth = min(spring.normal.depth_at(spring.handed + contact.relief), overlap);
-    }
+    const T lead = choose(
+        contact.has_key(),
+        [&] { return min(normal.depth_at(earth_gravity / spring.mobility), normal.toe_depth); },
+        [&] { return normal.depth_at(contact.relief); });
+    const T overlap = lead - (contact.gap + dot(contact.normal, spring.start));
+    // The pass may have left out some overlap, but no more than a toe.
+    const TruthOf<T> pushed = contact.memory.push > 0.0F;
+    const T kept =
+        min(normal.depth_at(select(pushed, contact.memory.push, spring.handed + contact.relief)),
+            overlap + select(pushed, normal.toe_depth, T(0.0F)));
+    spring.start_depth = select(overlap > 0.0F, kept, overlap);
     spring.taken_up = min((overlap - spring.start_depth) * min(slack_rate * step.duration, 0.5F),
                           recovery_speed * step.duration);
 }
 
-inline void follow(const Step& step, const Contact& contact, ContactSpring& spring) {
-    spring.motion =
-        contact.jacobian.motion(step.view.particles.shift.data(), step.to) - spring.start;
-    spring.depth = spring.start_depth + spring.taken_up - dot(contact.normal, spring.motion);
-}
-
-inline Friction friction_of(const Contact& contact, const ContactSpring& spring) {
-    return {contact, spring.normal.stiffness, spring.motion, spring.friction_load(contact)};
-}
-
-/// N: how far the force that was felt is from the true one. The residual weighs that by the last
-/// solve's stiffness. But a contact that has since closed or stuck would yield less to it, and one
-/// that has opened or slipped far more, so it is scaled to make up for that.
-inline Vec3f weighed_mismatch(const Contact& contact, const ContactSpring& spring,
-                              const Vec3f& felt) {
-    const auto weighed = [&](const Vec3f& off, float stiffness) {
-        const float solved =
-            spring.is_solved ? dot(off, spring.hessian * off) / (length_squared(off) + 1e-30F) : 0;
-        return off * sqrt((1 + spring.compliance * max(solved, 0.0F)) /
-                          (1 + spring.compliance * stiffness));
+/// For a spring that has all its fields up to `handed`, but for those that this finds. `smooth` is
+/// as in Compliance. `usual` (N/m) is the mean of what its piece's contacts have needed. If a new
+/// one sank in first and were then lifted out, a ball would gain energy at every facet.
+template <class T>
+void begin_spring(const auto& step, const auto& contact, T smooth, T usual, const auto& moved,
+                  ContactSpring<T>& spring) {
+    // Were it sized by its whole compliance before it has a load, rows of contacts would chatter.
+    const T linked = select(contact.between_rods, T(rod_ratio), T(linked_ratio));
+    const T ratio = select(contact.is_lone(), T(lone_ratio), linked);
+    const T needed = select(contact.memory.push > 0.0F, contact.memory.stiffness, usual);
+    set_stiffness(step, contact, max(ratio / smooth, min(needed, stiffest(step, contact, spring))),
+                  spring);
+    spring.expected_push = spring.load = spring.normal.push(spring.start_depth);
+    // One that closes gently has an estimate, so that cloth does not slip as it is laid.
+    const auto estimate = [&] {
+        spring.follow(contact, moved());
+        spring.load = select(spring.depth < spring.normal.toe_depth,
+                             max(spring.depth / spring.compliance, 0.0F), spring.load);
     };
-    const Friction friction = friction_of(contact, spring);
-    return weighed(contact.normal * (spring.normal.push(spring.depth) - dot(contact.normal, felt)),
-                   spring.normal.slope(spring.depth)) +
-           weighed(friction.force - contact.in_plane(felt),
-                   friction.sticks() ? spring.normal.stiffness : 0);
+    when(!(spring.load > 0.0F) && spring.takes_over, estimate, spring);
+}
+
+/// Moves a spring to the iterate. Returns whether it may have a force there.
+template <class T>
+TruthOf<T> move_spring(const auto& contact, const Vector3<T>& moved, TruthOf<T> linearises,
+                       ContactSpring<T>& spring) {
+    spring.follow(contact, moved);
+    spring.force = {};
+    const auto expect = [&] {
+        spring.expected_push =
+            max(dot(contact.normal, spring.felt_force()), spring.expected_push / 2.0F);
+    };
+    when(linearises && spring.is_solved, expect, spring);
+    const TruthOf<T> acts =
+        !(spring.depth <= 0.0F &&
+          equal(spring.friction_load(contact) + spring.expected_push + contact.relief, 0.0F));
+    spring.is_solved = spring.is_solved && (acts || !linearises);
+    return acts;
+}
+
+/// Then finds that force, and if it `linearises`, the Hessian. Returns the energy (J).
+template <class T>
+T evaluate_spring(const auto& contact, TruthOf<T> linearises, TruthOf<T> foresees,
+                  ContactSpring<T>& spring) {
+    Friction<T> friction = spring.friction(contact);
+    const T energy = spring.normal.energy(spring.depth) + friction.energy +
+                     contact.relief * dot(contact.normal, spring.motion);
+    const Vector3<T> plain = friction.force;
+    const auto foresee = [&] {
+        friction.foresee(contact, spring.compliance, spring.motion, spring.friction_load(contact));
+    };
+    when(foresees && !spring.breaks_away && !friction.sticks(), foresee, friction);
+    spring.force = contact.normal * spring.normal.push(spring.depth) + friction.force;
+    const auto linearise = [&] {
+        const Vector3<T> expected = select(spring.is_solved, in_plane(contact, spring.felt_force()),
+                                           select(contact.memory.speeding, plain, Vector3<T>{}));
+        spring.is_solved = true;
+        spring.solved_load = spring.load;
+        spring.sticks = friction.sticks();
+        spring.solved_motion = spring.motion;
+        spring.solved_force = spring.force;
+        spring.hessian =
+            outer(contact.normal) *
+                spring.normal.chord(spring.normal.depth_at(spring.expected_push), spring.depth) +
+            friction.hessian(contact, expected) * spring.normal.stiffness;
+    };
+    when(linearises, linearise, spring);
+    return energy;
 }
 
 }  // namespace rumple

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/rotation.h"
-
 namespace rumple {
 namespace {
 
@@ -19,8 +17,8 @@ void for_points(const Step& step, const Visit& visit) {
     });
 }
 
-/// Sums over some points, each times its mass, with r and v measured from the piece's first point.
-struct Moments {
+/// As Moments, in records.
+struct MomentRecords {
     Float4 place;  ///< r, and in w the mass itself.
     Float4 velocity, acceleration;
     Float4 swirl;               ///< r x v.
@@ -28,10 +26,10 @@ struct Moments {
     bool pinned = false;
 };
 
-Moments moments_of(const ModelView& view, std::size_t first, Range points) {
+MomentRecords moments_of(const ModelView& view, std::size_t first, Range points) {
     const Particles& particles = view.particles;
     const Float4 origin = particles.anchor[first] + particles.shift[first];
-    Moments sums;
+    MomentRecords sums;
     for (std::size_t point = points.begin; point < points.end; ++point) {
         if (is_pinned(view.model, particles, point)) return {.pinned = true};
         const float mass = view.model.mass[point];
@@ -46,16 +44,14 @@ Moments moments_of(const ModelView& view, std::size_t first, Range points) {
     return sums;
 }
 
-}  // namespace
-
-Inertia::Course Inertia::course_of(const Step& step, std::uint32_t piece) {
+Trend<Float4> find_trend(const Step& step, std::uint32_t piece) {
     const ModelView& view = step.view;
     const std::size_t first = view.model.pieces[piece].begin;
-    Moments all;
+    MomentRecords all;
     reduce_tasks(
         view.workers, view.model.piece_tasks[piece].points,
         [&](const Task& task) { return moments_of(view, first, task.range); },
-        [&](const Task& /*task*/, const Moments& part) {
+        [&](const Task& /*task*/, const MomentRecords& part) {
             all = {all.place + part.place,
                    all.velocity + part.velocity,
                    all.acceleration + part.acceleration,
@@ -64,39 +60,30 @@ Inertia::Course Inertia::course_of(const Step& step, std::uint32_t piece) {
                    all.pinned || part.pinned};
         });
     if (all.pinned) return {};
-    const float mass = all.place.w;
-    const Vec3f center = all.place.xyz() / mass, &gravity = step.pass.gravity;
-    const Symmetric<float> spread = all.spread - outer(center) * mass;
-    const Vec3f spin = inverse(scaled_identity(trace(spread)) - spread, 1e-5F) *
-                       (all.swirl.xyz() - cross(center, all.velocity.xyz()));
-    // Falling, sliding and rest go on as they were. A blow does not.
-    const Vec3f mean = all.acceleration.xyz() / mass;
-    const Quat turn = rotation_by(vector_cast<double>(spin * step.duration));
-    const auto column = [&](const Vec3& axis) {
-        return to_float4(vector_cast<float>((rotate(turn, axis) - axis) / step.duration));
-    };
-    return {to_float4(mean * min(length(gravity) / (length(mean) + 1e-30F), 1.0F)),
-            view.particles.velocity[first] + all.velocity * (1 / mass),
-            {column({1, 0, 0}), column({0, 1, 0}), column({0, 0, 1})}};
+    const auto [fall, velocity, turn] =
+        trend_of<float>({all.place.w, all.place.xyz(), all.velocity.xyz(), all.acceleration.xyz(),
+                         all.swirl.xyz(), all.spread},
+                        view.particles.velocity[first].xyz(), step.pass.gravity, step.duration);
+    return {to_float4(fall),
+            to_float4(velocity),
+            {to_float4(turn[0]), to_float4(turn[1]), to_float4(turn[2])}};
 }
 
-Inertia::Inertia(const Model& model) : courses_(model.pieces.size()) {
+}  // namespace
+
+Inertia::Inertia(const Model& model) : trends_(model.pieces.size()) {
     for (auto* values : {&start_, &guess_, &solved_, &pull_, &loads_, &guessed_, &expected_})
         values->resize(model.point_count);
 }
 
 void Inertia::predict(const Step& step) {
     const ModelView& view = step.view;
-    for (const std::uint32_t piece : step.island.pieces) courses_[piece] = course_of(step, piece);
+    for (const std::uint32_t piece : step.island.pieces) trends_[piece] = find_trend(step, piece);
     const std::vector<Task>& tasks = step.island.tasks.points;
     view.workers.for_each(tasks.size(), [&](std::size_t k) { predict(step, tasks[k]); });
     if (has_loads(step.pass)) add_loads(step);
 }
 
-// A load's resistance is only a bound on how its force changes. So the force is taken where the
-// step is expected to end, and the resistance acts on the rest, which is of second order. But
-// air that resists more than inertia does would then keep up any acceleration, so that is not
-// expected to last.
 void Inertia::add_loads(const Step& step) {
     const Pass& pass = step.pass;
     const Particles& particles = step.view.particles;
@@ -104,9 +91,9 @@ void Inertia::add_loads(const Step& step) {
     for_points(step, [&](std::size_t point) { loads_[point] = {}; });
     if (pass.air.density > 0) add_air_forces(step.view, step.island.tasks, pass.air, loads_.data());
     for_points(step, [&](std::size_t point) {
-        const float lasting = 1 / (1 + square(loads_[point].w * h * particles.inverse_mass(point)));
         const Float4 expected = expected_[point] =
-            particles.velocity[point] + particles.acceleration[point] * (lasting * h);
+            expected_velocity(particles.velocity[point], particles.acceleration[point],
+                              loads_[point].w, particles.inverse_mass(point), h);
         loads_[point] = pass.loads.empty() ? Float4{} : load_at(pass.loads[point], expected);
     });
     if (pass.air.density > 0)
@@ -121,30 +108,24 @@ void Inertia::add_loads(const Step& step) {
 
 void Inertia::predict(const Step& step, const Task& task) {
     Particles& particles = step.view.particles;
-    const float h = step.duration, beta = step.beta, drag = step.pass.drag;
-    const float frequency = 1 / (beta * h), carried = (1 - step.gamma) / step.gamma;
-    const Course course = courses_[task.piece];
+    const Trend<Float4> trend = trends_[task.piece];
     const Float4 gravity = to_float4(step.pass.gravity);
+    // A copy, which no store in the loop can change.
+    const Step own = step;
     for (std::size_t point = task.range.begin; point < task.range.end; ++point) {
         const Float4 velocity = particles.velocity[point];
         start_[point] = particles.shift[point];
         solved_[point] = {};
         if (particles.inverse_mass(point) > 0) {
-            const float mass = step.view.model.mass[point];
-            const Float4 own = velocity - course.velocity;
-            const Float4 guessed = guessed_[point] = course.fall + course.turn[0] * own.x +
-                                                     course.turn[1] * own.y +
-                                                     course.turn[2] * own.z;
-            const Float4 gained = guessed * h;
-            const Float4 wanted = gravity - guessed +
-                                  (particles.acceleration[point] - guessed) * carried -
-                                  (velocity + gained) * drag;
-            pull_[point] = wanted * mass;
-            pull_[point].w = mass * (1 / (step.gamma * h) + drag) * frequency;
-            guess_[point] = (velocity + step.trails[point] * (1 - beta) + gained * beta) * h;
+            const Guess<Float4, float> guess =
+                guess_of(own, trend, gravity, own.pass.drag, own.view.model.mass[point],
+                         {velocity, particles.acceleration[point], own.trails[point]});
+            guessed_[point] = guess.acceleration;
+            pull_[point] = to_float4(guess.pull.xyz(), guess.stiffness);
+            guess_[point] = guess.motion;
         } else {
             pull_[point] = {};
-            guess_[point] = velocity * h;
+            guess_[point] = velocity * own.duration;
         }
         particles.shift[point] += guess_[point];
     }
@@ -186,33 +167,24 @@ void Inertia::write_motion(const Step& step, Float4* motion) const {
 }
 
 Vec3f Inertia::acceleration(const Step& step, std::size_t point) const {
-    return guessed_[point].xyz() + solved_[point].xyz() / (step.beta * square(step.duration));
+    return acceleration_of(step, guessed_[point], solved_[point]).xyz();
 }
 
-Inertia::Sums Inertia::measure(const Step& step, const Float4* forces, Range points) const {
+MotionSums<double> Inertia::measure(const Step& step, const Float4* forces, Range points) const {
     const Particles& particles = step.view.particles;
-    const float h = step.duration, scale = 1 / (step.beta * h * h);
     const bool loaded = has_loads(step.pass);
-    Sums sums;
+    MotionSums<double> sums;
     for (std::size_t point = points.begin; point < points.end; ++point) {
         const Vec3f motion = (guess_[point] + solved_[point]).xyz();
         if (particles.inverse_mass(point) == 0) {
             sums.driving_work += max(-dot(forces[point].xyz(), motion), 0.0F);
             continue;
         }
-        const float mass = step.view.model.mass[point];
-        const Float4 acceleration = guessed_[point] + solved_[point] * scale;
-        const Vec3 velocity =
-            vector_cast<double>((particles.velocity[point] + acceleration * h).xyz());
-        sums.kinetic += mass * length_squared(velocity);
-        sums.momentum += velocity * double{mass};
-        sums.gravity_work += mass * dot(step.pass.gravity, motion);
-        const Vec3f change = (acceleration - particles.acceleration[point]).xyz();
-        sums.jerk += mass * length_squared(change);
-        sums.checking -= mass * dot(change, particles.velocity[point].xyz());
+        add_motion(sums, step.duration, step.pass.gravity, step.view.model.mass[point],
+                   {particles.velocity[point].xyz(), particles.acceleration[point].xyz()}, motion,
+                   acceleration(step, point));
         if (loaded) sums.driving_work += max(dot(loads_[point].xyz(), motion), 0.0F);
     }
-    sums.kinetic /= 2;
     return sums;
 }
 
@@ -259,13 +231,14 @@ void Inertia::cancel_torque(const Step& step, const Float4* forces) {
 
 void Inertia::accept(const Step& step) const {
     Particles& particles = step.view.particles;
-    const float h = step.duration, scale = 1 / (step.beta * h * h);
     for_points(step, [&](std::size_t point) {
         const bool is_free = particles.inverse_mass(point) > 0;
-        const Float4 acceleration = is_free ? guessed_[point] + solved_[point] * scale : Float4{};
-        step.trails[point] = (step.trails[point] - acceleration * h) * (1 - step.beta);
-        particles.velocity[point] += acceleration * h;
-        particles.acceleration[point] = acceleration;
+        const PointMotion<Float4> next = motion_after<Float4>(
+            step, {particles.velocity[point], {}, step.trails[point]},
+            is_free ? acceleration_of(step, guessed_[point], solved_[point]) : Float4{});
+        particles.velocity[point] = next.velocity;
+        particles.acceleration[point] = next.acceleration;
+        step.trails[point] = next.trail;
     });
 }
 

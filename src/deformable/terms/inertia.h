@@ -12,6 +12,7 @@
 // point ends from a guess, so no velocity comes from a difference of rounded positions.
 #pragma once
 
+#include "deformable/terms/bdf2.h"
 #include "deformable/terms/term.h"
 
 namespace rumple {
@@ -20,8 +21,7 @@ class Inertia {
 public:
     explicit Inertia(const Model& model);
 
-    /// Moves the points to the guess, which carries each one's velocity on. A loose piece's
-    /// velocities also turn as it spins, or the guess would stretch it and so slow the spin.
+    /// Moves the points to the guess, which carries each one's velocity on.
     void predict(const Step& step);
 
     /// Makes the guess, and the iterate, motion with no force at all.
@@ -36,16 +36,8 @@ public:
     /// Writes how far each point has moved in the step (m).
     void write_motion(const Step& step, Float4* motion) const;
 
-    /// Of some points, if the step ended at the iterate.
-    struct Sums {
-        double kinetic = 0;       ///< J.
-        double gravity_work = 0;  ///< J.
-        double driving_work = 0;  ///< J: of the loads and the pins that do any.
-        double jerk = 0;          ///< The sum of m |g' - g|^2.
-        Vec3 momentum;            ///< kg*m/s.
-        double checking = 0;      ///< W: the sum of -m (g' - g) . v.
-    };
-    [[nodiscard]] Sums measure(const Step& step, const Float4* forces, Range points) const;
+    [[nodiscard]] MotionSums<double> measure(const Step& step, const Float4* forces,
+                                             Range points) const;
 
     /// m/s^2: g', if the step ended at the iterate.
     [[nodiscard]] Vec3f acceleration(const Step& step, std::size_t point) const;
@@ -62,16 +54,10 @@ public:
     [[nodiscard]] const Float4* stiffnesses() const { return pull_.data(); }
 
 private:
-    /// The guess at a piece's accelerations: g' = fall + turn (v - velocity).
-    struct Course {
-        Float4 fall, velocity;
-        std::array<Float4, 3> turn;  ///< 1/s: its columns.
-    };
-    static Course course_of(const Step& step, std::uint32_t piece);
     void predict(const Step& step, const Task& task);
     void add_loads(const Step& step);
 
-    std::vector<Course> courses_;  ///< For each piece.
+    std::vector<Trend<Float4>> trends_;  ///< For each piece.
 
     // For each point.
     std::vector<Float4> start_;     ///< m: the shift as the step began.

@@ -1,6 +1,6 @@
 // The membrane's term: stretch, shear and wrinkles, with their damping. Formulas: membrane.h.
-#include "deformable/responses.h"
 #include "deformable/terms/terms.h"
+#include "deformable/terms/triangle_terms.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/terms/membrane.cpp"
@@ -28,24 +28,19 @@ HWY_FLATTEN Energy add_membrane(const ElementSet& elements, const Evaluation& ou
         for (std::size_t lane = 0; lane < block_size; lane += width) {
             const auto material = load(sheets.materials[block], lane);
             const auto shape = load(sheets.triangles[block].shape, lane);
-            const auto state = membrane_state(shape, present_edges(elements.view, block, lane));
-            const Wide3 last = load(history.last_strain[block], lane);
-            const Wide3 wrinkle = wrinkles_in(material, state.strain, sheets.buckles);
-            const Wide3 stress = damped_stress(material, state.strain, wrinkle, last, frequency);
-            stored += wrinkled_energy(material, state.strain, wrinkle);
-            lost += membrane_energy(material.stiffness, state.strain - last) * material.damping;
-            store(state.strain, history.strain[block], lane);
-            // N/m: about what its tension gives each corner against tilting.
-            const Wide tension =
-                max(min(stress.x, stress.y), 0.0F) *
-                (square(shape.u1) + square(shape.u2) + square(shape.v1) + square(shape.v2));
-            scatter_forces({}, membrane_gradient(shape, state, stress), out.forces,
-                           sheets.triangles[block], lane, tension);
+            const MembraneLoad<Wide> own =
+                membrane_load(material, shape, present_edges(elements.view, block, lane),
+                              load(history.last_strain[block], lane), frequency, sheets.buckles);
+            stored += own.stored;
+            lost += own.lost;
+            store(own.state.strain, history.strain[block], lane);
+            scatter_forces({}, membrane_gradient(shape, own.state, own.stress), out.forces,
+                           sheets.triangles[block], lane, own.tilting);
             if (out.edges == nullptr) continue;
 
             const Wide fold = sheets.bends ? load(history.folds[block], lane) : 0.0F;
-            const auto sides =
-                side_blocks(damped_hessian(material, state, stress, frequency, fold), shape);
+            const auto sides = side_blocks(
+                damped_hessian(material, own.state, own.stress, frequency, fold), shape);
             const EdgeBlocks::Sides& places = out.edges->sides[block];
             const auto add = [&](std::size_t side) HWY_ATTR {
                 scatter_block(sides[side], *out.edges, places.record[side],
@@ -56,7 +51,7 @@ HWY_FLATTEN Energy add_membrane(const ElementSet& elements, const Evaluation& ou
             add(2);
         }
     }
-    return {sum_of(stored), sum_of(lost * frequency)};
+    return {sum_of(stored), sum_of(lost)};
 }
 
 }  // namespace

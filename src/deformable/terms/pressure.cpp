@@ -3,8 +3,8 @@
 //
 // Its Hessian is not positive. But in an inflated shell it cancels the membrane's tension against
 // turning, and without it the shell would seem too heavy to spin.
-#include "deformable/responses.h"
 #include "deformable/terms/terms.h"
+#include "deformable/terms/triangle_terms.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/terms/pressure.cpp"
@@ -16,17 +16,6 @@ HWY_BEFORE_NAMESPACE();
 namespace rumple::HWY_NAMESPACE {
 namespace {
 
-/// J. The area is quadratic along the path, and this is its exact mean.
-Wide work_of(const ElementSet& elements, const TriangleEdges<Wide>& edges, Wide pressure,
-             const TriangleBlock& triangles, std::size_t lane) {
-    const Corners path = gather_corners(elements.path, triangles, lane);
-    const TriangleEdges<Wide> change = edges_of(path);
-    const Wide3 twice_area =
-        cross(edges.first - change.first * 0.5F, edges.second - change.second * 0.5F) +
-        cross(change.first, change.second) * (1.0F / 12);
-    return dot(twice_area, path[0].xyz + path[1].xyz + path[2].xyz) * pressure * (1.0F / 6);
-}
-
 /// Without `out.forces`, it finds only the energy.
 HWY_FLATTEN Energy add_pressure(const ElementSet& elements, const Evaluation& out, Range blocks) {
     const Sheets& sheets = elements.view.model.sheets;
@@ -36,23 +25,20 @@ HWY_FLATTEN Energy add_pressure(const ElementSet& elements, const Evaluation& ou
         for (std::size_t lane = 0; lane < block_size; lane += width) {
             const TriangleEdges<Wide> edges = present_edges(elements.view, block, lane);
             const Wide pressure = load(sheets.materials[block], lane).pressure;
-            if (elements.path != nullptr)
-                work += work_of(elements, edges, pressure, triangles, lane);
+            if (elements.path != nullptr) {
+                const auto [a, b, c] = gather_corners(elements.path, triangles, lane);
+                work += pressure_work(edges, pressure, {a.xyz, b.xyz, c.xyz});
+            }
             if (out.forces == nullptr) continue;
-            scatter_forces(cross(edges.first, edges.second) * (pressure * (1.0F / 6)), {},
-                           out.forces, triangles, lane);
+            scatter_forces(pressure_force(edges, pressure), {}, out.forces, triangles, lane);
             if (out.edges == nullptr) continue;
 
-            // A side's block takes q to pressure / 6 * q x (from the third corner to its middle).
             const EdgeBlocks::Sides& places = out.edges->sides[block];
-            const auto add = [&](std::size_t side, const Wide3& twice_median) HWY_ATTR {
-                scatter_add(twice_median * (pressure * load(places.direction.fields[side], lane) *
-                                            (1.0F / 12)),
+            const std::array<Wide3, 3> skews = pressure_skews(edges, pressure);
+            for (std::size_t side = 0; side < 3; ++side) {
+                scatter_add(skews[side] * load(places.direction.fields[side], lane),
                             out.edges->records.data() + 2, places.record[side], lane);
-            };
-            add(0, edges.first + edges.second);
-            add(1, edges.second - edges.first * 2.0F);
-            add(2, edges.first - edges.second * 2.0F);
+            }
         }
     }
     return {0, -sum_of(work)};

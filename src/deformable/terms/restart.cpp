@@ -1,6 +1,6 @@
 #include "deformable/terms/restart.h"
 
-#include <algorithm>
+#include "deformable/terms/term.h"
 
 namespace rumple {
 namespace {
@@ -18,33 +18,19 @@ void give(const Jacobian& jacobian, const Vec3f& push, const Float4* shifts, Flo
 
 }  // namespace
 
-float restart_history(const Step& step, const Contact& contact, float push, const Vec3f& grip,
-                      bool sticks, float fresh) {
+float restart_history(const Step& step, const Jacobian& jacobian, const Stop<float>& stop) {
     Particles& particles = step.view.particles;
-    const Jacobian& jacobian = contact.jacobian;
     const Float4* shifts = particles.shift.data();
     const float mobility = jacobian.mobility(shifts);
-    const Vec3f normal = contact.normal * push;
-
-    // N: of the force, what has left a rate beyond zero, where all of it gave `gain` times itself.
-    const auto excess = [&](const Vec3f& rate, float gain) {
-        const auto part = [&](const Vec3f& own) {
-            const float given = gain * mobility * length_squared(own);
-            return std::clamp(dot(rate, own) / (given + 1e-30F), 0.0F, 1.0F);
-        };
-        const float along_normal = part(normal);
-        return normal * along_normal + grip * (sticks ? part(grip) : along_normal * fresh);
-    };
-    const float h = step.duration, beta = step.beta, gamma = step.gamma;
     const Float4 velocity =
         jacobian.combine(particles.velocity.data()) - jacobian.drive * (1 / step.pass.duration());
-    const Vec3f now = excess(velocity.xyz(), gamma * h);
-    const Vec3f later = excess(jacobian.combine(particles.acceleration.data()).xyz(), gamma);
-    give(jacobian, now * (-gamma * h), shifts, particles.velocity.data());
-    give(jacobian, later * -gamma, shifts, particles.acceleration.data());
-    give(jacobian, later * (gamma * (1 - beta) * h), shifts, step.trails);
-    // A contact with no force at all would be forgotten.
-    return max(1 - dot(contact.normal, now * gamma + later * (1 - gamma)) / push, 1e-3F);
+    const Restart<float> restart =
+        restart_of(step, stop, mobility, mobility, velocity.xyz(),
+                   jacobian.combine(particles.acceleration.data()).xyz());
+    give(jacobian, restart.velocity, shifts, particles.velocity.data());
+    give(jacobian, restart.acceleration, shifts, particles.acceleration.data());
+    give(jacobian, restart.trail, shifts, step.trails);
+    return restart.kept;
 }
 
 }  // namespace rumple

@@ -1,6 +1,7 @@
-// The term of the springs that hold a soft body's surface to its tetrahedra: k |offset|^2 / 2, with
-// damping. Its Hessian is constant (for_each_stencil).
+// The term of the springs that hold a soft body's surface to its tetrahedra. Its Hessian is
+// constant (for_each_stencil).
 #include "deformable/terms/terms.h"
+#include "deformable/terms/volume_terms.h"
 
 namespace rumple {
 namespace {
@@ -13,16 +14,17 @@ Energy add_riders(const ElementSet& elements, Float4* forces, Range riders) {
         const Rider& rider = view.model.volumes.riders[k];
         const Float4 offset = state.rider_offsets[k] =
             to_float4((state.rider_starts[k] + rider.offset(view.particles.shift.data())).xyz());
-        const Float4 change = offset - state.last_rider_offsets[k];
-        const float rate = rider.damping * elements.frequency;
-        stored += rider.stiffness * length_squared(offset.xyz());
-        lost += rider.stiffness * rate * length_squared(change.xyz());
-        const Float4 pull = (offset + change * rate) * rider.stiffness;
+        const RiderLoad<float> own =
+            rider_load(offset.xyz(), state.last_rider_offsets[k].xyz(), rider.stiffness,
+                       rider.damping * elements.frequency);
+        stored += own.stored;
+        lost += own.lost;
+        const Float4 pull = to_float4(own.pull);
         forces[rider.point] += pull * -1;
         for (std::size_t corner = 0; corner < 4; ++corner)
             forces[rider.corners[corner]] += pull * rider.weights[corner];
     }
-    return {static_cast<float>(stored / 2), static_cast<float>(lost / 2)};
+    return {static_cast<float>(stored), static_cast<float>(lost)};
 }
 
 void evaluate(const ElementSet& elements, Evaluation& out) {

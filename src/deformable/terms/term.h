@@ -74,6 +74,7 @@ struct Step {
     const Pass& pass;
     const Island& island;
     Float4* trails = nullptr;       ///< m/s: see Inertia.
+    Vec3f* tie_forces = nullptr;    ///< N: after the last step.
     float from = 0, to = 0;         ///< Fractions of the pass.
     float duration = 0;             ///< s: h.
     float beta = 1;                 ///< The weight of the step's end: see Inertia.
@@ -99,9 +100,6 @@ public:
 
     /// Before any island's steps.
     virtual void begin_pass(const ModelView& /*view*/, const Pass& /*pass*/) {}
-
-    /// The pass is to be taken again, from the state that `begin_pass` found.
-    virtual void rewind() {}
 
     /// Fixes what stays the same through the step. The system holds the elements and the inertia.
     virtual void begin_step(const Step& /*step*/, const LinearSystem& /*system*/) {}

@@ -1,6 +1,6 @@
 // The term of soft bodies' tetrahedra, with their damping. Formulas: tetrahedron.h.
-#include "deformable/responses.h"
 #include "deformable/terms/terms.h"
+#include "deformable/terms/volume_terms.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "deformable/terms/tetrahedra.cpp"
@@ -11,20 +11,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace rumple::HWY_NAMESPACE {
 namespace {
-
-void add_blocks(const VolumeHessian<Wide>& hessian, const Triad<Wide>& slopes, EdgeBlocks& edges,
-                std::size_t block, std::size_t lane) {
-    const std::array<Wide3, 4> all = for_corners(slopes);
-    const std::array corners{hessian.corner(all[0]), hessian.corner(all[1]), hessian.corner(all[2]),
-                             hessian.corner(all[3])};
-    const auto& places = edges.of_tetrahedra[block];
-    for (std::size_t k = 0; k < tetrahedron_edges.size(); ++k) {
-        const auto [from, to] = tetrahedron_edges[k];
-        HessianBlock<Wide> entry;
-        hessian.block(corners[from], corners[to], entry.symmetric, entry.skew);
-        scatter_block(entry, edges, places.record[k], places.direction[k], lane);
-    }
-}
 
 template <bool yields>
 Energy add_elements(const ElementSet& elements, const Evaluation& out, Range blocks) {
@@ -38,39 +24,29 @@ Energy add_elements(const ElementSet& elements, const Evaluation& out, Range blo
         prefetch(view.state.volume_edges, next);
         if (out.edges != nullptr) prefetch(out.edges->of_tetrahedra, next);
         for (std::size_t lane = 0; lane < block_size; lane += width) {
-            VolumeMaterial<Wide> material = load(own.material, lane);
-            VolumeShape<Wide> shape = load(own.shape, lane);
-            Triad<Wide> slopes = load(own.slopes, lane);
-            Wide limit = 0.0F;
-            if (yields) {
-                const PlasticState<Wide> kept = load(view.state.plastic[block], lane);
-                slopes = transposed(kept.recovery) * slopes;
-                shape = shape_of(slopes);
-                limit = load(volumes.yield_energies[block], lane) * kept.hardening;
-                material.damping = material.damping * kept.damps;
-            }
-            VolumeElement<Wide> element(
-                material, shape, slopes,
-                load(view.state.volume_edges[block], lane) +
-                    gather_edges(view.particles.shift.data(), own, lane).edges,
-                volumes.any_stvk);
-            Triad<Wide> total{};
-            const Wide rate = element.material.damping * elements.frequency;
-            if (volumes.damps) {
-                const Symmetric<Wide> last = load(view.state.last_volume_strain[block], lane);
-                store(element.state.strain, view.state.volume_strain[block], lane);
-                total = element.viscous(last, rate);
-                lost += hooke_energy(element.material, element.state.strain - last) * rate;
-            }
-            if (yields) stored += element.yield(limit).excess;
-            stored += volume_energy(element.material, element.state);
-            total = element.gradient() + total;
-            const std::array<Wide3, 4> gradients = for_corners(total);
+            const PlasticPoint<Wide> flow =
+                yields ? yielding_of(view, block, lane) : PlasticPoint<Wide>{};
+            const PlasticPoint<Wide>* yielding = yields ? &flow : nullptr;
+            const Symmetric<Wide> last = load(view.state.last_volume_strain[block], lane);
+            const VolumeLoad<Wide> now(
+                tetrahedron_of(load(own.material, lane), load(own.shape, lane),
+                               load(own.slopes, lane),
+                               load(view.state.volume_edges[block], lane) +
+                                   gather_edges(view.particles.shift.data(), own, lane).edges,
+                               yielding, volumes.any_stvk),
+                yielding, volumes.damps ? &last : nullptr, elements.frequency);
+            if (volumes.damps)
+                store(now.element.state.strain, view.state.volume_strain[block], lane);
+            stored += now.stored;
+            lost += now.lost;
+            const std::array<Wide3, 4> gradients = for_corners(now.gradient);
             for (std::size_t k = 0; k < 4; ++k)
                 scatter_add(-gradients[k], out.forces, own.points[k], lane);
-            if (out.edges != nullptr)
-                add_blocks({element.material, element.state, rate}, element.slopes, *out.edges,
-                           block, lane);
+            if (out.edges == nullptr) continue;
+            const EdgeBlocks::Edges& places = out.edges->of_tetrahedra[block];
+            for_edge_blocks(now, [&](std::size_t k, const HessianBlock<Wide>& entry) HWY_ATTR {
+                scatter_block(entry, *out.edges, places.record[k], places.direction[k], lane);
+            });
         }
     }
     return {sum_of(stored), sum_of(lost)};

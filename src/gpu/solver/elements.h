@@ -1,109 +1,79 @@
-// Triangles, tetrahedra and riders on the device. Each writes its forces to places of its own, from
-// which each point gathers in a fixed order.
+// What the kernels of every kind of element share. Each element writes to places of its own, and
+// each point gathers from those in a fixed order.
 #pragma once
 
-#include <functional>
-
-#include "deformable/element_forces.h"
+#include "gpu/solver/groups.h"
 #include "gpu/solver/points.h"
 
 namespace rumple::gpu {
 
-/// One kind of element, in the device's order.
-struct Ordering {
-    std::vector<std::uint32_t> slots;  ///< The host's.
-    std::vector<Range> colors;         ///< If asked for: runs that share no point.
-
-    template <class Get>
-    [[nodiscard]] auto list(const Get& get) const {
-        std::vector<decltype(get(0))> items;
-        items.reserve(slots.size());
-        for (const std::uint32_t slot : slots) items.push_back(get(slot));
-        return items;
-    }
-    /// A member of the host's blocks.
-    template <class Blocks, class Member = std::identity>
-    [[nodiscard]] auto lanes(const Blocks& blocks, Member member = {}) const {
-        return list([&](std::size_t slot) {
-            return std::invoke(member, blocks[slot / block_size]).get(slot % block_size);
-        });
-    }
-};
-
-template <class T>
-struct HingeSet {
-    Vector3<T> facing, rest_angle, separate;
-    Symmetric<T> stiffness;
-    BendingResponse<T> response;
-};
-
-template <class T>
-struct RiderSpring {
-    std::array<T, 4> weights;
-    T stiffness, damping;
-    T crowding;  ///< 1/kg: its mobility, if every rider pulled as it does.
-};
-
-enum class Pushes : std::uint8_t { all, triangles, riders };
+/// Those from `cell` on are matrix-free.
+enum class Element : std::uint8_t { triangle, tetrahedron, rider, cell, quadratic, rod };
+inline constexpr std::size_t element_kinds = 6;
 
 class Elements {
 public:
-    /// The host's state has its bending response, and its last strains and angles.
-    Elements(Points& all, const ModelView& view, bool colored);
+    Elements(Heap& heap, Stages& stages, const Points& points, const ModelView& view,
+             const StiffnessMatrix& matrix);
 
-    void begin_pass() const;
-    /// With a `frequency` (Hz) of zero, only those of bending and pressure. With `blocks`, the
-    /// Hessian's too: three for each triangle, and then six for each tetrahedron.
-    void find_forces(float frequency, const Array<HessianBlock<Real>>* blocks = nullptr) const;
-    void find_air(const Air& air) const;
-    /// Makes the latest strains and angles those that damping measures change from.
-    void remember() { latest_ ^= 1U; }
+    Stages& stages;
+    const Points& points;
 
-    /// In a kernel: what the last find_forces and find_air gave a point.
-    [[nodiscard]] Real3 force_on(Word point, Pushes kind = Pushes::all) const;
-    [[nodiscard]] Real4 air_on(Word point) const;
+    void send(const Island& island);
 
-    // In a kernel.
-    [[nodiscard]] TriangleEdges<Real> triangle_edges(Word triangle) const;
-    [[nodiscard]] Triad<Real> tetrahedron_edges_of(Word tetrahedron) const;
-    [[nodiscard]] Real3 rider_offset(Word rider) const;
-    void push_rider(Word rider, const Real3& pull) const;
+    /// Queues body(slot) for each of the island's elements of a kind. A rod's slot is 8 * its
+    /// bundle + its lane.
+    void for_each(Element kind, std::string_view name, FunctionRef<void(Word)> body) const;
 
-    Points& points;
-    const Model& model;
-    Ordering triangle_order, tetrahedron_order;
+    // In an element's kernel.
 
-    Array<Words<3>> triangles;
-    Array<MembraneShape<Real>> shapes;
-    Array<SurfaceMaterial<Real>> materials;
-    Array<Words<4>> tetrahedra;
-    Array<Triad<Real>> slopes;
-    Array<VolumeShape<Real>> volume_shapes;
-    Array<VolumeMaterial<Real>> volume_materials;
-    Array<Words<5>> riders;  ///< Their four corners, and then their own points.
-    Array<RiderSpring<Real>> rider_springs;
+    /// 1/s.
+    [[nodiscard]] Real frequency() const { return 1.0F / (*stages.orders).duration; }
+    [[nodiscard]] Truth linearises() const { return stages.is_open(Stage::linearise); }
+    /// Among the pushes. A rod's `corner` counts from the first point of all rods, at slot 0.
+    [[nodiscard]] Word place(Element kind, Word slot, Word corner) const;
+    void set_diagonal(Word place, const Symmetric<Real>& block) const {
+        diagonals_.set(place - first_free(), block);
+    }
+    /// Of a triangle's side, or a tetrahedron's edge.
+    void set_block(Element kind, Word slot, Word edge, const HessianBlock<Real>& block) const;
+    void set_energy(Element kind, Word slot, const EnergySums& energy) const;
 
-    // Each has two halves: the last, and the latest.
-    Array<Real3> strains, angles;
-    Array<Symmetric<Real>> volume_strains;
-    Array<Real3> rider_offsets;
+    /// What an element gives each of its points: a force (N) and its w, a part of the Hessian's
+    /// product, or the air's load.
+    Vectors pushes;
 
-    void transfer(Archive& archive);
+    // In a point's kernel.
+
+    [[nodiscard]] Real4 force_on(Word point) const { return gather(pushes_at_, point); }
+    [[nodiscard]] Real4 air_on(Word point) const { return gather(air_at_, point); }
+    /// Of the matrix-free elements.
+    [[nodiscard]] Real3 product_at(Word point) const { return gather(products_at_, point).xyz; }
+    [[nodiscard]] Symmetric<Real> diagonal_at(Word point) const;
+    /// Of the elements whose first point it is.
+    [[nodiscard]] EnergySums energy_at(Word point) const;
+    /// From an edge's lesser point to its greater. `record` is as in EdgeBlocks.
+    [[nodiscard]] HessianBlock<Real> edge_block(Word record) const;
 
 private:
-    void find_moments() const;
-    void find_surface_forces(float frequency, const Array<HessianBlock<Real>>* blocks) const;
-    void find_volume_forces(float frequency, const Array<HessianBlock<Real>>* blocks) const;
+    /// Where each kind starts in some array, and where the last ends.
+    using Starts = std::array<std::size_t, element_kinds + 1>;
+    struct Layout;
+    Elements(Heap& heap, Stages& stages, const Points& points, const Layout& layout);
 
-    Array<Words<3>> hinge_sides_;  ///< 3 * the other triangle + its side.
-    Array<HingeSet<Real>> hinges_;
-    Array<TriangleEdges<Real>> start_edges_;
-    Array<Triad<Real>> start_volume_edges_;
-    Array<Real4> normals_, moments_, air_;
-    Array<Real4> pushes_;  ///< N: for each corner of each triangle, then tetrahedron, then rider.
-    ListArray pushes_at_;
-    Array<Word> firsts_;  ///< Among the pushes: the tetrahedra's, and the riders'.
-    std::uint32_t latest_ = 1;
+    [[nodiscard]] Real4 gather(const DeviceLists& lists, Word point) const;
+    [[nodiscard]] Word first_free() const;
+
+    Starts first_pushes_, first_energies_;
+    std::size_t first_edge_block_;  ///< Of the tetrahedra.
+    Quads<Symmetric<Real>> diagonals_;
+    Quads<HessianBlock<Real>> blocks_;
+    Quads<EnergySums> energies_;
+    DeviceLists pushes_at_, air_at_, products_at_, energies_at_;
+    DeviceLists blocks_at_;  ///< For each edge: 2 * block, and 1 more if that runs the other way.
+    /// The island's: each is a block of eight, or one rider.
+    Records<Word> chosen_;
+    Starts first_chosen_{};
 };
 
 }  // namespace rumple::gpu

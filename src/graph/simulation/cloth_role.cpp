@@ -7,7 +7,6 @@
 #include "graph/simulation/pins.h"
 #include "graph/simulation/surface.h"
 #include "graph/simulation/torn_cloth.h"
-#include "world/backend.h"
 #include "world/marks.h"
 
 namespace rumple::graph {
@@ -84,7 +83,7 @@ public:
 
     [[nodiscard]] std::optional<Object> untorn(const World& world,
                                                const Object& input) const override {
-        Object output = with_points(input, positions(world), device_positions(world, id_));
+        Object output = with_points(input, positions(world));
         output.role = collider_role(materials_[0].friction, arguments_->flag("weld"));
         if (torn_) return torn_->whole(std::move(output));
         return output;

@@ -91,7 +91,8 @@ void FrameFigures::add(const FrameFigures& other) {
     solver.substeps += other.solver.substeps;
     solver.gpu = {solver.gpu.steps + other.solver.gpu.steps,
                   solver.gpu.dispatches + other.solver.gpu.dispatches,
-                  solver.gpu.bytes + other.solver.gpu.bytes};
+                  solver.gpu.bytes + other.solver.gpu.bytes,
+                  solver.gpu.waits + other.solver.gpu.waits};
     solver.water_substeps += other.solver.water_substeps;
     solver.iterations += other.solver.iterations;
     solver.contacts += other.solver.contacts;

@@ -10,7 +10,6 @@
 #include "graph/simulation/collider_role.h"
 #include "graph/simulation/pins.h"
 #include "graph/simulation/surface.h"
-#include "world/backend.h"
 
 namespace rumple::graph {
 namespace {
@@ -136,8 +135,7 @@ public:
                                                const Object& input) const override {
         std::vector<Vec3> points(plan_->mesh.points.size());
         read_positions(world, id_, points).value();
-        Object output =
-            with_points(input, points, device_positions(world, {id_.index, id_.generation}));
+        Object output = with_points(input, points);
         output.role = collider_role(materials_[0].friction, arguments_->flag("weld"));
         return output;
     }

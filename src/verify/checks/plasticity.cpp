@@ -71,10 +71,10 @@ void creasing_strip(Findings& found) {
 std::vector<Check> plasticity_checks() {
     return {
         {"soft.yield", "A bar that is pulled past its yield stress σ springs back by only σ/E.",
-         yielding_bar},
+         yielding_bar, true},
         {"cloth.crease",
          "A strip that is bent past its crease keeps all of its curvature but that.",
-         creasing_strip},
+         creasing_strip, true},
     };
 }
 

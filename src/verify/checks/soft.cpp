@@ -286,11 +286,11 @@ std::vector<Check> soft_checks() {
         {"soft.ring", "A bar rings with the period 2L/√(E/ρ), and dies down as its damping says.",
          ringing_bar, true},
         {"soft.release", "A bar that is let go far from rest swings about its rest length.",
-         released_bar},
+         released_bar, true},
         {"soft.impact",
          "Neo-Hookean against StVK, in a falling cube. StVK softens under compression, and can "
          "bear no more than E/√27: at 30 kPa that is less than the cube's own weight.",
-         impact},
+         impact, true},
         {"soft.house", "An explicit StVK body lands, hops and keeps its shape.", house},
         {"soft.principal",
          "StVK's stress and energy from the principal stretches are those that the solver uses.",

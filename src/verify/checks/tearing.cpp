@@ -77,7 +77,7 @@ std::vector<Check> tearing_checks() {
     return {{"cloth.tear",
              "A sheet that is pulled past its tear comes apart, with all its triangles, no "
              "crossing, and no more energy than it was given.",
-             sheet_pulled_apart}};
+             sheet_pulled_apart, true}};
 }
 
 }  // namespace rumple::verify

@@ -1,0 +1,115 @@
+#include "gpu/solver/linear_system.h"
+
+namespace rumple::gpu {
+
+DeviceSystem::DeviceSystem(Heap& heap, const Groups& groups, const MeshTerms& terms,
+                           const IslandPass& work)
+    : groups_(groups),
+      terms_(terms),
+      points_(terms.elements.points),
+      matrix_(heap, work.space.rows.data.matrix),
+      preconditioner_(heap, groups, terms.elements, matrix_, work.view.model),
+      x_(heap, points_.shift.size()),
+      r_(heap, x_.size()),
+      z_(heap, x_.size()),
+      w_(heap, x_.size()),
+      p_(heap, x_.size()),
+      s_(heap, x_.size()) {}
+
+void DeviceSystem::set_constants(const IslandPass& work) const {
+    matrix_.set_constants(work.space.rows.data.matrix);
+    preconditioner_.set_constants(work.view.model, work.space.rows.aggregates);
+}
+
+void DeviceSystem::assemble() const {
+    groups_.for_points("assemble", [&](const Member& member) {
+        const Elements& elements = terms_.elements;
+        const Word point = member.point;
+        points_.elastic.set(point, {matrix_.assemble(point, elements) + elements.diagonal_at(point),
+                                    elements.force_on(point).w});
+    });
+}
+
+void DeviceSystem::restart(const Member& member, const GroupSums& sums) const {
+    PcgSums own;
+    const auto begin = [&] {
+        const Word point = member.point;
+        own.r.xyz = select(points_.is_free(point), points_.forces[point].xyz, Real3{});
+        own.r_turn.xyz = cross(points_.arms[point].xyz, own.r.xyz);
+        r_.set(point, own.r);
+        for (const Vectors* vector : {&x_, &z_, &w_, &p_, &s_}) vector->set(point, {});
+    };
+    when(member.has_point, begin, own);
+    groups_.add(sums, member, pcg_slot, own);
+}
+
+void DeviceSystem::factor(const Links& links) const {
+    groups_.for_groups("factor", [&](const Member& member) {
+        const GroupSums sums(member.thread);
+        preconditioner_.factor(member, sums, links);
+        restart(member, sums);
+    });
+    terms_.rods.factor(links);
+}
+
+void DeviceSystem::iterate(const Links& links) const {
+    groups_.for_groups("descend", [&](const Member& member) {
+        const Orders orders = *terms_.elements.stages.orders;
+        const Word point = member.point;
+        const auto stepped = [&](const Real4& r, const Real4& s, const Real4& w) {
+            return r.xyz - (w.xyz + s.xyz * orders.carried) * orders.alpha;
+        };
+        Real3 residual;
+        const auto step = [&] {
+            const Real4 s = s_[point], w = w_[point];
+            const Real3 p = z_[point].xyz + p_[point].xyz * orders.carried;
+            residual = stepped(r_[point], s, w);
+            p_.set(point, {p});
+            s_.set(point, {w.xyz + s.xyz * orders.carried});
+            x_.set(point, {x_[point].xyz + p * orders.alpha});
+            r_.set(point, {residual});
+        };
+        when(member.has_point, step, residual);
+        const Real3 z = preconditioner_.apply(member, residual, stepped);
+        when(member.has_point, [&] { z_.set(point, {z}); });
+    });
+    terms_.rods.precondition(r_, z_);
+    multiply(links);
+}
+
+void DeviceSystem::follow(const Links& links) const {
+    groups_.for_points("follow", [&](const Member& member) {
+        const Word point = member.point;
+        const Real3 motion = points_.guess[point].xyz + points_.solved[point].xyz + x_[point].xyz;
+        z_.set(point, {select(points_.is_free(point), motion, Real3{})});
+    });
+    multiply(links);
+}
+
+void DeviceSystem::multiply(const Links& links) const {
+    terms_.multiply(z_);
+    groups_.for_groups("multiply", [&](const Member& member) {
+        const Word point = member.point;
+        PcgSums own;
+        const auto find = [&] {
+            const Real3 z = z_[point].xyz, r = r_[point].xyz, s = s_[point].xyz;
+            Var<Real3> sum(z * points_.pull[point].w + matrix_.multiply(point, z_) +
+                           terms_.elements.product_at(point));
+            links.for_links(point, [&](Word index, Word corner) {
+                const Symmetric<Real> spring = links.springs[index];
+                when(trace(spring) > 0.0F, [&] {
+                    const Link link = links.links[index];
+                    sum += spring * link.combine(z_) * pick(link.weights, corner);
+                });
+            });
+            const Real3 w = sum, arm = points_.arms[point].xyz;
+            w_.set(point, {w});
+            own = {{r, dot(r, z)},  {s, dot(z, s)},  {w, dot(z, w)},
+                   {cross(arm, r)}, {cross(arm, s)}, {cross(arm, w)}};
+        };
+        when(member.has_point && points_.is_free(point), find, own);
+        groups_.add(GroupSums(member.thread), member, pcg_slot, own);
+    });
+}
+
+}  // namespace rumple::gpu

@@ -1,0 +1,98 @@
+#include "gpu/solver/matrix.h"
+
+namespace rumple::gpu {
+namespace {
+
+template <class Column>
+std::vector<LaneIndices> points_of(const std::vector<Column>& columns) {
+    std::vector<LaneIndices> points(columns.size());
+    std::ranges::transform(columns, points.begin(), &Column::point);
+    return points;
+}
+
+std::vector<std::array<std::uint32_t, 4>> slices_of(const StiffnessMatrix& matrix) {
+    std::vector<std::array<std::uint32_t, 4>> slices(matrix.slices.size());
+    const auto word = [](std::size_t index) { return static_cast<std::uint32_t>(index); };
+    std::ranges::transform(matrix.slices, slices.begin(), [&](const Slice& slice) {
+        return std::array{word(slice.ring.begin), word(slice.ring.end), word(slice.wings.begin),
+                          word(slice.wings.end)};
+    });
+    return slices;
+}
+
+}  // namespace
+
+DeviceMatrix::DeviceMatrix(Heap& heap, const StiffnessMatrix& matrix)
+    : slices_(heap, slices_of(matrix)),
+      ring_points_(heap, points_of(matrix.ring)),
+      wing_points_(heap, points_of(matrix.wings)),
+      sources_(heap, matrix.sources),
+      wing_sources_(heap, matrix.wing_sources),
+      ring_levels_(heap, ring_points_.size()),
+      wing_levels_(heap, wing_points_.size()),
+      blocks_(heap, ring_points_.size()),
+      weights_(heap, wing_points_.size()) {}
+
+void DeviceMatrix::set_constants(const StiffnessMatrix& matrix) const {
+    sources_.write(matrix.sources);
+    wing_sources_.write(matrix.wing_sources);
+    ring_levels_.write(matrix.ring_levels);
+    wing_levels_.write(matrix.wing_levels);
+}
+
+void DeviceMatrix::for_entries(Word point, FunctionRef<void(Word)> ring,
+                               FunctionRef<void(Word)> wing) const {
+    const Words<4> slice = slices_[point >> 3U];
+    repeat(slice[0], slice[1], [&](Word column) { ring(column * 8U + (point & 7U)); });
+    repeat(slice[2], slice[3], [&](Word column) { wing(column * 8U + (point & 7U)); });
+}
+
+// A translation strains nothing, so a row's own block is minus the sum of its others.
+Symmetric<Real> DeviceMatrix::assemble(Word point, const Elements& elements) const {
+    const auto weight_of = [&](const Scalar& source) {
+        return source.stiffness + source.viscosity * elements.frequency();
+    };
+    Var<Symmetric<Real>> sum;
+    const auto ring = [&](Word entry) {
+        const Source source = sources_[entry];
+        const HessianBlock<Real> edge = elements.edge_block(source.record);
+        const Symmetric<Real> symmetric =
+            edge.symmetric + scaled_identity(weight_of(source.scalar));
+        blocks_.set(entry, {symmetric, edge.skew * source.direction});
+        sum += symmetric;
+    };
+    for_entries(point, ring, [&](Word entry) {
+        const Real weight = weight_of(wing_sources_[entry]);
+        weights_.set(entry, weight);
+        sum += scaled_identity(weight);
+    });
+    return *sum * -1.0F;
+}
+
+Real3 DeviceMatrix::multiply(Word point, const Vectors& direction) const {
+    const Real3 here = direction[point].xyz;
+    Var<Real3> sum;
+    const auto ring = [&](Word entry) {
+        const Real3 there = direction[ring_points_[entry]].xyz - here;
+        const HessianBlock<Real> block = blocks_[entry];
+        sum += block.symmetric * there + cross(there, block.skew);
+    };
+    for_entries(point, ring, [&](Word entry) {
+        sum += (direction[wing_points_[entry]].xyz - here) * weights_[entry];
+    });
+    return sum;
+}
+
+Symmetric<Real> DeviceMatrix::cut(Word point, Word level) const {
+    const Real least = real_of(level);
+    Var<Symmetric<Real>> sum;
+    const auto ring = [&](Word entry) {
+        when(ring_levels_[entry] >= least, [&] { sum += blocks_[entry].symmetric; });
+    };
+    for_entries(point, ring, [&](Word entry) {
+        when(wing_levels_[entry] >= least, [&] { sum += scaled_identity(weights_[entry]); });
+    });
+    return *sum * -1.0F;
+}
+
+}  // namespace rumple::gpu

@@ -1,0 +1,44 @@
+// The elements' part of a Newton step's matrix on the device, laid out as in StiffnessMatrix.
+#pragma once
+
+#include "gpu/solver/elements.h"
+
+namespace rumple::gpu {
+
+class DeviceMatrix {
+public:
+    DeviceMatrix(Heap& heap, const StiffnessMatrix& matrix);
+
+    void set_constants(const StiffnessMatrix& matrix) const;
+
+    // In a point's kernel.
+
+    /// Finds its row. Returns the diagonal block (N/m).
+    [[nodiscard]] Symmetric<Real> assemble(Word point, const Elements& elements) const;
+    [[nodiscard]] Real3 multiply(Word point, const Vectors& direction) const;
+    /// N/m: between it, and all that lies outside its aggregate of a level from 1 on.
+    [[nodiscard]] Symmetric<Real> cut(Word point, Word level) const;
+
+private:
+    struct Scalar {
+        Real stiffness, viscosity;
+    };
+    struct Source {
+        Word record;
+        Real direction;
+        Scalar scalar;
+    };
+
+    /// Calls each with the slots of the row's entries.
+    void for_entries(Word point, FunctionRef<void(Word)> ring, FunctionRef<void(Word)> wing) const;
+
+    Quads<Words<4>> slices_;  ///< The columns of the ring, and of the wings.
+    Lanes<Word> ring_points_, wing_points_;
+    Lanes<Source> sources_;
+    Lanes<Scalar> wing_sources_;
+    Lanes<Real> ring_levels_, wing_levels_;
+    Lanes<HessianBlock<Real>> blocks_;
+    Lanes<Real> weights_;
+};
+
+}  // namespace rumple::gpu

@@ -1,0 +1,204 @@
+#include "gpu/solver/preconditioner.h"
+
+namespace rumple::gpu {
+namespace {
+
+constexpr std::uint32_t most_levels = group_levels + most_tiers;
+
+/// Where a level from 1 on starts among a group's aggregates.
+template <class Index>
+constexpr Index first_of(Index level) {
+    return (Index(group_size) - (Index(4 * group_size) >> level * 2U)) / 3U;
+}
+constexpr std::uint32_t aggregates_in_group = first_of(group_levels) + 1;
+
+/// Zero for an aggregate that has nothing to move.
+Symmetric<Real> inverse_if(Truth moves, const Symmetric<Real>& stiffness) {
+    return choose(
+        moves, [&] { return inverse(stiffness, Real(1e-7F)); }, [] { return Symmetric<Real>{}; });
+}
+
+/// An aggregate's stiffness, with a count of its free points.
+struct Holding {
+    Symmetric<Real> stiffness;
+    Real free;
+};
+
+}  // namespace
+
+Preconditioner::Preconditioner(Heap& heap, const Groups& groups, const Elements& elements,
+                               const DeviceMatrix& matrix, const Model& model)
+    : groups_(groups),
+      elements_(elements),
+      matrix_(matrix),
+      has_shares_(model.volumes.first_covered < model.volumes.slot_count()),
+      shares_(heap, has_shares_ ? model.point_count / Aggregates::quad * most_levels : 0),
+      point_inverses_(heap, model.point_count),
+      aggregate_inverses_(heap, groups.room() * aggregates_in_group) {}
+
+void Preconditioner::set_constants(const Model& model, const Aggregates& aggregates) const {
+    if (has_shares_)
+        shares_.write(aggregates.shares(model.point_count / Aggregates::quad, most_levels));
+}
+
+// A spring adds its stiffness times the square of the sum of its weights in the aggregate.
+Symmetric<Real> Preconditioner::springs_at(const Member& member, const Links& links,
+                                           Word level) const {
+    const Points& points = elements_.points;
+    const PieceRecord<Real>& piece = member.piece;
+    Var<Symmetric<Real>> sum(scaled_identity(points.pull[member.point].w));
+    links.for_links(member.point, [&](Word index, Word corner) {
+        const Link link = links.links[index];
+        Real together;
+        for (std::size_t k = 0; k < 4; ++k) {
+            const Word other = link.points[k];
+            const Truth joins =
+                other >= piece.begin && other < piece.end && points.is_free(other) &&
+                equal(((other - piece.begin) ^ (member.point - piece.begin)) >> level * 2U, 0U);
+            together = together + select(joins, link.weights[k], Real());
+        }
+        sum += links.springs[index] * (pick(link.weights, corner) * together);
+    });
+    return sum;
+}
+
+// A link counts at its first point in the piece.
+WholeStiffness Preconditioner::whole_at(const Member& member, const Links& links) const {
+    const Points& points = elements_.points;
+    const Real inertia = points.pull[member.point].w;
+    WholeStiffness own{{}, scaled_identity(inertia), scaled_identity(inertia)};
+    own.spin.add_inertia(outer(points.arms[member.point].xyz) * inertia);
+    Var<WholeStiffness> sum(own);
+    links.for_links(member.point, [&](Word index, Word corner) {
+        const Link link = links.links[index];
+        Truth is_first = true;
+        Real within, all;
+        Real3 arm;
+        for (std::uint32_t k = 0; k < 4; ++k) {
+            const Truth inside =
+                link.points[k] >= member.piece.begin && link.points[k] < member.piece.end;
+            const Real weight = select(inside, link.weights[k], Real());
+            is_first = is_first && !(inside && corner > k);
+            within = within + weight;
+            all = all + link.weights[k];
+            arm += points.arms[link.points[k]].xyz * weight;
+        }
+        when(is_first, [&] {
+            const Symmetric<Real> spring = links.springs[index];
+            WholeStiffness more = sum;
+            more.spin.add_spring(spring, within, arm);
+            more.alone = more.alone + spring * square(within);
+            more.shared = more.shared + spring * (square(all) * one_if(equal(corner, 0U)));
+            sum = more;
+        });
+    });
+    return sum;
+}
+
+void Preconditioner::factor(const Member& member, const GroupSums& sums, const Links& links) const {
+    const Word point = member.point;
+    const Truth is_free = member.has_point && elements_.points.is_free(point);
+    WholeStiffness whole;
+    when(is_free && !member.piece.facts.is_pinned, [&] { whole = whole_at(member, links); }, whole);
+    groups_.add(sums, member, whole_slot, whole);
+
+    const Truth has_levels = member.piece.levels > 0U;
+    when(member.has_point, [&] {
+        point_inverses_.set(
+            point, inverse_if(is_free && has_levels, springs_at(member, links, 0U) +
+                                                         elements_.points.elastic[point].block));
+    });
+    Symmetric<Real> matrix_free;
+    if (has_shares_)
+        when(is_free, [&] { matrix_free = elements_.diagonal_at(point); }, matrix_free);
+    const Word end = max((*elements_.stages.facts).level_count, group_levels) + 1U;
+    repeat(1U, end, [&](Word level) {
+        Holding own;
+        const auto find = [&] {
+            own = {springs_at(member, links, level) + matrix_.cut(point, level), 1.0F};
+            if (has_shares_)
+                own.stiffness =
+                    own.stiffness + matrix_free * shares_[point / 4U * most_levels + level - 1U];
+        };
+        when(is_free && level <= member.piece.levels, find, own);
+        QuadsOf<Holding> quads;
+        sums.add(to_quads(own), min(level, group_levels),
+                 [&](Word run, std::uint32_t k, const Real4& sum) {
+                     quads[k] = sum;
+                     when(level > group_levels, [&] {
+                         groups_.set(member.group,
+                                     (level - (group_levels + 1)) * 2U + (tier_slot.first + k),
+                                     sum);
+                     });
+                     if (k + 1 < quads.size()) return;
+                     when(level <= group_levels, [&] {
+                         const auto all = from_quads<Holding>(quads);
+                         aggregate_inverses_.set(
+                             member.group * aggregates_in_group + first_of(level) + run,
+                             inverse_if(all.free > 0.0F, all.stiffness));
+                     });
+                 });
+    });
+}
+
+// A thread takes each tier, and one more the spin.
+void Preconditioner::solve_above(const Member& member, Stepped stepped,
+                                 const Shared& motions) const {
+    when(member.thread < most_tiers, [&] {
+        const Word node = groups_.ancestor(member.group, member.thread);
+        Real3 motion;
+        const auto solve = [&] {
+            const PcgSums sums = groups_.sum(node, pcg_slot);
+            const Symmetric<Real> stiffness = groups_.sum(node, tier_slot, member.thread);
+            motion =
+                inverse_if(trace(stiffness) > 0.0F, stiffness) * stepped(sums.r, sums.s, sums.w);
+        };
+        when(node < no_index && member.piece.levels > 0U, solve, motion);
+        motions.set(member.thread, {motion});
+    });
+    when(equal(member.thread, most_tiers), [&] {
+        SpinMotion<Real> motion;
+        const auto solve = [&] {
+            const PcgSums sums = groups_.sum(member.piece.root, pcg_slot);
+            WholeStiffness whole = groups_.sum(member.piece.root, whole_slot);
+            whole.spin.invert(whole.alone);
+            whole.spin.solve(stepped(sums.r, sums.s, sums.w),
+                             stepped(sums.r_turn, sums.s_turn, sums.w_turn), motion);
+        };
+        when(member.piece.spins, solve, motion);
+        motions.set(most_tiers, {motion.shift});
+        motions.set(most_tiers + 1, {motion.turn});
+    });
+}
+
+Real3 Preconditioner::apply(const Member& member, const Real3& residual, Stepped stepped) const {
+    const Shared forces(group_size + aggregates_in_group), moves(aggregates_in_group);
+    const Shared above(most_tiers + 2);
+    const Word thread = member.thread;
+    solve_above(member, stepped, above);
+    forces.set(thread, {residual});
+    for (std::uint32_t level = 1; level <= group_levels; ++level) {
+        barrier();
+        when(thread < group_size >> 2 * level, [&] {
+            const std::uint32_t below = level == 1 ? 0 : group_size + first_of(level - 1);
+            Real3 force;
+            for (std::uint32_t k = 0; k < 4; ++k) force += forces[thread * 4U + (below + k)].xyz;
+            const Word own = thread + first_of(level);
+            forces.set(own + group_size, {force});
+            moves.set(own, {aggregate_inverses_[member.group * aggregates_in_group + own] * force});
+        });
+    }
+    barrier();
+    Real3 sum;
+    const auto add_all = [&] {
+        sum = point_inverses_[member.point] * residual +
+              cross(above[most_tiers + 1].xyz, elements_.points.arms[member.point].xyz);
+        for (std::uint32_t level = 1; level <= group_levels; ++level)
+            sum += moves[(thread >> 2 * level) + first_of(level)].xyz;
+        for (std::uint32_t tier = 0; tier <= most_tiers; ++tier) sum += above[tier].xyz;
+    };
+    when(member.has_point && elements_.points.is_free(member.point), add_all, sum);
+    return sum;
+}
+
+}  // namespace rumple::gpu

@@ -1,7 +1,6 @@
 // What the methods ask of an element, with its damping, for any scalar.
 #pragma once
 
-#include "core/flow.h"
 #include "deformable/state.h"
 
 namespace rumple {
@@ -29,12 +28,10 @@ RUMPLE_INLINE T fold_tension(const Vector3<T>& angles, const Vector3<T>& stiffne
 /// None, unless the material `buckles`.
 template <class T>
 RUMPLE_INLINE Vector3<T> wrinkles_in(const SurfaceMaterial<T>& material, const Vector3<T>& strain,
-                                     const TruthOf<T>& buckles) {
-    const auto some = [&] {
-        return wrinkles(material.stiffness, material.buckling,
-                        membrane_stress(material.stiffness, strain));
-    };
-    return choose(buckles, some, [] { return Vector3<T>{T(0.0F), T(0.0F), T(0.0F)}; });
+                                     bool buckles) {
+    if (!buckles) return {T(0.0F), T(0.0F), T(0.0F)};
+    return wrinkles(material.stiffness, material.buckling,
+                    membrane_stress(material.stiffness, strain));
 }
 
 /// J.

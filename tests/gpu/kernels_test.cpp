@@ -10,6 +10,32 @@
 #include "support/random.h"
 #include "world/world_data.h"
 
+namespace rumple {
+namespace {
+
+/// Collatz's sequence, with a pause before each number: in a loop, and in both arms of a branch.
+template <class Integer>
+Integer collatz_steps(Integer first, const auto& show) {
+    Variable<Integer> number = first, steps = 0;
+    repeat_while([&] { return number > 1; },
+                 [&] {
+                     const Integer half = number / 2;
+                     const auto halve = [&] {
+                         show(half);
+                         number = half;
+                     };
+                     when_else(equal(number % 2, 0), halve, [&] {
+                         number = number * 3 + 1;
+                         show(number);
+                     });
+                     steps += 1;
+                 });
+    return steps;
+}
+
+}  // namespace
+}  // namespace rumple
+
 namespace rumple::gpu {
 namespace {
 
@@ -66,38 +92,20 @@ TEST(Traced, AGroupSumsRunsOfEveryLength) {
         const auto add = [&](Word thread, Word own_level) {
             std::array<Real4, 4> values;
             for (std::uint32_t k = 0; k < 4; ++k) values[k].w = real_of(thread + k);
-            GroupSums(thread).add(values, own_level, [&](Word run, std::uint32_t k, const Real4& sum) {
-                found.set(run * 4U + k, sum.w);
-            });
+            GroupSums(thread).add(values, own_level,
+                                  [&](Word run, std::uint32_t k, const Real4& sum) {
+                                      found.set(run * 4U + k, sum.w);
+                                  });
         };
         gpu.run_groups("sum", group_size, add, level);
         const std::vector<float> sums = read<float>(gpu, found);
         const std::uint32_t length = 1U << 2 * level;
         for (std::uint32_t run = 0; run < group_size / length; ++run) {
             for (std::uint32_t k = 0; k < 4; ++k)
-                ASSERT_EQ(sums[4 * run + k], length * (run * length + k) + length * (length - 1) / 2);
+                ASSERT_EQ(sums[4 * run + k],
+                          length * (run * length + k) + length * (length - 1) / 2);
         }
     }
-}
-
-/// Collatz's sequence, with a pause before each number: in a loop, and in both arms of a branch.
-template <class Integer>
-Integer collatz_steps(Integer first, const auto& show) {
-    Variable<Integer> number = first, steps = 0;
-    repeat_while([&] { return number > 1; },
-                 [&] {
-                     const Integer half = number / 2;
-                     const auto halve = [&] {
-                         show(half);
-                         number = half;
-                     };
-                     when_else(equal(number % 2, 0), halve, [&] {
-                         number = number * 3 + 1;
-                         show(number);
-                     });
-                     steps += 1;
-                 });
-    return steps;
 }
 
 TEST(Routine, ItGoesOnFromEachPauseAsTheHostWouldAndThenStaysEnded) {

@@ -51,39 +51,62 @@ std::vector<Calm> calm_scenes() {
     const std::string on_floor = std::string(", ") + ground + sim(R"(, "floor")");
     const std::string cube = R"("cube": {"type": "box", "size": 0.2, "center": [0, 0.15, 0]}, )";
     const std::string sheet = R"("sheet": {"type": "grid", "size": 0.5, "points": 18}, )";
-    const std::string line = R"("line": {"type": "curve", "through": [[0, 0, 0], [0.5, 0, 0]], "points": 20}, )";
+    const std::string line =
+        R"("line": {"type": "curve", "through": [[0, 0, 0], [0.5, 0, 0]], "points": 20}, )";
     return {
-        {"SlidingPatch", R"("sheet": {"type": "grid", "size": 0.3, "points": 8, "center": [0, 0.0005, 0]},
-            "body": {"type": "cloth", "in": "sheet", "friction": 0.3, "velocity": [1.5, 0, 0]})" + on_floor},
-        {"StiffSheetOverABar", R"("sheet": {"type": "grid", "size": [0.8, 0.3], "points": [25, 10], "center": [0, 0.06, 0]},
+        {"SlidingPatch",
+         R"("sheet": {"type": "grid", "size": 0.3, "points": 8, "center": [0, 0.0005, 0]},
+            "body": {"type": "cloth", "in": "sheet", "friction": 0.3, "velocity": [1.5, 0, 0]})" +
+             on_floor},
+        {"StiffSheetOverABar",
+         R"("sheet": {"type": "grid", "size": [0.8, 0.3], "points": [25, 10], "center": [0, 0.06, 0]},
             "body": {"type": "cloth", "in": "sheet", "fabric": "leather", "bend": 0.005},
             "rod": {"type": "cylinder", "radius": 0.05, "height": 1}, "level": {"type": "transform", "in": "rod", "rotate": [90, 0, 0]},
-            "bar": {"type": "collider", "in": "level"})" + sim(R"(, "bar")")},
-        {"JellysBounce", cube + R"("body": {"type": "soft", "in": "cube", "young": 50000, "cell": 0.05})" + on_floor},
-        {"ClampedRod", line + R"("body": {"type": "rod", "in": "line", "radius": 0.002, "young": 1e8, "pin": {"points": [0]}})" + sim("")},
+            "bar": {"type": "collider", "in": "level"})" +
+             sim(R"(, "bar")")},
+        {"JellysBounce",
+         cube + R"("body": {"type": "soft", "in": "cube", "young": 50000, "cell": 0.05})" +
+             on_floor},
+        {"ClampedRod",
+         line +
+             R"("body": {"type": "rod", "in": "line", "radius": 0.002, "young": 1e8, "pin": {"points": [0]}})" +
+             sim("")},
         {"Ripples", R"j("flat": {"type": "grid", "size": 1, "points": 40},
             "hump": {"type": "expression", "in": "flat", "y": "0.1 * cos(6 * x) * cos(4 * z)"},
-            "body": {"type": "water", "in": "hump", "bed": -0.3})j" + sim("")},
+            "body": {"type": "water", "in": "hump", "bed": -0.3})j" +
+                        sim("")},
 
-        // Between them, these have every other term and every part of the preconditioner.
+        // Between them, these have every other term and every part of the preconditioner, but for
+        // the tetrahedra of tests/gpu/solver_test.cpp.
         {"FineSheetInWind", R"("sheet": {"type": "grid", "size": 0.5, "points": 36},
             "body": {"type": "cloth", "in": "sheet", "self_collision": false, "pin": {"where": "z < -0.249"}},
-            "wind": {"type": "wind", "velocity": [0, 0, 2]})" + sim(R"(, "wind")")},
-        {"SpinningBalloon", R"("ball": {"type": "icosphere", "radius": 0.15, "subdivisions": 3, "center": [0, 0.17, 0]},
-            "body": {"type": "cloth", "in": "ball", "fabric": "rubber", "pressure": 2000, "velocity": [1, 0, 0]})" + on_floor},
-        {"TautKnit", sheet + R"("body": {"type": "cloth", "in": "sheet", "fabric": "jersey", "max_stretch": 0.02, "pin": {"where": "z < -0.249"}})" +
-                         sim("", R"(, "gravity": [0, -20, 300])")},
-        {"ShrinkingSheet", sheet + R"("body": {"type": "cloth", "in": "sheet", "rest_scale": {"keys": [[0, 1], [0.3, 0.7]]}})" +
-                               sim("", R"(, "gravity": [0, 0, 0])")},
-        {"SoftPins", sheet + R"("body": {"type": "cloth", "in": "sheet", "pin": {"where": "z < -0.249"}, "pin_weight": 0.5})" + sim("")},
-        {"Leashed", sheet + R"("body": {"type": "cloth", "in": "sheet", "max_distance": 0.08})" + sim("")},
+            "wind": {"type": "wind", "velocity": [0, 0, 2]})" +
+                                sim(R"(, "wind")")},
+        {"SpinningBalloon",
+         R"("ball": {"type": "icosphere", "radius": 0.15, "subdivisions": 3, "center": [0, 0.17, 0]},
+            "body": {"type": "cloth", "in": "ball", "fabric": "rubber", "pressure": 2000, "velocity": [1, 0, 0]})" +
+             on_floor},
+        {"TautKnit",
+         sheet +
+             R"("body": {"type": "cloth", "in": "sheet", "fabric": "jersey", "max_stretch": 0.02, "pin": {"where": "z < -0.249"}})" +
+             sim("", R"(, "gravity": [0, -20, 300])")},
+        {"ShrinkingSheet",
+         sheet +
+             R"("body": {"type": "cloth", "in": "sheet", "rest_scale": {"keys": [[0, 1], [0.3, 0.7]]}})" +
+             sim("", R"(, "gravity": [0, 0, 0])")},
+        {"SoftPins",
+         sheet +
+             R"("body": {"type": "cloth", "in": "sheet", "pin": {"where": "z < -0.249"}, "pin_weight": 0.5})" +
+             sim("")},
+        {"Leashed",
+         sheet + R"("body": {"type": "cloth", "in": "sheet", "max_distance": 0.08})" + sim("")},
         {"Grain", R"("sheet": {"type": "grid", "size": 0.3, "points": 6, "center": [0, 0.0005, 0]},
-            "body": {"type": "cloth", "in": "sheet", "grain": [1, 0, 0], "friction": [0.1, 0.8], "velocity": [1, 0, 1]})" + on_floor},
-        {"Clay", cube + R"("body": {"type": "soft", "in": "cube", "young": 1e5, "yield": 3000, "cell": 0.05, "velocity": [0, -1, 0]})" + on_floor},
-        {"ThinBeam", R"("beam": {"type": "lattice", "size": [0.6, 0.04, 0.04], "points": [13, 2, 2]},
-            "body": {"type": "soft", "in": "beam", "young": 3e6, "pin": {"where": "x < -0.29"}})" + sim("")},
-        {"ThickBlock", R"("block": {"type": "lattice", "size": 0.3, "points": 8, "center": [0, 0.2, 0]},
-            "body": {"type": "soft", "in": "block", "young": 30000})" + on_floor},
+            "body": {"type": "cloth", "in": "sheet", "grain": {"along": 0.1, "across": 0.8}, "velocity": [1, 0, 1]})" +
+                      on_floor},
+        {"Clay",
+         cube +
+             R"("body": {"type": "soft", "in": "cube", "young": 1e5, "yield": 3000, "cell": 0.05, "velocity": [0, -1, 0]})" +
+             on_floor},
     };
 }
 

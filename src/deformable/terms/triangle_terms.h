@@ -1,6 +1,7 @@
 // One triangle's part in the terms of bending, membrane, yarns and pressure, for any scalar.
 #pragma once
 
+#include "core/flow.h"
 #include "deformable/responses.h"
 
 namespace rumple {
@@ -58,7 +59,7 @@ template <class T>
 RUMPLE_INLINE MembraneLoad<T> membrane_load(const SurfaceMaterial<T>& material,
                                             const MembraneShape<T>& shape,
                                             const TriangleEdges<T>& edges, const Vector3<T>& last,
-                                            const T& frequency, const TruthOf<T>& buckles) {
+                                            const T& frequency, bool buckles) {
     const MembraneState<T> state = membrane_state(shape, edges);
     const Vector3<T> wrinkle = wrinkles_in(material, state.strain, buckles);
     const Vector3<T> stress = damped_stress(material, state.strain, wrinkle, last, frequency);
@@ -90,8 +91,7 @@ struct TriangleSums {
 template <class T>
 RUMPLE_INLINE void add_yarns(const MembraneShape<T>& shape, const TriangleEdges<T>& edges,
                              const YarnLimits<T>& limits, const Vector3<T>& last_strain,
-                             const TruthOf<T>& foresees, const TruthOf<T>& linearises,
-                             TriangleSums<T>& sums) {
+                             const TruthOf<T>& foresees, bool linearises, TriangleSums<T>& sums) {
     std::array yarns = yarns_of(shape, edges, limits);
     const std::array last = squared_yarn_lengths(last_strain);
     for (std::size_t k = 0; k < yarns.size(); ++k) {
@@ -99,7 +99,7 @@ RUMPLE_INLINE void add_yarns(const MembraneShape<T>& shape, const TriangleEdges<
         sums.stored = sums.stored + yarn.energy();
         when(foresees, [&] { yarn.foresee(yarn_excess(sqrt(last[k]), limits.each()[k])); }, yarn);
         yarn.add_gradient(sums.gradient);
-        when(linearises, [&] { yarn.add_side_blocks(sums.sides); }, sums.sides);
+        if (linearises) yarn.add_side_blocks(sums.sides);
     }
 }
 

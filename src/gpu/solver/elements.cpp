@@ -199,10 +199,10 @@ EnergySums Elements::energy_at(Word point) const {
     return sum;
 }
 
-HessianBlock<Real> Elements::edge_block(Word record) const {
+HessianBlock<Real> Elements::edge_block(Word edge) const {
     Var<Symmetric<Real>> symmetric;
     Var<Real3> skew;
-    blocks_at_.for_items(record / 3U, [&](Word source) {
+    blocks_at_.for_items(edge, [&](Word source) {
         const HessianBlock<Real> block = blocks_[source >> 1U];
         symmetric += block.symmetric;
         skew += block.skew * (1.0F - 2.0F * real_of(source & 1U));

@@ -52,8 +52,9 @@ public:
     [[nodiscard]] Symmetric<Real> diagonal_at(Word point) const;
     /// Of the elements whose first point it is.
     [[nodiscard]] EnergySums energy_at(Word point) const;
-    /// From an edge's lesser point to its greater. `record` is as in EdgeBlocks.
-    [[nodiscard]] HessianBlock<Real> edge_block(Word record) const;
+    /// From an edge's lesser point to its greater. Edges count as the records of EdgeBlocks do, by
+    /// threes.
+    [[nodiscard]] HessianBlock<Real> edge_block(Word edge) const;
 
 private:
     /// Where each kind starts in some array, and where the last ends.

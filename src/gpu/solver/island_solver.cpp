@@ -7,7 +7,6 @@ namespace {
 
 PassFacts<float> facts_of(const IslandPass& work, const StepPace<double>& pace, float last_step) {
     const Pass& pass = work.pass;
-    const Sheets& sheets = work.view.model.sheets;
     return {.island = work.facts<float>(),
             .settings = {pass.substeps, pass.adapts, pass.iterations},
             .pace = {pace.level, pace.second_order},
@@ -17,14 +16,10 @@ PassFacts<float> facts_of(const IslandPass& work, const StepPace<double>& pace, 
             .drag = pass.drag,
             .air = pass.air,
             .has_loads = !pass.loads.empty(),
-            .cancels_torque = work.cancels_torque(),
-            .bends = sheets.bends,
-            .buckles = sheets.buckles,
-            .tautens = sheets.tautens,
-            .pressed = sheets.pressed};
+            .cancels_torque = work.cancels_torque()};
 }
 
-Stage first_of(std::uint32_t stages) {
+Stage first_open(std::uint32_t stages) {
     return static_cast<Stage>(std::countr_zero(stages));
 }
 
@@ -44,8 +39,9 @@ IslandSolver::IslandSolver(Compute& gpu, const IslandPass& work)
 }
 
 IslandSolver::Traits IslandSolver::traits_of(const Model& model) {
-    return {model.sheets.bends, model.sheets.creases(), model.volumes.yields(),
-            model.volumes.any_stvk};
+    const Sheets& sheets = model.sheets;
+    return {sheets.bends,     sheets.buckles,         sheets.tautens,        sheets.pressed,
+            sheets.creases(), model.volumes.yields(), model.volumes.any_stvk};
 }
 
 void IslandSolver::set_constants(const IslandPass& work) const {
@@ -160,7 +156,7 @@ IslandOutcome<float> IslandSolver::advance(const IslandPass& work, const StepPac
         check_cancelled();
         if (rounds.empty()) rounds = plan.more_rounds(opened);
         rounds.erase(rounds.begin(), rounds.begin() + static_cast<std::ptrdiff_t>(queue_batch(
-                                                          rounds, first_of(opened.back()))));
+                                                          rounds, first_open(opened.back()))));
         bytes = gpu.read(exchange.downloads);
         deliver(bytes, std::span(exchange.downloads).first(2));
         opened.insert(opened.end(), log.begin() + 1, log.begin() + 1 + log[0]);
@@ -172,6 +168,10 @@ IslandOutcome<float> IslandSolver::advance(const IslandPass& work, const StepPac
     deliver(bytes, exchange.downloads);
     groups_.receive(work);
     links_->receive(work);
+    if (getenv("TRACE")) {
+        for (auto o : opened) fprintf(stderr, "%u ", o);
+        fprintf(stderr, "\n");
+    }  // DBG
     plan.learn(opened);
     for (const std::uint32_t stages : opened) {
         for (std::size_t stage = 0; stage < stage_count; ++stage)

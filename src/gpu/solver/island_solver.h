@@ -22,7 +22,7 @@ public:
 
 private:
     /// What decides the arrays' sizes, and the kernels' text.
-    using Traits = std::array<bool, 4>;
+    using Traits = std::array<bool, 7>;
     static Traits traits_of(const Model& model);
 
     void make_room(const Island& island);

@@ -9,9 +9,9 @@ DeviceSystem::DeviceSystem(Heap& heap, const Groups& groups, const MeshTerms& te
       points_(terms.elements.points),
       matrix_(heap, work.space.rows.data.matrix),
       preconditioner_(heap, groups, terms.elements, matrix_, work.view.model),
-      x_(heap, points_.shift.size()),
+      z_(heap, points_.shift.size()),
+      x_(heap, z_.size()),
       r_(heap, x_.size()),
-      z_(heap, x_.size()),
       w_(heap, x_.size()),
       p_(heap, x_.size()),
       s_(heap, x_.size()) {}
@@ -25,6 +25,7 @@ void DeviceSystem::assemble() const {
     groups_.for_points("assemble", [&](const Member& member) {
         const Elements& elements = terms_.elements;
         const Word point = member.point;
+        points_.arms.set(point, {points_.arms[point].xyz, points_.pull[point].w});
         points_.elastic.set(point, {matrix_.assemble(point, elements) + elements.diagonal_at(point),
                                     elements.force_on(point).w});
     });
@@ -36,8 +37,9 @@ void DeviceSystem::restart(const Member& member, const GroupSums& sums) const {
         const Word point = member.point;
         own.r.xyz = select(points_.is_free(point), points_.forces[point].xyz, Real3{});
         own.r_turn.xyz = cross(points_.arms[point].xyz, own.r.xyz);
-        r_.set(point, own.r);
-        for (const Vectors* vector : {&x_, &z_, &w_, &p_, &s_}) vector->set(point, {});
+        r_.set(point, own.r.xyz);
+        z_.set(point, {});
+        for (const Lanes<Real3>* vector : {&x_, &w_, &p_, &s_}) vector->set(point, {});
     };
     when(member.has_point, begin, own);
     groups_.add(sums, member, pcg_slot, own);
@@ -56,18 +58,18 @@ void DeviceSystem::iterate(const Links& links) const {
     groups_.for_groups("descend", [&](const Member& member) {
         const Orders orders = *terms_.elements.stages.orders;
         const Word point = member.point;
-        const auto stepped = [&](const Real4& r, const Real4& s, const Real4& w) {
-            return r.xyz - (w.xyz + s.xyz * orders.carried) * orders.alpha;
+        const auto stepped = [&](const Real3& r, const Real3& s, const Real3& w) {
+            return r - (w + s * orders.carried) * orders.alpha;
         };
         Real3 residual;
         const auto step = [&] {
-            const Real4 s = s_[point], w = w_[point];
-            const Real3 p = z_[point].xyz + p_[point].xyz * orders.carried;
+            const Real3 s = s_[point], w = w_[point];
+            const Real3 p = z_[point].xyz + p_[point] * orders.carried;
             residual = stepped(r_[point], s, w);
-            p_.set(point, {p});
-            s_.set(point, {w.xyz + s.xyz * orders.carried});
-            x_.set(point, {x_[point].xyz + p * orders.alpha});
-            r_.set(point, {residual});
+            p_.set(point, p);
+            s_.set(point, w + s * orders.carried);
+            x_.set(point, x_[point] + p * orders.alpha);
+            r_.set(point, residual);
         };
         when(member.has_point, step, residual);
         const Real3 z = preconditioner_.apply(member, residual, stepped);
@@ -80,7 +82,7 @@ void DeviceSystem::iterate(const Links& links) const {
 void DeviceSystem::follow(const Links& links) const {
     groups_.for_points("follow", [&](const Member& member) {
         const Word point = member.point;
-        const Real3 motion = points_.guess[point].xyz + points_.solved[point].xyz + x_[point].xyz;
+        const Real3 motion = points_.guess[point].xyz + points_.solved[point].xyz + x_[point];
         z_.set(point, {select(points_.is_free(point), motion, Real3{})});
     });
     multiply(links);
@@ -92,8 +94,8 @@ void DeviceSystem::multiply(const Links& links) const {
         const Word point = member.point;
         PcgSums own;
         const auto find = [&] {
-            const Real3 z = z_[point].xyz, r = r_[point].xyz, s = s_[point].xyz;
-            Var<Real3> sum(z * points_.pull[point].w + matrix_.multiply(point, z_) +
+            const Real3 z = z_[point].xyz, r = r_[point], s = s_[point];
+            Var<Real3> sum(z * points_.arms[point].w + matrix_.multiply(point, z_) +
                            terms_.elements.product_at(point));
             links.for_links(point, [&](Word index, Word corner) {
                 const Symmetric<Real> spring = links.springs[index];
@@ -103,11 +105,11 @@ void DeviceSystem::multiply(const Links& links) const {
                 });
             });
             const Real3 w = sum, arm = points_.arms[point].xyz;
-            w_.set(point, {w});
+            w_.set(point, w);
             own = {{r, dot(r, z)},  {s, dot(z, s)},  {w, dot(z, w)},
                    {cross(arm, r)}, {cross(arm, s)}, {cross(arm, w)}};
         };
-        when(member.has_point && points_.is_free(point), find, own);
+        when(member.has_point && points_.arms[point].w > 0.0F, find, own);
         groups_.add(GroupSums(member.thread), member, pcg_slot, own);
     });
 }

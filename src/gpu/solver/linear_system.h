@@ -29,7 +29,7 @@ public:
     void restart(const Member& member, const GroupSums& sums) const;
     /// m: after `follow`, as LinearSystem::end_pcg.
     [[nodiscard]] Real3 solution(Word point, Real along, const Real3& shared) const {
-        return x_[point].xyz + z_[point].xyz * along + shared;
+        return x_[point] + z_[point].xyz * along + shared;
     }
 
 private:
@@ -40,7 +40,8 @@ private:
     const Points& points_;
     DeviceMatrix matrix_;
     Preconditioner preconditioner_;
-    Vectors x_, r_, z_, w_, p_, s_;
+    Vectors z_;
+    Lanes<Real3> x_, r_, w_, p_, s_;
 };
 
 }  // namespace rumple::gpu

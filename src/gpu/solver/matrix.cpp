@@ -10,6 +10,16 @@ std::vector<LaneIndices> points_of(const std::vector<Column>& columns) {
     return points;
 }
 
+std::vector<LaneIndices> edges_of(const StiffnessMatrix& matrix) {
+    std::vector<LaneIndices> edges;
+    for (const BlockSource& source : matrix.sources) {
+        LaneIndices& own = edges.emplace_back();
+        for (std::size_t lane = 0; lane < block_size; ++lane)
+            own[lane] = source.record[lane] / 3 * 2 + (source.direction[lane] > 0 ? 0 : 1);
+    }
+    return edges;
+}
+
 std::vector<std::array<std::uint32_t, 4>> slices_of(const StiffnessMatrix& matrix) {
     std::vector<std::array<std::uint32_t, 4>> slices(matrix.slices.size());
     const auto word = [](std::size_t index) { return static_cast<std::uint32_t>(index); };
@@ -26,15 +36,19 @@ DeviceMatrix::DeviceMatrix(Heap& heap, const StiffnessMatrix& matrix)
     : slices_(heap, slices_of(matrix)),
       ring_points_(heap, points_of(matrix.ring)),
       wing_points_(heap, points_of(matrix.wings)),
-      sources_(heap, matrix.sources),
+      edges_(heap, edges_of(matrix)),
+      ring_sources_(heap, ring_points_.size()),
       wing_sources_(heap, matrix.wing_sources),
       ring_levels_(heap, ring_points_.size()),
       wing_levels_(heap, wing_points_.size()),
-      blocks_(heap, ring_points_.size()),
+      blocks_(heap, matrix.edges.records.size() / 3),
+      skews_(heap, blocks_.size()),
       weights_(heap, wing_points_.size()) {}
 
 void DeviceMatrix::set_constants(const StiffnessMatrix& matrix) const {
-    sources_.write(matrix.sources);
+    std::vector<ScalarSource> scalars(matrix.sources.size());
+    std::ranges::transform(matrix.sources, scalars.begin(), &BlockSource::scalar);
+    ring_sources_.write(scalars);
     wing_sources_.write(matrix.wing_sources);
     ring_levels_.write(matrix.ring_levels);
     wing_levels_.write(matrix.wing_levels);
@@ -54,11 +68,14 @@ Symmetric<Real> DeviceMatrix::assemble(Word point, const Elements& elements) con
     };
     Var<Symmetric<Real>> sum;
     const auto ring = [&](Word entry) {
-        const Source source = sources_[entry];
-        const HessianBlock<Real> edge = elements.edge_block(source.record);
+        const Word edge = edges_[entry] >> 1U;
+        const HessianBlock<Real> block = elements.edge_block(edge);
         const Symmetric<Real> symmetric =
-            edge.symmetric + scaled_identity(weight_of(source.scalar));
-        blocks_.set(entry, {symmetric, edge.skew * source.direction});
+            block.symmetric + scaled_identity(weight_of(ring_sources_[entry]));
+        when(equal(edges_[entry] & 1U, 0U), [&] {
+            blocks_.set(edge, {symmetric, block.skew.x, block.skew.y});
+            skews_.set(edge, block.skew.z);
+        });
         sum += symmetric;
     };
     for_entries(point, ring, [&](Word entry) {
@@ -74,8 +91,11 @@ Real3 DeviceMatrix::multiply(Word point, const Vectors& direction) const {
     Var<Real3> sum;
     const auto ring = [&](Word entry) {
         const Real3 there = direction[ring_points_[entry]].xyz - here;
-        const HessianBlock<Real> block = blocks_[entry];
-        sum += block.symmetric * there + cross(there, block.skew);
+        const Word own = edges_[entry];
+        const Packed block = blocks_[own >> 1U];
+        const Real3 skew =
+            Real3{block.x, block.y, skews_[own >> 1U]} * (1.0F - 2.0F * real_of(own & 1U));
+        sum += block.symmetric * there + cross(there, skew);
     };
     for_entries(point, ring, [&](Word entry) {
         sum += (direction[wing_points_[entry]].xyz - here) * weights_[entry];
@@ -87,7 +107,7 @@ Symmetric<Real> DeviceMatrix::cut(Word point, Word level) const {
     const Real least = real_of(level);
     Var<Symmetric<Real>> sum;
     const auto ring = [&](Word entry) {
-        when(ring_levels_[entry] >= least, [&] { sum += blocks_[entry].symmetric; });
+        when(ring_levels_[entry] >= least, [&] { sum += blocks_[edges_[entry] >> 1U].symmetric; });
     };
     for_entries(point, ring, [&](Word entry) {
         when(wing_levels_[entry] >= least, [&] { sum += scaled_identity(weights_[entry]); });

@@ -23,10 +23,10 @@ private:
     struct Scalar {
         Real stiffness, viscosity;
     };
-    struct Source {
-        Word record;
-        Real direction;
-        Scalar scalar;
+    /// All of a block but the last of its skew, so that it is two quads.
+    struct Packed {
+        Symmetric<Real> symmetric;
+        Real x, y;
     };
 
     /// Calls each with the slots of the row's entries.
@@ -34,10 +34,13 @@ private:
 
     Quads<Words<4>> slices_;  ///< The columns of the ring, and of the wings.
     Lanes<Word> ring_points_, wing_points_;
-    Lanes<Source> sources_;
-    Lanes<Scalar> wing_sources_;
+    /// For each entry of the ring: 2 * its edge, and 1 more if its row is the edge's greater point.
+    Lanes<Word> edges_;
+    Lanes<Scalar> ring_sources_, wing_sources_;
     Lanes<Real> ring_levels_, wing_levels_;
-    Lanes<HessianBlock<Real>> blocks_;
+    // Each edge's block is kept once, which halves the traffic of a product.
+    Quads<Packed> blocks_;
+    Records<Real> skews_;
     Lanes<Real> weights_;
 };
 

@@ -28,7 +28,8 @@ struct Points {
     Records<Real> mass;
     Vectors anchor, shift, velocity, acceleration, trail;
     Vectors start, guess, solved, pull, loads, forces;
-    Vectors arms;  ///< m: from the piece's centre, at the guess.
+    /// m: from the piece's centre, at the guess. Once the system is assembled, w is as in `pull`.
+    Vectors arms;
     /// N/m: the elements' diagonal block, and what their tension adds.
     struct Elastic {
         Symmetric<Real> block;

@@ -7,10 +7,10 @@ constexpr std::uint32_t most_levels = group_levels + most_tiers;
 
 /// Where a level from 1 on starts among a group's aggregates.
 template <class Index>
-constexpr Index first_of(Index level) {
+constexpr Index level_start(Index level) {
     return (Index(group_size) - (Index(4 * group_size) >> level * 2U)) / 3U;
 }
-constexpr std::uint32_t aggregates_in_group = first_of(group_levels) + 1;
+constexpr std::uint32_t aggregates_in_group = level_start(group_levels) + 1;
 
 /// Zero for an aggregate that has nothing to move.
 Symmetric<Real> inverse_if(Truth moves, const Symmetric<Real>& stiffness) {
@@ -134,7 +134,7 @@ void Preconditioner::factor(const Member& member, const GroupSums& sums, const L
                      when(level <= group_levels, [&] {
                          const auto all = from_quads<Holding>(quads);
                          aggregate_inverses_.set(
-                             member.group * aggregates_in_group + first_of(level) + run,
+                             member.group * aggregates_in_group + level_start(level) + run,
                              inverse_if(all.free > 0.0F, all.stiffness));
                      });
                  });
@@ -150,8 +150,8 @@ void Preconditioner::solve_above(const Member& member, Stepped stepped,
         const auto solve = [&] {
             const PcgSums sums = groups_.sum(node, pcg_slot);
             const Symmetric<Real> stiffness = groups_.sum(node, tier_slot, member.thread);
-            motion =
-                inverse_if(trace(stiffness) > 0.0F, stiffness) * stepped(sums.r, sums.s, sums.w);
+            motion = inverse_if(trace(stiffness) > 0.0F, stiffness) *
+                     stepped(sums.r.xyz, sums.s.xyz, sums.w.xyz);
         };
         when(node < no_index && member.piece.levels > 0U, solve, motion);
         motions.set(member.thread, {motion});
@@ -162,8 +162,8 @@ void Preconditioner::solve_above(const Member& member, Stepped stepped,
             const PcgSums sums = groups_.sum(member.piece.root, pcg_slot);
             WholeStiffness whole = groups_.sum(member.piece.root, whole_slot);
             whole.spin.invert(whole.alone);
-            whole.spin.solve(stepped(sums.r, sums.s, sums.w),
-                             stepped(sums.r_turn, sums.s_turn, sums.w_turn), motion);
+            whole.spin.solve(stepped(sums.r.xyz, sums.s.xyz, sums.w.xyz),
+                             stepped(sums.r_turn.xyz, sums.s_turn.xyz, sums.w_turn.xyz), motion);
         };
         when(member.piece.spins, solve, motion);
         motions.set(most_tiers, {motion.shift});
@@ -180,10 +180,10 @@ Real3 Preconditioner::apply(const Member& member, const Real3& residual, Stepped
     for (std::uint32_t level = 1; level <= group_levels; ++level) {
         barrier();
         when(thread < group_size >> 2 * level, [&] {
-            const std::uint32_t below = level == 1 ? 0 : group_size + first_of(level - 1);
+            const std::uint32_t below = level == 1 ? 0 : group_size + level_start(level - 1);
             Real3 force;
             for (std::uint32_t k = 0; k < 4; ++k) force += forces[thread * 4U + (below + k)].xyz;
-            const Word own = thread + first_of(level);
+            const Word own = thread + level_start(level);
             forces.set(own + group_size, {force});
             moves.set(own, {aggregate_inverses_[member.group * aggregates_in_group + own] * force});
         });
@@ -194,10 +194,10 @@ Real3 Preconditioner::apply(const Member& member, const Real3& residual, Stepped
         sum = point_inverses_[member.point] * residual +
               cross(above[most_tiers + 1].xyz, elements_.points.arms[member.point].xyz);
         for (std::uint32_t level = 1; level <= group_levels; ++level)
-            sum += moves[(thread >> 2 * level) + first_of(level)].xyz;
+            sum += moves[(thread >> 2 * level) + level_start(level)].xyz;
         for (std::uint32_t tier = 0; tier <= most_tiers; ++tier) sum += above[tier].xyz;
     };
-    when(member.has_point && elements_.points.is_free(member.point), add_all, sum);
+    when(member.has_point && elements_.points.arms[member.point].w > 0.0F, add_all, sum);
     return sum;
 }
 

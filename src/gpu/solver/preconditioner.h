@@ -21,7 +21,7 @@ public:
 
     /// Returns z. The sums at the nodes are those from before this step of PCG, and
     /// stepped(r, s, w) takes three of them to that of the new residual.
-    using Stepped = FunctionRef<Real3(const Real4&, const Real4&, const Real4&)>;
+    using Stepped = FunctionRef<Real3(const Real3&, const Real3&, const Real3&)>;
     [[nodiscard]] Real3 apply(const Member& member, const Real3& residual, Stepped stepped) const;
 
 private:

@@ -181,14 +181,14 @@ void DeviceRods::factor(const Links& links) const {
     });
 }
 
-void DeviceRods::precondition(const Vectors& residual, const Vectors& solution) const {
+void DeviceRods::precondition(const Lanes<Real3>& residual, const Vectors& solution) const {
     for_rods("precondition rods", [&](const RodThread& rod) {
         by_shape(rod, [&](auto closed) {
             constexpr unsigned reach = BandOrder<closed>::reach;
             solve_band<closed>(
                 rod, Rows<Real>::From{factors_, rod.bundle.first_factor + reach * (reach + 1)},
                 Rows<Real>::From{values_, rod.bundle.first_value},
-                [&](Word row) { return rod.in_row(residual, row); },
+                [&](Word row) { return residual[rod.point(row)]; },
                 [&](Word row, const Real3& own) { solution.set(rod.point(row), {own}); });
         });
     });

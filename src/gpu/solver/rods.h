@@ -19,7 +19,7 @@ public:
     void add_air(const Vectors& velocities) const;
     void accept() const;
     void factor(const Links& links) const;
-    void precondition(const Vectors& residual, const Vectors& solution) const;
+    void precondition(const Lanes<Real3>& residual, const Vectors& solution) const;
 
 private:
     struct Layout;

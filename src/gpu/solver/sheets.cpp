@@ -97,52 +97,49 @@ void DeviceSheets::add_pressure(Word slot, const TriangleEdges<Real>& edges,
 
 void DeviceSheets::evaluate() const {
     if (sheets_.bends) find_moments();
-    elements_.for_each(Element::triangle, "triangles", [&](Word slot) {
-        const PassFacts<Real> facts = *elements_.stages.facts;
-        const Truth linearises = elements_.linearises();
-        const Real frequency = elements_.frequency();
-        const TriangleEdges<Real> edges = edges_of(slot);
-        const MembraneShape<Real> shape = triangles_[slot].shape;
-        const SurfaceMaterial<Real> material = materials_[slot];
-        const Real3 last = last_strain_[slot];
-        TriangleSums<Real> sums;
-        EnergySums energy;
-        Real fold;
-        when(
-            facts.bends, [&] { add_bending(slot, edges, sums, energy, fold); }, sums, energy, fold);
+    // Its largest kernel has a text of its own for each stage.
+    const bool linearises = elements_.stages.stage == Stage::linearise;
+    elements_.for_each(
+        Element::triangle, linearises ? "linearise triangles" : "triangles", [&](Word slot) {
+            const Real frequency = elements_.frequency();
+            const TriangleEdges<Real> edges = edges_of(slot);
+            const MembraneShape<Real> shape = triangles_[slot].shape;
+            const SurfaceMaterial<Real> material = materials_[slot];
+            const Real3 last = last_strain_[slot];
+            TriangleSums<Real> sums;
+            EnergySums energy;
+            Real fold;
+            if (sheets_.bends) add_bending(slot, edges, sums, energy, fold);
 
-        const MembraneLoad<Real> own =
-            membrane_load(material, shape, edges, last, frequency, facts.buckles);
-        strain_.set(slot, own.state.strain);
-        const TriangleEdges<Real> gradient = membrane_gradient(shape, own.state, own.stress);
-        sums.gradient = {sums.gradient.first + gradient.first,
-                         sums.gradient.second + gradient.second};
-        const auto linearise = [&] {
-            sums.sides = side_blocks(
-                damped_hessian(material, own.state, own.stress, frequency, fold), shape);
-        };
-        when(linearises, linearise, sums);
-        const auto tauten = [&] {
-            add_yarns(shape, edges, material.limits, last,
-                      linearises && (*elements_.stages.orders).foresees, linearises, sums);
-        };
-        when(facts.tautens && yarns_resist(material.limits, own.state.strain), tauten, sums);
-        Real3 each;
-        when(
-            facts.pressed, [&] { add_pressure(slot, edges, sums, energy, each); }, sums, energy,
-            each);
+            const MembraneLoad<Real> own =
+                membrane_load(material, shape, edges, last, frequency, sheets_.buckles);
+            strain_.set(slot, own.state.strain);
+            const TriangleEdges<Real> gradient = membrane_gradient(shape, own.state, own.stress);
+            sums.gradient = {sums.gradient.first + gradient.first,
+                             sums.gradient.second + gradient.second};
+            if (linearises)
+                sums.sides = side_blocks(
+                    damped_hessian(material, own.state, own.stress, frequency, fold), shape);
+            const auto tauten = [&] {
+                add_yarns<Real>(shape, edges, material.limits, last,
+                                linearises ? (*elements_.stages.orders).foresees : false,
+                                linearises, sums);
+            };
+            if (sheets_.tautens)
+                when(yarns_resist(material.limits, own.state.strain), tauten, sums);
+            Real3 each;
+            if (sheets_.pressed) add_pressure(slot, edges, sums, energy, each);
 
-        const auto& [first, second] = sums.gradient;
-        const std::array forces{each + first + second, each - first, each - second};
-        for (std::uint32_t k = 0; k < 3; ++k) {
-            elements_.pushes.set(elements_.place(Element::triangle, slot, k),
-                                 {forces[k], own.tilting});
-            when(linearises,
-                 [&] { elements_.set_block(Element::triangle, slot, k, sums.sides[k]); });
-        }
-        elements_.set_energy(Element::triangle, slot,
-                             sum_of(energy, {own.stored + sums.stored, own.lost}));
-    });
+            const auto& [first, second] = sums.gradient;
+            const std::array forces{each + first + second, each - first, each - second};
+            for (std::uint32_t k = 0; k < 3; ++k) {
+                elements_.pushes.set(elements_.place(Element::triangle, slot, k),
+                                     {forces[k], own.tilting});
+                if (linearises) elements_.set_block(Element::triangle, slot, k, sums.sides[k]);
+            }
+            elements_.set_energy(Element::triangle, slot,
+                                 sum_of(energy, {own.stored + sums.stored, own.lost}));
+        });
 }
 
 void DeviceSheets::add_air(const Vectors& velocities) const {
@@ -167,7 +164,7 @@ void DeviceSheets::add_air(const Vectors& velocities) const {
 void DeviceSheets::accept() const {
     elements_.for_each(Element::triangle, "accept triangles", [&](Word slot) {
         last_strain_.set(slot, strain_[slot]);
-        last_angle_.set(slot, angle_[slot]);
+        if (sheets_.bends) last_angle_.set(slot, angle_[slot]);
     });
 }
 

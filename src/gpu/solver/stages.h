@@ -64,11 +64,6 @@ struct PassFacts {
     alignas(4) TruthOf<T> has_loads{};  ///< Besides the air's.
     alignas(4) TruthOf<T> is_loose{};   ///< Whether no piece is pinned.
     alignas(4) TruthOf<T> cancels_torque{};
-    // As in Sheets.
-    alignas(4) TruthOf<T> bends{};
-    alignas(4) TruthOf<T> buckles{};
-    alignas(4) TruthOf<T> tautens{};
-    alignas(4) TruthOf<T> pressed{};
     WordOf<T> piece_count{}, level_count{};
     WordOf<T> first_tie{}, first_tether{};  ///< Among the links.
 };

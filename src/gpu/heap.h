@@ -137,6 +137,7 @@ public:
 
     void write(const Lists& lists) const;
     void for_items(Word list, FunctionRef<void(Word)> visit) const {
+        if (items_.size() == 0) return;
         repeat(starts_[list], starts_[list + 1U], [&](Word place) { visit(items_[place]); });
     }
 

@@ -59,8 +59,8 @@ std::vector<Calm> calm_scenes() {
             "body": {"type": "cloth", "in": "sheet", "friction": 0.3, "velocity": [1.5, 0, 0]})" +
              on_floor},
         {"StiffSheetOverABar",
-         R"("sheet": {"type": "grid", "size": [0.8, 0.3], "points": [25, 10], "center": [0, 0.06, 0]},
-            "body": {"type": "cloth", "in": "sheet", "fabric": "leather", "bend": 0.005},
+         R"("sheet": {"type": "grid", "size": [0.8, 0.3], "points": [25, 10], "center": [0, 0.0512, 0]},
+            "body": {"type": "cloth", "in": "sheet", "fabric": "leather", "bend": 0.05},
             "rod": {"type": "cylinder", "radius": 0.05, "height": 1}, "level": {"type": "transform", "in": "rod", "rotate": [90, 0, 0]},
             "bar": {"type": "collider", "in": "level"})" +
              sim(R"(, "bar")")},
@@ -82,10 +82,10 @@ std::vector<Calm> calm_scenes() {
             "body": {"type": "cloth", "in": "sheet", "self_collision": false, "pin": {"where": "z < -0.249"}},
             "wind": {"type": "wind", "velocity": [0, 0, 2]})" +
                                 sim(R"(, "wind")")},
-        {"SpinningBalloon",
+        {"ThrownBalloon",
          R"("ball": {"type": "icosphere", "radius": 0.15, "subdivisions": 3, "center": [0, 0.17, 0]},
             "body": {"type": "cloth", "in": "ball", "fabric": "rubber", "pressure": 2000, "velocity": [1, 0, 0]})" +
-             on_floor},
+             sim("")},
         {"TautKnit",
          sheet +
              R"("body": {"type": "cloth", "in": "sheet", "fabric": "jersey", "max_stretch": 0.02, "pin": {"where": "z < -0.249"}})" +
@@ -191,6 +191,52 @@ TEST_P(OnGpu, ATangleIsUndoneThere) {
     shot.until(0.3);
     EXPECT_EQ(shot.crossings(), 0);
     EXPECT_EQ(shot.gpu_frames(), 18);
+}
+
+/// The greatest strain of the 99% of a grid's edges that have least.
+double p99_strain(const std::vector<Vec3>& first, const std::vector<Vec3>& now, std::size_t row) {
+    std::vector<double> strains;
+    for (std::size_t a = 0; a < now.size(); ++a) {
+        for (const std::size_t b : {a + 1, a + row}) {
+            if (b < now.size() && (b != a + 1 || b % row != 0))
+                strains.push_back(length(now[a] - now[b]) / length(first[a] - first[b]) - 1);
+        }
+    }
+    std::ranges::sort(strains);
+    return strains[strains.size() * 99 / 100];
+}
+
+TEST_P(OnGpu, AGarmentIsWornThereThroughAPinch) {
+    Play shot = play(scene_with(R"(
+        "trunk": {"type": "icosphere", "radius": 0.3, "subdivisions": 3},
+        "ball": {"type": "icosphere", "radius": 0.05, "subdivisions": 2, "center": {"keys": [[0.1, [0, 0.38, 0]], [0.2, [0, 0.315, 0]], [0.4, [0, 0.315, 0]], [0.5, [0, 0.4, 0]]]}},
+        "limb": {"type": "transform", "in": "ball", "rotate": {"keys": [[0.2, [0, 0, 8]], [0.4, [0, 0, -8]]]}},
+        "body": {"type": "collider", "in": ["trunk", "limb"]},
+        "sheet": {"type": "grid", "size": 0.4, "points": 17, "center": [0, 0.305, 0]},
+        "cloth": {"type": "cloth", "in": "sheet"}, "sim": {"type": "simulate", "in": ["cloth", "body"]})"));
+    const std::vector<Vec3> first = shot.points("cloth");
+    double lowest = HUGE_VAL, strain = 0;
+    shot.until(0.6, [&] {
+        const std::vector<Vec3> now = shot.points("cloth");
+        for (const Vec3& point : now) lowest = min(lowest, length(point));
+        strain = max(strain, p99_strain(first, now, 17));
+    });
+    EXPECT_GT(lowest, 0.295);  // The trunk's faces lie 1.3 mm inside its points.
+    EXPECT_LT(strain, 0.25);
+    EXPECT_EQ(shot.crossings(), 0);
+    EXPECT_EQ(shot.gpu_frames(), 36);
+}
+
+TEST_P(OnGpu, PanelsAreSewnThere) {
+    Play shot = play(scene_with(R"(
+        "half": {"type": "grid", "size": [0.3, 0.2], "points": [9, 7], "center": [0.15, 0, 0]},
+        "far": {"type": "transform", "in": "half", "translate": [0.4, 0, 0]},
+        "cloth": {"type": "cloth", "in": ["half", "far"],
+                  "seams": [[{"where": "abs(x - 0.3) < 1e-6"}, {"where": "abs(x - 0.4) < 1e-6"}]]},
+        "sim": {"type": "simulate", "in": "cloth", "air": 0})"));
+    EXPECT_EQ(shot.judge_until(0.6), 0);
+    EXPECT_LT(shot.bounds("cloth").size().x, 0.61);  // It was 0.7 m.
+    EXPECT_EQ(shot.gpu_frames(), 36);
 }
 
 TEST_P(OnGpu, WhatNeedsTheCpuIsNamed) {

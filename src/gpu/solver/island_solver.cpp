@@ -55,7 +55,7 @@ void IslandSolver::make_room(const Island& island) {
     bool grows = !links_;
     const auto fit = [&](std::size_t& count, std::size_t needed) {
         if (needed <= count) return;
-        count = 2 * needed;
+        count = needed + needed / 2;
         grows = true;
     };
     fit(room.contacts, island.contacts.size());
@@ -168,10 +168,6 @@ IslandOutcome<float> IslandSolver::advance(const IslandPass& work, const StepPac
     deliver(bytes, exchange.downloads);
     groups_.receive(work);
     links_->receive(work);
-    if (getenv("TRACE")) {
-        for (auto o : opened) fprintf(stderr, "%u ", o);
-        fprintf(stderr, "\n");
-    }  // DBG
     plan.learn(opened);
     for (const std::uint32_t stages : opened) {
         for (std::size_t stage = 0; stage < stage_count; ++stage)

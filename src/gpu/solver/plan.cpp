@@ -8,7 +8,7 @@ namespace rumple::gpu {
 namespace {
 
 /// A solve is given this part more iterations than it last took, and a few more besides.
-constexpr std::uint32_t spare_part = 6, spare_iterations = 2;
+constexpr std::uint32_t spare_part = 10, spare_iterations = 3;
 
 /// The fewest that would have served.
 Plan::Rounds rounds_of(std::span<const std::uint32_t> opened) {
@@ -40,7 +40,7 @@ Plan::Rounds Plan::more_rounds(std::span<const std::uint32_t> opened) const {
     const Rounds taken = rounds_of(opened);
     const std::span recent = std::span(taken).last(std::min<std::size_t>(taken.size(), 4));
     const std::size_t beyond = taken.size() - std::min(taken.size(), last_.size());
-    return Rounds(1 + beyond / 2, with_spare(std::ranges::max(recent)));
+    return Rounds(1 + beyond / 4, with_spare(std::ranges::max(recent)));
 }
 
 void Plan::learn(std::span<const std::uint32_t> opened) {

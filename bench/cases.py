@@ -1,6 +1,7 @@
 """What is run, and what it must reach. A new scene or peer is a few more lines in all_cases."""
 
 import json
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -167,23 +168,31 @@ def classic_cases() -> list[Case]:
 
 
 def gpu_cases(settings: Settings) -> list[Case]:
-    """Their targets are for an H100."""
+    """Their targets are for an H100. Each runs beside the CPU solver on all of the cores."""
+    cores = os.cpu_count() or 1
 
-    def cloth(name: str) -> engines.Engine:
-        return partial(engines.rumple, settings=settings.get(name, {}), threads=2, device="gpu")
+    def race(
+        name: str,
+        scene: Callable[[], Any],
+        engine: Callable[..., engines.Run],
+        limits: dict[str, float],
+    ) -> list[Case]:
+        def beside_gpu() -> Any:
+            if not engines.has_real_gpu():
+                raise scenes.UnavailableError("there is no real GPU")
+            return scene()
 
-    block = partial(volumes.rumple_block, settings=settings.get("S1-64", {}), device="gpu")
-    taut: dict[str, float] = {"ms": 33, "mean_stretch": 1}
+        cpu = Case("gpu", f"{name}, CPU", beside_gpu, partial(engine, threads=cores))
+        on_gpu = partial(engine, threads=cores, device="gpu")
+        return [cpu, Case("gpu", name, beside_gpu, on_gpu, baseline=cpu, limits=limits)]
+
+    sheet = partial(engines.rumple, settings=settings.get("C2-256", {}))
+    dress = partial(garments.outfit, "dress_dance", "dress")
+    taut = {"mean_stretch": 1.0, "crossings": 0}
     return [
-        Case(
-            "gpu",
-            "C2-256",
-            partial(scenes.drape, 256),
-            cloth("C2-256"),
-            limits=taut | {"crossings": 0},
-        ),
-        Case("gpu", "C1-512", partial(scenes.hang, 512), cloth("C1-512"), limits=taut),
-        Case("gpu", "S1-64", partial(volumes.block, 64), block, limits={"ms": 100}),
+        *race("C2-256", partial(scenes.drape, 256), sheet, taut | {"ms": 16}),
+        *race("C2-512", partial(scenes.drape, 512), sheet, taut | {"ms": 60}),
+        *race("G2", dress, garments.rumple, {"ms": 16, "p99_stretch": 25, "crossings": 0}),
     ]
 
 

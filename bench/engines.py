@@ -79,8 +79,6 @@ def run_nodes(
     device: str = "cpu",
 ) -> tuple[float, float, dict[str, Any]]:
     """The mean ms of a frame, the peak MB, and the bodies in the report's last frame."""
-    if device == "gpu" and not has_real_gpu():
-        raise UnavailableError("there is no real GPU")
     file, report = folder / "scene.json", folder / "report.json"
     shot = {"rumple": 1, "fps": FPS, "frames": frames, "nodes": nodes, "output": "sim"}
     file.write_text(json.dumps(shot, indent=2))

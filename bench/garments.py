@@ -40,11 +40,13 @@ def outfit(name: str, garment: str) -> Outfit:
     return Outfit(file, garment, json.loads(file.read_text())["fps"], cloth, body, poses)
 
 
-def rumple(scene: Outfit, folder: Path, *, threads: int, program: Path = RUMPLE) -> Run:
+def rumple(
+    scene: Outfit, folder: Path, *, threads: int, program: Path = RUMPLE, device: str = "cpu"
+) -> Run:
     frames, report = folder / "frames.pc2", folder / "report.json"
     _, megabytes = run_for_memory(
         folder,
-        *(program, "run", scene.file, "--device", "cpu", "--threads", str(threads)),
+        *(program, "run", scene.file, "--device", device, "--threads", str(threads)),
         *("--only", scene.garment, "-o", frames, "--report", report),
     )
     times = [frame["solve_ms"] for frame in json.loads(report.read_text())["frames"][1:]]

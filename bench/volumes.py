@@ -47,9 +47,7 @@ def block(cells: int = 16) -> Block:
     return Block(points, tetrahedra, 1 / cells)
 
 
-def rumple_block(
-    scene: Block, folder: Path, *, settings: dict[str, Parameters], device: str = "cpu"
-) -> Run:
+def rumple_block(scene: Block, folder: Path, *, settings: dict[str, Parameters]) -> Run:
     """From TetGen files whose points and tetrahedra are in no order."""
     random = np.random.default_rng(1)
     index = random.permutation(len(scene.points))
@@ -69,9 +67,7 @@ def rumple_block(
         "sim": {"type": "simulate", "in": ["block", "floor"], "sleep": False},
     }
     nodes["sim"] |= settings.get("simulate", {})
-    ms, megabytes, _ = run_nodes(
-        nodes, FRAMES, folder, 1, "-o", folder / "frames/###.ply", device=device
-    )
+    ms, megabytes, _ = run_nodes(nodes, FRAMES, folder, 1, "-o", folder / "frames/###.ply")
     frames = [read_ply_points(folder / f"frames/{k:03}.ply")[index] for k in range(FRAMES + 1)]
     return Run(ms, megabytes, np.stack(frames))
 

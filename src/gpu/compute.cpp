@@ -67,7 +67,9 @@ Compute::Kernel Compute::build(std::string_view name, bool grouped, FunctionRef<
         std::ranges::count(recording.bindings, false, &Recording::Binding::is_uniform));
     if (const std::uint32_t most = device.limits().maxStorageBuffersPerShaderStage;
         storage > most) {
-        throw DeviceFailure(device.name(), fmt::format("it gives a kernel {} buffers, and \"{}\" needs {}", most, name, storage));
+        throw DeviceFailure(
+            device.name(),
+            fmt::format("it gives a kernel {} buffers, and \"{}\" needs {}", most, name, storage));
     }
     const std::string source = fmt::format(
         "@group(0) @binding(0) var<uniform> arguments: array<vec4u, {}>;\n"
@@ -113,17 +115,32 @@ std::uint32_t* Compute::dispatch(std::string_view name, std::size_t count, Launc
             found = kernels_.emplace(name, build(name, grouped, body)).first;
         kernel = &found->second;
     }
-    double bytes = 0;
+    Load load{kernel->name};
     for (const Access& access : kernel->traffic)
-        bytes += min(access.bytes * static_cast<double>(count), access.most);
-    queued_.push_back(
-        {kernel, bytes,
-         static_cast<std::uint32_t>(blocks_for(count, grouped ? group_size : plain_group_size))});
+        load.bytes += min(access.bytes * static_cast<double>(count), access.most);
+    queued_.push_back({kernel, static_cast<std::uint32_t>(
+                                   blocks_for(count, grouped ? group_size : plain_group_size))});
     ++work.dispatches;
-    work.bytes += bytes;
+    if (uncounted_) {
+        uncounted_->push_back(std::move(load));
+    } else {
+        this->count(load);
+    }
     words_.push_back(static_cast<std::uint32_t>(count));
     words_.resize(queued_.size() * slot_words);
     return &words_[words_.size() - slot_words + 1];
+}
+
+std::vector<Load> Compute::uncounted(FunctionRef<void()> queue) {
+    uncounted_.emplace();
+    queue();
+    return *std::exchange(uncounted_, {});
+}
+
+void Compute::count(const Load& load, std::size_t times) {
+    const double bytes = load.bytes * static_cast<double>(times);
+    work.bytes += bytes;
+    if (device.clock) device.clock->totals[load.kernel].bytes += bytes;
 }
 
 // The device works on one batch while the next is queued.
@@ -137,14 +154,13 @@ void Compute::flush() {
     const std::size_t in_pass = device.clock ? 1 : queued.size();
     for (std::size_t first = 0; first < queued.size(); first += in_pass) {
         WGPUComputePassTimestampWrites stamps{};
-        if (device.clock)
-            stamps = device.clock->stamp(queued[first].kernel->name, queued[first].bytes);
+        if (device.clock) stamps = device.clock->stamp(queued[first].kernel->name);
         const WGPUComputePassDescriptor described{.timestampWrites =
                                                       device.clock ? &stamps : nullptr};
         const Owned<WGPUComputePassEncoder, wgpuComputePassEncoderRelease> pass(
             wgpuCommandEncoderBeginComputePass(commands.get(), &described));
         for (std::size_t k = first; k < first + in_pass; ++k) {
-            const auto& [kernel, bytes, groups] = queued[k];
+            const auto& [kernel, groups] = queued[k];
             const auto offset = static_cast<std::uint32_t>(4 * slot_words * k);
             wgpuComputePassEncoderSetPipeline(pass.get(), kernel->pipeline->pipeline.get());
             wgpuComputePassEncoderSetBindGroup(pass.get(), 0, kernel->bindings.get(), 1, &offset);

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <list>
 #include <map>
+#include <optional>
 #include <tuple>
 
 #include "gpu/device.h"
@@ -26,6 +27,12 @@ struct Work {
     std::size_t waits = 0;  ///< Of the host, for the device.
     /// What must cross the memory bus: for each dispatch and each array, what its threads load and
     /// store, but no more than the whole array once each way.
+    double bytes = 0;
+};
+
+/// What one dispatch moves.
+struct Load {
+    std::string kernel;
     double bytes = 0;
 };
 
@@ -71,6 +78,11 @@ public:
         queue(name, count, Launch::once, body, arguments...);
     }
 
+    /// For kernels that the device may pass over: what `queue` queues is returned, and not counted
+    /// in `work.bytes`. `count` is for when they are known to have run.
+    std::vector<Load> uncounted(FunctionRef<void()> queue);
+    void count(const Load& load, std::size_t times = 1);
+
     /// Submits what is queued, after which other threads may read what it writes.
     void flush();
 
@@ -102,7 +114,6 @@ private:
     };
     struct Queued {
         const Kernel* kernel = nullptr;
-        double bytes = 0;
         std::uint32_t groups = 0;
     };
 
@@ -139,6 +150,7 @@ private:
     std::map<std::string, Pipeline> pipelines_;  ///< By their source.
     std::map<std::string, Kernel, std::less<>> kernels_;
     std::list<Kernel> passing_;  ///< Those that run once.
+    std::optional<std::vector<Load>> uncounted_;
     std::vector<Queued> queued_;
     std::vector<std::uint32_t> words_;
 };

@@ -17,11 +17,9 @@ KernelClock::KernelClock(Device& device) : device_(device) {
     device.clock = this;
 }
 
-WGPUComputePassTimestampWrites KernelClock::stamp(const std::string& name, double bytes) {
+WGPUComputePassTimestampWrites KernelClock::stamp(const std::string& name) {
     const auto first = static_cast<std::uint32_t>(2 * waiting_.size());
-    Total& total = *waiting_.emplace_back(&totals[name]);
-    ++total.dispatches;
-    total.bytes += bytes;
+    ++waiting_.emplace_back(&totals[name])->dispatches;
     return {stamps_.get(), first, first + 1};
 }
 

@@ -23,7 +23,7 @@ public:
     KernelClock& operator=(const KernelClock&) = delete;
 
     /// For the pass that holds the next dispatch.
-    WGPUComputePassTimestampWrites stamp(const std::string& name, double bytes);
+    WGPUComputePassTimestampWrites stamp(const std::string& name);
     /// Submits the stamped passes, and adds their times to the totals.
     void submit(CommandEncoder commands);
 

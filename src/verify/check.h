@@ -57,8 +57,6 @@ struct Findings : Conditions {
 
     /// Every scene of a check is played through this.
     [[nodiscard]] Play play(graph::Scene scene, const std::string& quality = "final") const;
-    /// The GPU's solver has a fixed budget, so the CPU's bounds on the error do not hold for it.
-    [[nodiscard]] bool on_cpu() const { return device == graph::Device::cpu; }
 
     void near(std::string name, double measured, double expected, double tolerance);
     /// To within this part of `expected`.

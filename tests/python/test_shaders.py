@@ -17,13 +17,20 @@ from pathlib import Path
 
 from support import HERE, ROOT, RUMPLE, InFolder
 
-# The arguments of `rumple run`, for one frame on the GPU. Together they must reach every kernel.
+
+def one_frame(*arguments):
+    return [RUMPLE, "run", *arguments, "--frames", "1", "--device", "gpu"]
+
+
+# Together these commands must reach every kernel.
 SHOTS = {
-    "cloth": ["drape", "--set", "sheet.points=8"],
-    "soft body": ["jelly"],
-    "rod": ["knot"],
-    "water": ["ripples", "--set", "surface.points=12"],
-    "noise and a picture": [HERE / "noise.json", "-o", "last.png", "--size", "32x24"],
+    "cloth": one_frame("drape", "--set", "sheet.points=8"),
+    "soft body": one_frame("jelly"),
+    "tetrahedra": [ROOT / "build/tests/test_gpu", "--gtest_filter=*Tetrahedra*"],
+    "rod": one_frame("knot"),
+    "the other terms": one_frame(HERE / "terms.json"),
+    "water": one_frame("ripples", "--set", "surface.points=12"),
+    "noise and a picture": one_frame(HERE / "noise.json", "-o", "last.png", "--size", "32x24"),
 }
 
 CHROMIUM = [
@@ -96,7 +103,7 @@ class Shaders(InFolder):
         # LD_PRELOAD takes no path with a space.
         shutil.copy(ROOT / "build/tests/gpu/shims/shader_tap.so", kept)
         said = subprocess.run(
-            [RUMPLE, "run", *SHOTS[shot], "--frames", "1", "--device", "gpu"],
+            SHOTS[shot],
             capture_output=True,
             text=True,
             env=os.environ | tap,

@@ -76,10 +76,8 @@ void IslandSolver::send(const IslandPass& work, PassFacts<float> facts, Exchange
     controller_.begin_pass();
 }
 
-void IslandSolver::queue(Stage stage) {
+void IslandSolver::queue_kernels(Stage stage) {
     const Links& links = *links_;
-    Work& work = stages_.gpu.work;
-    const double before = work.bytes;
     switch (stages_.stage = stage) {
         case Stage::accept:
             links.remember();
@@ -119,8 +117,10 @@ void IslandSolver::queue(Stage stage) {
             break;
     }
     if (stage != Stage::accept && stage != Stage::predict) controller_.run();
-    // It counts once the controller has opened the stage.
-    stage_bytes_[static_cast<std::size_t>(stage)] = std::exchange(work.bytes, before) - before;
+}
+
+void IslandSolver::queue(Stage stage) {
+    loads_[static_cast<std::size_t>(stage)] = stages_.gpu.uncounted([&] { queue_kernels(stage); });
 }
 
 std::size_t IslandSolver::queue_batch(std::span<const std::uint32_t> rounds, Stage first) {
@@ -169,9 +169,10 @@ IslandOutcome<float> IslandSolver::advance(const IslandPass& work, const StepPac
     groups_.receive(work);
     links_->receive(work);
     plan.learn(opened);
-    for (const std::uint32_t stages : opened) {
-        for (std::size_t stage = 0; stage < stage_count; ++stage)
-            gpu.work.bytes += (stages >> stage & 1U) != 0 ? stage_bytes_[stage] : 0;
+    for (std::size_t stage = 0; stage < stage_count; ++stage) {
+        const auto times = std::ranges::count_if(
+            opened, [&](std::uint32_t stages) { return (stages >> stage & 1U) != 0; });
+        for (const Load& load : loads_[stage]) gpu.count(load, static_cast<std::size_t>(times));
     }
     return outcome[0];
 }

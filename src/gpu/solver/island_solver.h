@@ -27,6 +27,7 @@ private:
 
     void make_room(const Island& island);
     void send(const IslandPass& work, PassFacts<float> facts, Exchange& exchange);
+    void queue_kernels(Stage stage);
     void queue(Stage stage);
     /// Returns how many of the rounds it has taken.
     std::size_t queue_batch(std::span<const std::uint32_t> rounds, Stage first);
@@ -41,8 +42,8 @@ private:
     DeviceInertia inertia_;
     Controller controller_;
     std::optional<Links> links_;
-    std::map<std::uint32_t, Plan> plans_;            ///< By an island's first piece.
-    std::array<double, stage_count> stage_bytes_{};  ///< As in Work, of each stage when it is open.
+    std::map<std::uint32_t, Plan> plans_;               ///< By an island's first piece.
+    std::array<std::vector<Load>, stage_count> loads_;  ///< Of each stage, when it is open.
 };
 
 }  // namespace rumple::gpu

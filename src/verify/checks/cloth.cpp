@@ -36,8 +36,7 @@ void hanging_strip(Findings& found) {
             // point load on a sheet, that errs by dx^2 ln(width / dx).
             const double error = 2 * (1 + std::log(cells / 5.0)) / square(cells) + 1e-3;
             found.close(name + "growth, mm", 1000 * (-1 - shot.bounds("cloth").low.y),
-                        1000 * sheet_density * gravity / (2 * stretch),
-                        found.on_cpu() ? error : 0.05);
+                        1000 * sheet_density * gravity / (2 * stretch), error);
             const std::vector<Vec3> before = shot.points("cloth");
             shot.next();
             const std::vector<Vec3> after = shot.points("cloth");
@@ -115,11 +114,11 @@ void cantilever(Findings& found) {
             const double expected = elastica_chord(overhang);
             // A beam of n hinges droops further by 1 / n^2 at small slope, and by less at large.
             found.near(with("$ lengths, $ cells, $: degrees", overhang, cells, way), chord,
-                       expected, found.on_cpu() ? expected * (1.0 / square(cells) + 1e-3) : 3);
+                       expected, expected * (1.0 / square(cells) + 1e-3));
             errors[cells] = chord - expected;
             if (cells == 10) plot.add(way, overhang, chord);
         }
-        if (found.on_cpu()) found.order(way + ": order in the cell", errors[10], errors[20], 2);
+        found.order(way + ": order in the cell", errors[10], errors[20], 2);
     }
     for (int k = 0; k <= 32; ++k) plot.add("theory", k / 10.0, elastica_chord(k / 10.0));
 }
@@ -134,11 +133,10 @@ void free_fall(Findings& found) {
     };
     // A method of second order is exact here, but for the rounding of single precision.
     constexpr double rounding = 1e-4;
-    for (const char* method : {"newton", "xpbd"})
-        found.close(with("$: fall in 1 s, m", method), fall(method, 0), gravity / 2,
-                    found.on_cpu() ? rounding : 0.005);
-    if (!found.on_cpu()) return;  // The rest are classic.
-    found.close("verlet: fall in 1 s, m", fall("verlet", 0), gravity / 2, rounding);
+    found.close("newton: fall in 1 s, m", fall("newton", 0), gravity / 2, rounding);
+    if (found.device != graph::Device::cpu) return;  // The rest run only there.
+    for (const char* method : {"xpbd", "verlet"})
+        found.close(with("$: fall in 1 s, m", method), fall(method, 0), gravity / 2, rounding);
     for (const char* method : {"pbd", "fast_mass_spring", "jacobi_chebyshev"}) {
         // Backward Euler falls g t (t + h) / 2.
         const double coarse = fall(method, 4);
@@ -156,7 +154,7 @@ void terminal_speed(Findings& found) {
         return terminal * std::tanh(gravity * time / terminal);
     };
     // Of second order: the square of the longest step over the time that it takes to speed up.
-    const double error = found.on_cpu() ? square(gravity / terminal / 120) : 0.02;
+    const double error = square(gravity / terminal / 120);
     Plot& plot = found.plot({"A level sheet in still air", "time, s", "speed, m/s"});
     for (const char* quality : qualities) {
         Play shot = found.play(

@@ -10,11 +10,6 @@ namespace {
 
 constexpr std::array models{"neo_hookean", "stvk"};
 
-/// On the GPU, a draft takes longer steps, and solves them less closely.
-double allowance(std::string_view quality) {
-    return quality == "final" ? 0.05 : 0.1;
-}
-
 /// s: the mean time between the moments at which the values, one a frame, fall through zero. The
 /// first fall is left out, as the higher modes still ring then.
 double period_of(std::span<const double> values, std::size_t swings) {
@@ -54,7 +49,7 @@ void pull_bar(Findings& found, const char* quality, const char* model, int cells
     const std::string name = with("$, $, $ across: ", quality, model, cells);
     // Both models leave Hooke's law by less than twice the strain. With one cell across, the clamps
     // also reach the gauge.
-    const double error = found.on_cpu() ? 2 * 0.005 : 0.03;
+    const double error = 2 * 0.005;
     found.close(name + "Young's modulus, kPa", force / 0.01 / (along / count) / 1000, 100, error);
     found.close(name + "Poisson's ratio", -across / along, 0.45,
                 cells == 1 ? max(error, 0.02) : error);
@@ -80,7 +75,7 @@ void hanging_bar(Findings& found) {
         // average.
         const double error = square(0.3) * 0.1 + 0.005;
         found.close(with("$: growth, mm", quality), 1000 * (-0.5 - shot.bounds("body").low.y),
-                    1e6 * gravity / (2 * 1e6), found.on_cpu() ? error : allowance(quality));
+                    1e6 * gravity / (2 * 1e6), error);
     }
 }
 
@@ -108,8 +103,7 @@ void ringing_bar(Findings& found) {
         // BDF2 slows it by (wh)^2 / 3, and 16 lumped cells by (k dx)^2 / 24. The frames read it to
         // about 0.2%.
         const double error = square(2 * pi / period * step) / 3 + square(pi / 16) / 24 + 0.002;
-        found.close(with("$: period, s", quality), period_of(stretches, 4), period,
-                    found.on_cpu() ? error : 0.02);
+        found.close(with("$: period, s", quality), period_of(stretches, 4), period, error);
         double mean = 0, swing = 0;
         for (const double stretch : stretches) mean += stretch / 72;
         for (const double stretch : std::span(stretches).last(12)) swing = max(swing, abs(stretch));
@@ -117,10 +111,8 @@ void ringing_bar(Findings& found) {
         // The retardation time leaves exp(-omega^2 * damping * t / 2) of the first mode, which
         // falls by a tenth in the half swing that its peak may be off.
         const double left = 0.02 * 8 / square(pi) * std::exp(-square(10 * pi) * 0.001 * 1.1);
-        found.near(with("$: swing after 1.1 s", quality), swing, left,
-                   found.on_cpu() ? 0.1 * left : 0.02 * allowance(quality));
+        found.near(with("$: swing after 1.1 s", quality), swing, left, 0.1 * left);
     }
-    if (!found.on_cpu()) return;
     // The first mode alone, as the higher ones would blur differences this small.
     const auto period_at = [&](int substeps) {
         return period_of(

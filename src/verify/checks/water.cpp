@@ -68,8 +68,7 @@ void wave_speed(Findings& found) {
     const double error = square(0.02 / 0.2) / 16 + 1.5 * 0.0005;
     for (const double depth : {0.1, 1.0})
         found.close(with("$ m deep: speed, m/s", depth), ridge_speed(found, depth, 600, &plot),
-                    std::sqrt(gravity * depth), found.on_cpu() ? error : 0.01);
-    if (!found.on_cpu()) return;
+                    std::sqrt(gravity * depth), error);
     const double middle = ridge_speed(found, 0.1, 150);
     found.order("order in the cell", middle - ridge_speed(found, 0.1, 75),
                 ridge_speed(found, 0.1, 300) - middle, 2);

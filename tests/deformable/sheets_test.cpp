@@ -232,7 +232,7 @@ TEST(BendingEnergy, IsExactForACylinderInAnyDirectionOnAGrid) {
     }
 }
 
-class SystemAlone final : public PcgDevice {
+class SystemAlone final : public PcgDevice<double> {
 public:
     SystemAlone(LinearSystem& system, std::span<const Float4> load, std::span<Float4> change)
         : system_(system), load_(load), change_(change) {}
@@ -294,7 +294,7 @@ TEST(LinearSystem, FindsAKnownSolution) {
         system.assemble(inertia.data(), load.data(), 1 / substep);
         std::vector<Float4> change(count);
         SystemAlone device(system, load, change);
-        EXPECT_LT(solve_pcg(device, {.most_reduction = 1e-5, .most_iterations = 500}), 150);
+        EXPECT_LT(solve_pcg<double>(device, {.most_reduction = 1e-5, .most_iterations = 500}), 150);
         expect_records(change, solution, 1e-3);
     });
 }

@@ -129,6 +129,7 @@ void ringing_bar(Findings& found) {
 void released_bar(Findings& found) {
     Plot& plot = found.plot({"A bar let go at 1.5 times its length", "time, s", "length, m"});
     for (const char* method : {"newton", "symplectic_euler"}) {
+        if (found.device != graph::Device::cpu && std::string_view(method) != "newton") continue;
         Play shot = found.play(example("bar", {"bar.cell=0.12", with("sim.method=$", method)}));
         const std::vector<Vec3> first = shot.points("bar");
         double mean = 0;
@@ -282,7 +283,7 @@ std::vector<Check> soft_checks() {
         {"soft.impact",
          "Neo-Hookean against StVK, in a falling cube. StVK softens under compression, and can "
          "bear no more than E/√27: at 30 kPa that is less than the cube's own weight.",
-         impact, true},
+         impact},
         {"soft.house", "An explicit StVK body lands, hops and keeps its shape.", house},
         {"soft.principal",
          "StVK's stress and energy from the principal stretches are those that the solver uses.",

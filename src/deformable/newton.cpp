@@ -213,8 +213,8 @@ void Newton::inherit(const Newton& old, const Model& old_model, const Model& mod
 }
 
 void Newton::transfer(Archive& archive, const ModelView& /*view*/) {
-    archive(data_->space.histories, data_->space.trails, data_->space.tie_forces,
-            data_->is_changed);
+    archive(data_->space.histories, data_->space.trails, data_->space.resting_places,
+            data_->space.tie_forces, data_->is_changed);
     for (const std::unique_ptr<Term>& term : data_->space.terms) term->transfer(archive);
 }
 

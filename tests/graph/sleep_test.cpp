@@ -83,6 +83,14 @@ TEST_P(Sleep, EndsWhenSoftPinsSlacken) {
     EXPECT_NEAR(shot["cloth"].center.y, -0.04, 0.002);
 }
 
+TEST(SleepOfADrape, IsNotKeptOffByAFewContactsThatChatter) {
+    Play shot(verify::example("drape"));
+    do shot.next();
+    while (shot["cloth"].kinetic > 0 && shot.time() < 30);
+    EXPECT_EQ(shot["cloth"].kinetic, 0);
+    EXPECT_GT(shot.time(), 2);
+}
+
 TEST_P(Sleep, NeverStopsASlowFall) {
     Play shot = play(R"(
         "sheet": {"type": "grid", "size": 0.3, "points": 5}, "cloth": {"type": "cloth", "in": "sheet"},

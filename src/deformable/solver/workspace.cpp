@@ -13,7 +13,7 @@ Workspace::Workspace(const Model& model)
       borne(histories.size()),
       rows(model),
       inertia(model) {
-    for (auto* values : {&trails, &forces, &direction, &line_start, &kept_line})
+    for (auto* values : {&trails, &resting_places, &forces, &direction, &line_start, &kept_line})
         values->resize(model.point_count);
     std::ranges::move(other_terms(), std::back_inserter(terms));
 }

@@ -22,8 +22,9 @@ struct Workspace {
 
     // The state.
     std::vector<PieceHistory> histories;
-    std::vector<Float4> trails;     ///< m/s, for each point: see Inertia.
-    std::vector<Vec3f> tie_forces;  ///< N, for each of the pass's ties: after the last step.
+    std::vector<Float4> trails;          ///< m/s, for each point: see Inertia.
+    std::vector<Float4> resting_places;  ///< m, for each point: its anchor as it came to rest.
+    std::vector<Vec3f> tie_forces;       ///< N, for each of the pass's ties: after the last step.
     std::vector<std::unique_ptr<Term>> terms;
     bool has_own_terms = false;  ///< Whether any was added. Its forces could change at any time.
 

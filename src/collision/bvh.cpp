@@ -251,20 +251,37 @@ unsigned reaching(const Leaf& leaf, std::size_t arity, const Forecast& forecast,
     return near;
 }
 
-HWY_FLATTEN void list_primitives(const Bvh& tree, std::size_t chunk, const Forecast& forecast,
-                                 const MovingBox<float>& box,
-                                 FunctionRef<MovingPlane(const Vec3f&)> plane_facing,
-                                 std::vector<std::uint32_t>& primitives) {
+void list_in_chunk(const Bvh& tree, std::size_t chunk, const Forecast& forecast,
+                   const MovingBox<float>& box, FunctionRef<MovingPlane(const Vec3f&)> plane_facing,
+                   std::vector<std::uint32_t>& primitives) {
     const Node& top = tree.levels[Bvh::chunk_level][chunk];
     for (unsigned leaves = meeting(top, box) & top.fresh; leaves != 0;) {
         const std::size_t index = chunk * block_size + take_lowest(leaves);
         const Node& node = tree.levels[0][index];
         const Leaf& leaf = tree.leaves[index];
+        unsigned lanes = meeting(node, box) & node.fresh & ((1U << leaf.count) - 1);
+        if (lanes == 0) continue;
         const MovingPlane plane =
             plane_facing((node.whole.start_low + node.whole.start_high) * 0.5F);
-        unsigned lanes =
-            reaching(leaf, tree.arity, forecast, plane) & node.fresh & ((1U << leaf.count) - 1);
+        lanes &= reaching(leaf, tree.arity, forecast, plane);
         while (lanes != 0) primitives.push_back(leaf.primitive[take_lowest(lanes)]);
+    }
+}
+
+HWY_FLATTEN void list_primitives(const Bvh& tree, Range chunks, const Forecast& forecast,
+                                 const MovingBox<float>& box,
+                                 FunctionRef<MovingPlane(const Vec3f&)> plane_facing,
+                                 std::vector<std::uint32_t>& primitives) {
+    for (std::size_t parent = chunks.begin / block_size; parent * block_size < chunks.end;
+         ++parent) {
+        // A lone chunk is the root.
+        unsigned lanes =
+            tree.chunk_count() == 1 ? 1 : meeting(tree.levels[Bvh::chunk_level + 1][parent], box);
+        while (lanes != 0) {
+            const std::size_t chunk = parent * block_size + take_lowest(lanes);
+            if (chunk >= chunks.begin && chunk < chunks.end)
+                list_in_chunk(tree, chunk, forecast, box, plane_facing, primitives);
+        }
     }
 }
 
@@ -323,11 +340,11 @@ void find_primitive_pairs(const Bvh& a, const Bvh& b, IndexPair chunks,
     HWY_DYNAMIC_DISPATCH(pair_primitives)(a, b, chunks, primitives);
 }
 
-void find_primitives(const Bvh& tree, std::size_t chunk, const Forecast& forecast,
+void find_primitives(const Bvh& tree, Range chunks, const Forecast& forecast,
                      const MovingBox<float>& box,
                      FunctionRef<MovingPlane(const Vec3f&)> plane_facing,
                      std::vector<std::uint32_t>& primitives) {
-    HWY_DYNAMIC_DISPATCH(list_primitives)(tree, chunk, forecast, box, plane_facing, primitives);
+    HWY_DYNAMIC_DISPATCH(list_primitives)(tree, chunks, forecast, box, plane_facing, primitives);
 }
 
 }  // namespace rumple

@@ -81,7 +81,7 @@ struct MovingPlane {
 
 /// Those that may reach a convex solid, which has this box, and lies behind the plane that
 /// `plane_facing` gives for any place.
-void find_primitives(const Bvh& tree, std::size_t chunk, const Forecast& forecast,
+void find_primitives(const Bvh& tree, Range chunks, const Forecast& forecast,
                      const MovingBox<float>& box,
                      FunctionRef<MovingPlane(const Vec3f&)> plane_facing,
                      std::vector<std::uint32_t>& primitives);

@@ -186,13 +186,10 @@ void ContactSearch::search_shapes(const Scene& scene, const Forecast& forecast,
     Bucket& found = buckets_[bucket];
     const auto search_tree = [&](const MovingShape& shape, const Bvh& tree,
                                  const std::vector<Primitive>& primitives) {
-        const Range chunks = bucket_share(tree.chunk_count(), bucket);
         found.listed.clear();
-        for (std::size_t chunk = chunks.begin; chunk < chunks.end; ++chunk) {
-            find_primitives(
-                tree, chunk, forecast, shape.box(),
-                [&](const Vec3f& place) { return shape.plane_facing(place); }, found.listed);
-        }
+        find_primitives(
+            tree, bucket_share(tree.chunk_count(), bucket), forecast, shape.box(),
+            [&](const Vec3f& place) { return shape.plane_facing(place); }, found.listed);
         for (const std::uint32_t id : found.listed) {
             ShapePair pair{primitives[id], static_cast<std::uint32_t>(tree.arity), id,
                            static_cast<std::uint32_t>(&shape - scene.shapes.data())};

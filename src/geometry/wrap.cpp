@@ -6,16 +6,21 @@
 namespace rumple {
 
 Wrap::Wrap(std::span<const Vec3> points, std::vector<Vec3> driver,
-           std::span<const Triangle> triangles, std::span<const std::uint32_t> weld_groups)
-    : first_(std::move(driver)),
+           std::span<const Triangle> triangles, std::span<const std::uint32_t> weld_groups,
+           bool smooth)
+    : rounding_(smooth ? 0.5 : 0),
+      first_(std::move(driver)),
       triangles_(clean_triangles(first_, triangles, weld_points(first_, triangles, weld_groups))
-                     .triangles) {
+                     .triangles),
+      needs_gradients_(smooth) {
     const std::vector<SurfaceBinding> bindings = bind_to_surface(points, first_, triangles_);
     bonds_.reserve(points.size());
     for (std::size_t k = 0; k < points.size(); ++k) {
         const auto [a, b, c] = triangles_[bindings[k].triangle];
         const Vec3 nearest = point_at(bindings[k].weights, first_[a], first_[b], first_[c]);
-        bonds_.push_back({{a, b, c}, bindings[k].weights, points[k] - nearest / 2});
+        bonds_.push_back({{a, b, c}, bindings[k].weights, points[k] - nearest * (1 - rounding_)});
+        // By more than rounding.
+        needs_gradients_ |= length(points[k] - nearest) > 1e-9 * length(first_[b] - first_[a]);
     }
 }
 
@@ -47,12 +52,13 @@ std::vector<Basis> Wrap::gradients(std::span<const Vec3> driver) const {
 }
 
 std::vector<Vec3> Wrap::follow(std::span<const Vec3> driver) const {
-    const std::vector<Basis> maps = gradients(driver);
+    const std::vector<Basis> maps = needs_gradients_ ? gradients(driver) : std::vector<Basis>();
     std::vector<Vec3> points;
     points.reserve(bonds_.size());
     for (const Bond& bond : bonds_) {
         const auto led_by = [&](std::uint32_t corner) {
-            return driver[corner] + maps[corner] * (bond.reach - first_[corner] / 2);
+            if (!needs_gradients_) return driver[corner];
+            return driver[corner] + maps[corner] * (bond.reach - first_[corner] * rounding_);
         };
         const auto [a, b, c] = bond.corners;
         points.push_back(point_at(bond.weights, led_by(a), led_by(b), led_by(c)));

@@ -244,6 +244,18 @@ TEST(Wrap, ShowsNoFacetsInABend) {
         ASSERT_NEAR(std::hypot(point.x, point.y), 0.205, 2e-4);
 }
 
+TEST(Wrap, KeepsTheFacetsIfItIsNotSmooth) {
+    for (const double height : {0.0, 0.01}) {
+        Mesh driver = make_grid({1, 1}, {2, 2}, {});
+        const Wrap wrap(std::array{Vec3{0.5, height, 0}}, driver.points, driver.faces->triangles,
+                        {}, false);
+        // A saddle, which leaves that side straight.
+        for (Vec3& p : driver.points) p.y = p.x * p.z;
+        EXPECT_NEAR(length(wrap.follow(driver.points)[0] - Vec3{0.5, 0, 0}), height,
+                    height / 5 + 1e-12);
+    }
+}
+
 TEST(Seams, TakeOneWayThroughABandOfAnUnevenMesh) {
     const Mesh panel =
         make_panel(Outline(std::vector<Vec2>{{0, 0}, {0.4, 0}, {0.4, 0.4}, {0, 0.4}}), {}, 0.02);

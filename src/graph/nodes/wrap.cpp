@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/common_parameters.h"
 #include "graph/cook.h"
 #include "graph/parts.h"
 
@@ -31,7 +32,8 @@ Stream cook_wrap(Cook& cook) {
             const std::vector<Vec3> detail = joined_points(surface_parts(objects));
             if (detail.empty()) fail("the detail, which comes first, has no points");
             const JoinedTriangles joined = joined_triangles(driver);
-            return Wrap(detail, joined_points(driver), joined.triangles, joined.weld_groups);
+            return Wrap(detail, joined_points(driver), joined.triangles, joined.weld_groups,
+                        arguments.flag("smooth"));
         });
     });
     set_points(objects, wrap.follow(joined_points(driver)));
@@ -52,6 +54,9 @@ NodeType wrap_node() {
             "bound at frame 0, before any preroll. Of a simulation, only the bodies that it moves "
             "drive.",
         .timing = Timing::before_preroll,
+        .parameters = {flag_parameter("smooth", true,
+                                      "Rounds off the driver's facets. If false, detail that lies "
+                                      "on the driver's triangles stays on them.")},
         .cook = cook_wrap,
         .least = [](const Arguments&, std::span<const Amount> inputs, const Amount&) {
             return inputs[0];

@@ -1,4 +1,5 @@
 // SimuNet's saved graphs.
+#include "geometry/crossings.h"
 #include "graph/import/simunet_scene.h"
 #include "graph/scene_files.h"
 #include "play.h"
@@ -80,6 +81,34 @@ TEST(Simunet, ClothLandsOnAHiddenColliderAndABodyOnTheFloor) {
     ASSERT_EQ(frame.surfaces.size(), 2);
     EXPECT_NEAR(std::ranges::min(points_of(frame, 0), {}, &Vec3::y).y, 0, 0.005);
     EXPECT_NEAR(points_of(frame, 1).at(40).y, 1.06, 0.02);
+}
+
+TEST(Simunet, AFineSheetRidesOnAProxyWithItsPointsItsPinsAndNoCrossing) {
+    const auto sheet = [](int cells, int pins) {
+        return saved({{"Plane", control("subdivision", cells) + control("position", {0, 1.05, 0})},
+                      {"Transform", control("rotation", {0, 20, 0})},
+                      {"Material", ""},
+                      {"Cube", control("scale", {0.5, 1, 0.5})},
+                      {"Cloth", control("pinningMode", pins)}},
+                     {{0, 1, 0}, {1, 2, 0}, {2, 4, 0}, {3, 4, 1}});
+    };
+    EXPECT_EQ(sheet(100, 5).node("cloth1").type, "pick");
+    EXPECT_EQ(sheet(101, 5).node("cloth1").type, "pick");
+    for (const int pins : {1, 5}) {
+        Scene scene = sheet(102, pins);
+        EXPECT_EQ(scene.node("cloth1").type, "wrap");
+        scene.output = {"cloth1", "cube1", "material1"};
+        Graph graph(std::move(scene), 1);
+        const Frame first = graph.cook(0), last = graph.cook(40);
+        const std::vector<Vec3> flat = points_of(first, 2), draped = points_of(last, 0);
+        const std::vector<Vec3> start = points_of(first, 0);
+        ASSERT_EQ(draped.size(), 103 * 103);
+        for (std::size_t k = 0; k < flat.size(); ++k) ASSERT_LT(length(start[k] - flat[k]), 1e-6);
+        EXPECT_EQ(length(draped[102] - flat[102]) < 1e-6, pins == 1);
+        EXPECT_LT(draped.back().y, 0.8);
+        const Mesh both = joined_mesh(surface_parts(std::span(last.surfaces).first(2)));
+        EXPECT_THAT(find_crossings(both.points, both.faces->triangles), ::testing::IsEmpty());
+    }
 }
 
 TEST(Simunet, FaultsAreNamed) {

@@ -8,6 +8,7 @@
 #include "graph/graph.h"
 #include "graph/import/nodes.h"
 #include "graph/import/simunet_file.h"
+#include "graph/import/simunet_proxy.h"
 #include "graph/parts.h"
 #include "graph/place.h"
 
@@ -21,6 +22,9 @@ constexpr double helper_spacing = 70;    // On the canvas.
 constexpr double cloth_density = 0.2;  // kg/m^2. Nothing else has a mass, so only ratios matter.
 constexpr double most_strain = 0.05;   // Of cloth that hangs by its whole length.
 constexpr double most_drag = 2;        // 1/s.
+
+/// Cloth with more points is solved as a draft, to keep to real time.
+constexpr std::size_t most_final_points = 2500;
 
 /// Writes the nodes that stand for one of SimuNet's, as a chain. The last takes its name and place.
 class Translation {
@@ -129,22 +133,24 @@ private:
     }
 
     /// Of the last node, with a floor and perhaps a collider, which are not shown.
-    void simulate(double drag, double friction, const std::string& collider = {}) {
-        const std::string body = last_;
-        std::vector inputs{body, add_node(scene_, name_ + "_floor",
-                                          R"("type": "ground", "friction": {})", friction)
-                                     .name};
+    SceneNode& simulate(double drag, double friction, const std::string& collider = {}) {
+        std::vector inputs{last_, add_node(scene_, name_ + "_floor",
+                                           R"("type": "ground", "friction": {})", friction)
+                                      .name};
         if (!collider.empty())
             inputs.push_back(add_node(scene_, name_ + "_collider",
                                       R"("type": "collider", "in": {}, "friction": {})",
                                       quote(collider), friction)
                                  .name);
-        then("sim", R"("type": "simulate", "gravity": [0, {}, 0], "air": 0, "drag": {})",
-             0 - node_.number("gravity"), drag)
-            .inputs = std::move(inputs);
-        then("", R"("type": "pick", "body": {})", quote(body));
+        SceneNode& sim =
+            then("sim", R"("type": "simulate", "gravity": [0, {}, 0], "air": 0, "drag": {})",
+                 0 - node_.number("gravity"), drag);
+        sim.inputs = std::move(inputs);
         scene_.frames = simulated_frames;
+        return sim;
     }
+
+    void pick_body() { then("", R"("type": "pick", "body": {})", quote(name_ + "_body")); }
 
     void add_rigid_body() {
         then("body", R"("type": "rigid", "compound": true, "restitution": {}, "velocity": {})",
@@ -152,6 +158,7 @@ private:
              json_of(node_.vector("initialVelocity")));
         simulate(std::log(1 / (1 - std::clamp(node_.number("damping"), 0.0, 0.99))) / original_step,
                  0.5);
+        pick_body();
     }
 
     /// The points are read as a square grid, whatever the mesh is.
@@ -190,6 +197,17 @@ private:
             "{}: it starts inside its collider, so it is lifted by {:.3g} m", node_.place, lift));
     }
 
+    /// Goes on from a proxy of the last node, if that has one. Returns its coarseness.
+    int add_proxy() {
+        const auto [nodes, coarseness] = proxy_of(scene_, last_);
+        if (!nodes.empty()) last_.clear();
+        for (std::size_t k = 0; k < nodes.size(); ++k) {
+            const std::string role = k == 0 ? "proxy" : fmt::format("proxy{}", k);
+            then(role.c_str(), R"("type": "{}")", nodes[k].type).parameters = nodes[k].parameters;
+        }
+        return coarseness;
+    }
+
     void add_cloth() {
         const Mesh mesh = mesh_of(inputs_[0]);
         Bounds bounds;
@@ -206,17 +224,27 @@ private:
                      weight = cloth_density * max(abs(node_.number("gravity")), 0.1);
         const double meant = node_.number("stiffness") * spacing / mass * cloth_density;
         const double friction = std::clamp(node_.number("staticFriction"), 0.0, 1000.0);
-        const std::string pins = pin_formula(mesh.points.size());
-        if (pins.empty() && !inputs_[1].empty()) lift_clear(mesh, spacing);
+        const bool is_free = pin_formula(mesh.points.size()).empty();
+        if (is_free && !inputs_[1].empty()) lift_clear(mesh, spacing);
+        const std::string sheet = last_;
+        const int coarseness = add_proxy();
+        const std::size_t solved = mesh_of(last_).points.size();
+        const std::string pins = pin_formula(solved);
         SceneNode& cloth = then(
             "body",
             R"("type": "cloth", "density": {}, "stretch": {:.4g}, "shear": {:.4g}, "compression": {:.4g}, "bend": {:.4g}, "thickness": {:.4g}, "friction": {}, "kinetic_friction": {})",
             cloth_density, max(meant, weight * size / most_strain), weight * size,
             weight * size / 10, weight * std::pow(size / 150, 3),
-            std::clamp(min(2 * node_.number("particleRadius"), spacing / 2), 1e-4, 10.0), friction,
-            std::clamp(node_.number("kineticFriction"), 0.0, friction));
+            std::clamp(min(2 * node_.number("particleRadius"), coarseness * spacing / 2), 1e-4,
+                       10.0),
+            friction, std::clamp(node_.number("kineticFriction"), 0.0, friction));
         if (!pins.empty()) cloth.set("pin", {Value::Members{{"where", {pins}}}});
-        simulate(std::clamp(node_.number("damping") / mass, 0.0, most_drag), friction, inputs_[1]);
+        SceneNode& sim = simulate(std::clamp(node_.number("damping") / mass, 0.0, most_drag),
+                                  friction, inputs_[1]);
+        if (solved > most_final_points) sim.set("quality", {std::string("draft")});
+        if (coarseness == 1) return pick_body();
+        SceneNode& wrap = then("", R"("type": "wrap", "smooth": false)");
+        wrap.inputs.insert(wrap.inputs.begin(), sheet);
     }
 
     Scene& scene_;

@@ -1,26 +1,35 @@
-// Times what a program does to a world of rigid bodies between its steps, at two sizes.
+// Times what a program does to a world between its steps: among rigid bodies, and beside a cloth.
 //
 //     running_world
 #include <fmt/format.h>
 #include <rumple/rumple.h>
 
-#include <chrono>
+#include <algorithm>
 #include <cstdio>
+#include <ctime>
+#include <functional>
 
 #include "core/hash.h"
+#include "geometry/primitives.h"
 
 namespace {
 
 using namespace rumple;
 
-/// The mean microseconds of work(k), for each k up to a count.
-template <class Work>
-double microseconds_each(std::uint32_t count, const Work& work) {
-    const auto start = std::chrono::steady_clock::now();
-    for (std::uint32_t k = 0; k < count; ++k) work(k);
-    const std::chrono::duration<double, std::micro> spent =
-        std::chrono::steady_clock::now() - start;
-    return spent.count() / count;
+/// The processor's time in microseconds, which other programs do not add to.
+double microseconds_of(const std::function<void()>& work) {
+    const std::clock_t start = std::clock();
+    work();
+    return 1e6 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+void advance(World& world) {
+    step(world, 1.0 / 60).value();
 }
 
 /// In a block of 20 by 20, layer on layer.
@@ -33,38 +42,120 @@ RigidId add_body(World& world, std::uint32_t k) {
     return add_rigid(world, {.shapes = {&shape, 1}}).value();
 }
 
-void report(std::uint32_t count) {
+World with_ground() {
     World world = World::create({.threads = 1}).value();
     add_collider(world, ShapeColliderDef{.shape = {Shape::Kind::ground}}).value();
+    return world;
+}
+
+World heap(std::uint32_t count) {
+    World world = with_ground();
     for (std::uint32_t k = 0; k < count; ++k) add_body(world, k);
-    const auto advance = [&](std::uint32_t /*k*/) { step(world, 1.0 / 60).value(); };
-    const double stepping = microseconds_each(60, advance);
+    for (int frame = 0; frame < 60; ++frame) advance(world);
+    return world;
+}
+
+ClothId add_sheet(World& world, double size, std::uint32_t points, const Vec3& center) {
+    const Mesh grid = make_grid({size, size}, {points, points}, center);
+    const std::array<Pin, 2> pins{{{0}, {points - 1}}};
+    return add_cloth(world,
+                     {.positions = grid.points, .triangles = grid.faces->triangles, .pins = pins})
+        .value();
+}
+
+/// It swings, and there is one rigid body.
+World curtain(std::uint32_t points) {
+    World world = with_ground();
+    add_sheet(world, 2, points, {-5, 3, 0});
+    add_body(world, 0);
+    for (int frame = 0; frame < 5; ++frame) advance(world);
+    return world;
+}
+
+void report_rays(std::uint32_t count) {
+    World world = heap(count);
     const auto cast = [&](std::uint32_t k) {
         const auto dice = [&](std::uint32_t seed) { return random_fraction(seed, k); };
         raycast(world, {10 * dice(1), 4 * dice(2), 10 * dice(3)},
                 {dice(4) - 0.5, dice(5) - 0.7, dice(6) - 0.5})
             .value();
     };
-    const double first_ray = microseconds_each(1, cast), ray = microseconds_each(100'000, cast);
-    std::array<RigidId, 100> added;
-    const double adding = microseconds_each(
-        added.size(), [&](std::uint32_t k) { added.at(k) = add_body(world, count + 800 + k); });
-    const double next_step = microseconds_each(1, advance);
-    const double removing = microseconds_each(
-        added.size(), [&](std::uint32_t k) { remove(world, added.at(k)).value(); });
-    fmt::print("| {} | {:.0f} | {:.0f} | {:.2f} | {:.1f} | {:.0f} | {:.0f} |\n", count, stepping,
-               first_ray, ray, adding, next_step, removing);
+    constexpr std::uint32_t rays = 100'000;
+    const double stepping = microseconds_of([&] { advance(world); });
+    const double first = microseconds_of([&] { cast(0); });
+    const double all = microseconds_of([&] {
+        for (std::uint32_t k = 0; k < rays; ++k) cast(k);
+    });
+    fmt::print("| {} | {:.0f} | {:.0f} | {:.2f} |\n", count, stepping, first, all / rays);
+}
+
+struct Arrival {
+    const char* name;
+    std::function<BodyId(World&)> add;
+};
+
+/// Each is far from the rest.
+std::vector<Arrival> arrivals() {
+    static constexpr Vec3 place{20, 5, 20};
+    const auto ball = [](World& world) {
+        const PlacedShape shape{{Shape::Kind::sphere, 0.1}, {place}};
+        return add_rigid(world, {.shapes = {&shape, 1}}).value();
+    };
+    const auto hinged = [=](World& world) {
+        const RigidId bob = ball(world);
+        add_joint(world, {.kind = JointKind::hinge, .body = bob, .anchor = place}).value();
+        return bob;
+    };
+    const auto mesh = [](World& world) {
+        const Mesh own = make_icosphere(0.1, 2, place);
+        return add_collider(world, MeshColliderDef{.positions = own.points,
+                                                   .triangles = own.faces->triangles})
+            .value();
+    };
+    return {{"A ball", ball},
+            {"A ball on a hinge", hinged},
+            {"A mesh collider", mesh},
+            {"A small cloth", [](World& world) { return add_sheet(world, 0.2, 5, place); }}};
+}
+
+/// A twin that is left alone takes the same steps. A change's time is with that of `prepare`, which
+/// takes it up.
+void report_changes(const char* name, const std::function<World()>& make, bool takes_cloth) {
+    World world = make(), twin = make();
+    for (const Arrival& arrival : arrivals()) {
+        if (!takes_cloth && std::string_view(arrival.name).ends_with("cloth")) continue;
+        std::array<std::vector<double>, 4> ratios;
+        const auto time_change = [&](std::size_t column, const std::function<void()>& change) {
+            const double changing = microseconds_of([&] {
+                change();
+                prepare(world).value();
+            });
+            const double next = microseconds_of([&] { advance(world); });
+            const double usual = microseconds_of([&] { advance(twin); });
+            ratios.at(column).push_back(changing / usual);
+            ratios.at(column + 1).push_back(next / usual);
+        };
+        for (int round = 0; round < 7; ++round) {
+            BodyId body;
+            time_change(0, [&] { body = arrival.add(world); });
+            time_change(2, [&] { remove(world, body).value(); });
+        }
+        fmt::print("| {} | {} | {:.3f} | {:.2f} | {:.3f} | {:.2f} |\n", name, arrival.name,
+                   median(ratios[0]), median(ratios[1]), median(ratios[2]), median(ratios[3]));
+    }
 }
 
 }  // namespace
 
 int main() {
     try {
+        std::puts("| Bodies | A step, µs | The first ray | A ray |\n|---|---|---|---|");
+        report_rays(4000);
         std::puts(
-            "| Bodies | A step, µs | The first ray | A ray | Adding one | The step after | "
-            "Removing one |");
-        std::puts("|---|---|---|---|---|---|---|");
-        for (const std::uint32_t count : {400, 4000}) report(count);
+            "\n| World | What | Adding it | The step after | Removing it | The step after |\n"
+            "|---|---|---|---|---|---|");
+        report_changes("4,000 rigid bodies", [] { return heap(4000); }, false);
+        report_changes("A cloth of 22,500 points", [] { return curtain(150); }, true);
     } catch (const std::exception& error) {
         std::puts(error.what());
         return 1;

@@ -11,8 +11,8 @@ namespace rumple {
 
 using BodyId = std::variant<ClothId, SoftId, RigidId, ColliderId, WaterId>;
 
-/// Its joints and attachments go with it, pins that rode on it let go, and all other bodies wake.
-/// They keep their motion and their handles. Its own handle is stale from then on.
+/// Its joints and attachments go with it, pins that rode on it let go, and what touched it wakes.
+/// All other bodies keep their motion, their sleep and their handles. Its own handle is then stale.
 Result<void> remove(World& world, BodyId body);
 Result<void> remove(World& world, JointId joint);
 Result<void> remove(World& world, AttachmentId attachment);
@@ -50,16 +50,17 @@ struct ContactForce {
     Vec3 force;                       ///< N: on the first, with friction.
 };
 
-/// Those that bore a load as the last step ended. Adding or removing a body forgets those of cloth,
-/// soft bodies and rods until the next step. It fails if a GPU took that step, or one of the two
-/// classic rigid methods, which have no forces.
+/// Those that bore a load as the last step ended, between bodies that are still there. It fails if
+/// a GPU took that step.
 Result<std::vector<ContactForce>> contacts(const World& world);
 
-/// All that changes as the world runs. The bytes are for this build of Rumple, and not for storage.
+/// Its bodies and all their state. The bytes are for this build of Rumple, and not for storage.
 Result<std::string> save(World& world);
 
-/// What follows has the same bits as what followed the `save`. Fails, and leaves the world as it
-/// was, if the bytes are damaged, or the world that saved them had other bodies or settings.
+/// What follows has the same bits as what followed the `save`. Whatever has been removed since then
+/// comes back under its old handle, and whatever has been added goes, and its handle is stale.
+/// Fails, and leaves the world as it was, if the bytes are damaged, or were saved by another world
+/// that had other bodies or settings.
 Result<void> restore(World& world, std::string_view state);
 
 }  // namespace rumple

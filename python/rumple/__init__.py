@@ -6,7 +6,7 @@ from .frame import Body, Frame
 from .gif import Gif
 from .scene import Scene, load, node_types
 from .sweep import sweep
-from .world import Contact, Hit, World
+from .world import Contact, Hit, Joint, World
 
 __all__ = [
     "Body",
@@ -16,6 +16,7 @@ __all__ = [
     "Gif",
     "Hit",
     "InputError",
+    "Joint",
     "Scene",
     "SceneWarning",
     "SimulationError",

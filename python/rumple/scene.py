@@ -11,10 +11,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
-from numpy.typing import ArrayLike
-
 from . import _core
 from ._ending import end_by, on_request_to_end
+from ._nodes import NodeMaker
 from ._values import AnyPath, Device, to_device, to_json
 from .errors import InputError, SceneWarning
 from .frame import Frame
@@ -22,7 +21,7 @@ from .gif import Gif
 from .world import World
 
 
-class Scene:
+class Scene(NodeMaker):
     """A graph of nodes, as a scene file has it. An edit that is refused changes nothing."""
 
     def __init__(self, *, fps: float = 60, frames: int = 120) -> None:
@@ -107,25 +106,20 @@ class Scene:
         name: str | None = None,
         **parameters: object,
     ) -> str:
-        """Adds a node, and returns its name: by default its type, numbered if that is taken."""
+        """Adds a node, and returns its name: by default its type, numbered if that is taken.
+
+        Where a node makes an attribute or a group, `name` names that, and the node after it.
+        """
+        stem = type
+        if name is not None and _core.has_own_name(type):
+            parameters["name"] = name
+            stem, name = str(name), None
         if name is None:
             taken = frozenset(self._scene.names())
-            numbered = (f"{type}{number}" for number in itertools.count(2))
-            name = next(each for each in itertools.chain([type], numbered) if each not in taken)
+            numbered = (f"{stem}{number}" for number in itertools.count(2))
+            name = next(each for each in itertools.chain([stem], numbered) if each not in taken)
         self._scene.add(name, to_json(name, {"type": type, "in": inputs, **parameters}))
         return name
-
-    def add_mesh(
-        self,
-        points: ArrayLike,
-        faces: ArrayLike | Sequence[ArrayLike] = (),
-        uvs: ArrayLike | None = None,
-        *,
-        curves: ArrayLike | Sequence[ArrayLike] | None = None,
-        name: str | None = None,
-    ) -> str:
-        """(n, 3) points in metres; the points of each face and curve; and perhaps (n, 2) UVs."""
-        return self.add("mesh", name=name, points=points, faces=faces, uvs=uvs, curves=curves)
 
     def remove(self, name: str) -> None:
         """With its wires."""

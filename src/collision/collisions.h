@@ -107,6 +107,11 @@ public:
         memories_.inherit(old.memories_, old.surfaces_, surfaces_, lineage);
     }
 
+    /// Takes over the last step's loads. `shift` (m) is from the new origin to the old.
+    void inherit_loads(const Collisions& old, const Lineage& lineage, const Vec3f& shift);
+    /// Where bodies have only come and gone, the rest go on as they were in all else too.
+    void resume(const Collisions& old, const Lineage& lineage);
+
     void transfer(Archive& archive);
 
 private:

@@ -37,7 +37,7 @@ void ContactMemories::inherit(const ContactMemories& old, const Surfaces& old_su
         edges[edge] = surfaces.rod_edge(points[old_surfaces.edges[edge][0]],
                                         points[old_surfaces.edges[edge][1]]);
 
-    clear(old.entries_.size());
+    clear(2 * std::ranges::count_if(old.entries_, [](const Entry& own) { return own.key != 0; }));
     const auto add = [&](std::uint64_t kind, std::uint32_t first, std::uint32_t second,
                          const ContactMemory& memory) {
         if (first == no_index || second == no_index) return;

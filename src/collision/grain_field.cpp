@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "core/archive.h"
 #include "core/rotation.h"
 #include "geometry/closest_point.h"
 #include "geometry/static_bvh.h"
@@ -65,6 +66,15 @@ GrainField::GrainField(const Grain& grain, const Pose& start)
         sweep_->reference = normalized(square_to(sweep_->axis, sweep_->reference));
     }
     if (!grain.painted.directions.empty()) painted_ = std::make_shared<Painted>(grain.painted);
+}
+
+void GrainField::transfer(Archive& archive) {
+    archive(direction_, sweep_, start_);
+    Painted own = painted_ ? *painted_ : Painted({});
+    archive(own.positions, own.directions, own.triangles);
+    if (!archive.is_loading() || own.directions.empty()) return;
+    own.tree = StaticBvh(own.positions, own.triangles);
+    painted_ = std::make_shared<Painted>(std::move(own));
 }
 
 Vec3 GrainField::at(const Vec3& point) const {

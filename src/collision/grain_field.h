@@ -9,6 +9,8 @@
 
 namespace rumple {
 
+class Archive;
+
 /// The sum of two directions that have no sign: b is turned over if it opposes a.
 template <class T>
 Vector3<T> unsigned_sum(const Vector3<T>& a, const Vector3<T>& b) {
@@ -31,6 +33,8 @@ public:
     /// was added, and as it is now.
     [[nodiscard]] Vec3 at(const Vec3& point, const std::array<Vec3, 3>& first,
                           const std::array<Vec3, 3>& now) const;
+
+    void transfer(Archive& archive);
 
 private:
     struct Painted;

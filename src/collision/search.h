@@ -52,6 +52,9 @@ public:
     /// `follow`.
     void renew_shapes(const Scene& scene);
 
+    /// `sources` has the old point that each new one was, or no_index.
+    void resume(const ContactSearch& old, std::span<const std::uint32_t> sources);
+
     void transfer(Archive& archive);
 
 private:

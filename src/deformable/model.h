@@ -53,6 +53,9 @@ Model build_model(std::size_t point_count, std::span<const SheetTriangle> triang
                   std::vector<std::uint32_t>& particle_of_point, const VolumeInput& volumes = {},
                   std::span<const float> rigid_sizes = {}, std::span<const RodInput> rods = {});
 
+/// Replaces the rigid bodies' slots, whose masses are then 1, and changes nothing else.
+void set_rigid_slots(Model& model, std::span<const float> rigid_sizes);
+
 /// Gives the same triangles new rest shapes. Their materials must then be set again.
 void set_rest_shapes(Model& model, std::span<const SheetTriangle> triangles);
 

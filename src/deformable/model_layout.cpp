@@ -223,6 +223,24 @@ void set_rest_shapes(Model& model, std::span<const SheetTriangle> triangles) {
     }
 }
 
+void set_rigid_slots(Model& model, std::span<const float> rigid_sizes) {
+    const std::size_t kept =
+        model.pieces.size() - (model.point_count - model.first_body_point) / block_size;
+    model.point_count = model.first_body_point;
+    model.pieces.resize(kept);
+    model.sizes.resize(kept);
+    model.piece_tasks.resize(kept);
+    model.piece_of_block.resize(model.point_count / block_size);
+    model.mass.resize(model.point_count);
+    for (const float size : rigid_sizes) {
+        add_piece(model, 1, size);
+        add_piece(model, 1, size);
+    }
+    model.mass.resize(model.point_count);
+    for (std::size_t piece = kept; piece < model.pieces.size(); ++piece)
+        model.mass[model.pieces[piece].begin] = 1;
+}
+
 Model build_model(std::size_t point_count, std::span<const SheetTriangle> triangles,
                   std::vector<std::uint32_t>& particle_of_point, const VolumeInput& volumes,
                   std::span<const float> rigid_sizes, std::span<const RodInput> rods) {
@@ -232,10 +250,7 @@ Model build_model(std::size_t point_count, std::span<const SheetTriangle> triang
     add_rods(rods, particle_of_point, model,
              [&](std::size_t points, float size) { add_piece(model, points, size); });
     model.first_body_point = model.point_count;
-    for (const float size : rigid_sizes) {
-        add_piece(model, 1, size);
-        add_piece(model, 1, size);
-    }
+    set_rigid_slots(model, rigid_sizes);
 
     std::vector<Triangle> corners(triangles.size());
     for (std::size_t t = 0; t < triangles.size(); ++t) {

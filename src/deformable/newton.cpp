@@ -4,6 +4,7 @@
 
 #include "core/archive.h"
 #include "deformable/solver/sleep.h"
+#include "deformable/terms/terms.h"
 
 namespace rumple {
 namespace {
@@ -60,7 +61,10 @@ PassResult Newton::Data::advance(const ModelView& view, const Pass& pass, const 
                                  LinearSystem& system) {
     if (sleeps(view, pass, island, !is_changed && !space.has_own_terms, space)) return {};
     CpuDevice device(view, pass, island, space, system, quality);
-    if (is_changed || pass.stirred) device.take_energy_as_given();
+    bool is_stirred = is_changed || pass.stirred;
+    for (const std::uint32_t piece : island.pieces)
+        is_stirred |= std::exchange(space.histories[piece].is_woken, false);
+    if (is_stirred) device.take_energy_as_given();
     StepPace pace;
     for (const std::uint32_t piece : island.pieces) {
         StepPace& own = space.histories[piece].pace;
@@ -78,7 +82,7 @@ PassResult Newton::Data::advance(const ModelView& view, const Pass& pass, const 
 }
 
 Newton::Newton(const ModelView& view, Quality quality)
-    : data_(std::make_unique<Data>(Data{quality, Workspace(view.model)})) {}
+    : data_(std::make_unique<Data>(Data{quality, Workspace(view.model, StiffnessMatrix(view.model))})) {}
 Newton::Newton(Newton&& other) noexcept = default;
 Newton& Newton::operator=(Newton&& other) noexcept = default;
 Newton::~Newton() = default;
@@ -182,6 +186,53 @@ void Newton::inherit(const Newton& old, const Model& old_model, const Model& mod
             old.data_->space.histories[old_model.piece_of(sources[point])];
         space.histories[model.piece_of(point)] = {history.pace, history.last_step, history.held};
     }
+}
+
+void Newton::resume(const Newton& old, const Model& old_model, const Model& model,
+                    std::span<const std::uint32_t> sources) {
+    const Workspace& was = old.data_->space;
+    Workspace& space = data_->space;
+    for (std::size_t piece = 0; piece < model.pieces.size(); ++piece) {
+        const std::uint32_t source = sources[model.pieces[piece].begin];
+        if (source == no_index) wake(piece);
+        if (source != no_index) space.histories[piece] = was.histories[old_model.piece_of(source)];
+    }
+    data_->is_changed = old.data_->is_changed;
+    for (std::size_t k = 0; k < other_terms().size(); ++k) {
+        Archive saving;
+        was.terms[k]->transfer(saving);
+        const std::string state = std::move(saving).saved();
+        Archive loading(state);
+        space.terms[k]->transfer(loading);
+    }
+}
+
+void Newton::reseat(const Model& model, std::span<const std::uint32_t> sources) {
+    Workspace& space = data_->space;
+    const std::vector<PieceHistory> histories = space.histories;
+    if (histories.size() != model.pieces.size()) {
+        Workspace fitted(model, StiffnessMatrix(model, std::move(space.rows.data.matrix)));
+        std::copy_n(space.trails.begin(), model.first_body_point, fitted.trails.begin());
+        fitted.terms = std::move(space.terms);
+        fitted.has_own_terms = space.has_own_terms;
+        space = std::move(fitted);
+        data_->is_prepared = false;
+    }
+    for (std::size_t piece = 0; piece < model.pieces.size(); ++piece) {
+        // A slot's pieces are one block each, so they move as their points do.
+        const std::size_t point = model.pieces[piece].begin;
+        space.histories[piece] =
+            sources[point] == no_index
+                ? PieceHistory{}
+                : histories[piece + sources[point] / block_size - point / block_size];
+    }
+}
+
+void Newton::wake(std::size_t piece) {
+    PieceHistory& history = data_->space.histories[piece];
+    history.resting = 0;
+    history.asleep = false;
+    history.is_woken = true;
 }
 
 void Newton::transfer(Archive& archive, const ModelView& /*view*/) {

@@ -34,6 +34,17 @@ public:
     void inherit(const Newton& old, const Model& old_model, const Model& model,
                  std::span<const std::uint32_t> sources);
 
+    /// After `inherit`, where bodies have only come and gone: the rest also keep their sleep, their
+    /// accounts of energy and the forces of their ties.
+    void resume(const Newton& old, const Model& old_model, const Model& model,
+                std::span<const std::uint32_t> sources);
+
+    /// To be called when the model's rigid slots have changed, and nothing else has.
+    void reseat(const Model& model, std::span<const std::uint32_t> sources);
+
+    /// To be called when what holds one piece has changed.
+    void wake(std::size_t piece);
+
     PassResult advance(const ModelView& view, const Pass& pass);
 
     /// Whether every body is asleep, and would stay so in this pass if its contacts and pins did

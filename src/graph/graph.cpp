@@ -85,6 +85,8 @@ public:
     std::atomic<bool> cancelled = false;
     CacheSettings cache_settings;
     std::string cooking;  ///< The node that is at work, or that failed.
+    std::shared_ptr<UnitMeshes> unit_meshes;
+    bool is_changed = false;  ///< Whether the worlds are ahead of their outputs.
 
     [[nodiscard]] std::optional<int> reached() const { return frame_; }
 
@@ -117,7 +119,7 @@ public:
         scene = std::move(edited);
         wiring = std::move(rewired);
         caches = std::move(kept);
-        unit_meshes_ = {};
+        unit_meshes = std::make_shared<UnitMeshes>();
     }
 
     void restart() {
@@ -160,6 +162,7 @@ public:
         const std::optional<int> reached =
             std::exchange(frame_, {});  // It stays unset if a node fails.
         if (!reached) start();
+        if (std::exchange(is_changed, false) && target == reached) renew_outputs();
         if (!simulations.empty() && target != reached.value_or(0) && !replay(target)) solve(target);
         const Clock clock{scene.fps, target, steps_, steps_};
         std::vector<std::size_t> shown = wiring.outputs;
@@ -167,6 +170,13 @@ public:
         cook_nodes(shown, clock);
         frame_ = target;
         return assemble(shown, clock);
+    }
+
+    Stream output_at(const Clock& clock) {
+        if (!frame_) start();
+        frame_ = clock.frame;
+        cook_nodes(wiring.outputs, clock);
+        return *caches[wiring.outputs[0]].output;
     }
 
     void leave_cache() {
@@ -187,7 +197,7 @@ public:
         forget_outputs();
         for (std::size_t k = 0; k < simulations.size(); ++k) {
             Simulation& simulation = simulation_at(simulations[k]);
-            for (const std::string& name : saved.worlds[k].removed) simulation.remove(name);
+            saved.worlds[k].repeat_edits(simulation);
             if (saved.frame > 0) {
                 simulation.restore(std::move(saved.worlds[k].state));
                 continue;
@@ -229,6 +239,12 @@ private:
         for (std::size_t index = 0; index < caches.size(); ++index) {
             if (wiring.nodes[index].after_simulation) caches[index].output.reset();
         }
+    }
+
+    void renew_outputs() {
+        forget_outputs();
+        for (const std::size_t index : simulations)
+            caches[index].output = simulation_at(index).output();
     }
 
     bool replay(int frame) {
@@ -486,7 +502,7 @@ private:
                   .device = device,
                   .state = cache.state,
                   .warnings = warnings,
-                  .unit_meshes = unit_meshes_,
+                  .unit_meshes = *unit_meshes,
                   .chain = chain_,
                   .moves = node.is_simulation() || node.arguments->moves(),
                   .skips_preroll = skips_preroll,
@@ -540,7 +556,6 @@ private:
     }
 
     std::set<std::string> hinted_;
-    UnitMeshes unit_meshes_;
     ChainDevice chain_;
     std::optional<int> chain_failed_at_;  ///< The frame.
     bool has_warned_of_chain_ = false;
@@ -581,13 +596,34 @@ void Graph::leave_cache() {
     state_->leave_cache();
 }
 
+void Graph::note_change() {
+    state_->is_changed = true;
+}
+
+std::unique_ptr<Graph> Graph::beside(Scene scene) const {
+    auto graph = std::make_unique<Graph>(std::move(scene), state_->threads);
+    if (const State& own = *graph->state_; !own.simulations.empty())
+        fail("{}: what is added to a running world cannot be made from a simulation",
+             own.wiring.nodes[own.wiring.outputs[0]].arguments->place());
+    graph->state_->unit_meshes = state_->unit_meshes;
+    return graph;
+}
+
+Stream Graph::output_at(const Clock& clock) {
+    return state_->output_at(clock);
+}
+
+bool Graph::output_moves() const {
+    return state_->caches[state_->wiring.outputs[0]].moves;
+}
+
 std::string Graph::save() {
     leave_cache();
-    return save_worlds(scene(), simulations(), reached().value_or(0));
+    return save_worlds(*this);
 }
 
 int Graph::restore(std::string_view state) {
-    state_->restore(open_worlds(scene(), simulations(), state));
+    state_->restore(open_worlds(*this, state));
     return reached().value_or(0);
 }
 

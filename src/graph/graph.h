@@ -13,6 +13,7 @@
 namespace rumple::graph {
 
 class Simulation;
+struct Clock;
 
 /// What the scene's output holds at one time.
 struct Frame {
@@ -50,6 +51,9 @@ public:
     /// they start again. It must come before anything changes them by hand.
     void leave_cache();
 
+    /// To be called after that, so that the same frame shows the change if it is cooked again.
+    void note_change();
+
     /// The worlds as they are at the last frame that was cooked, with all that was done to them by
     /// hand. The bytes are for this scene and this build.
     [[nodiscard]] std::string save();
@@ -71,6 +75,12 @@ public:
 
     /// Any frame, in any order. To go back, a simulation starts again from frame 0.
     Frame cook(int frame);
+
+    /// Another graph, which shares this one's primitives. Fails if the scene has a simulation.
+    [[nodiscard]] std::unique_ptr<Graph> beside(Scene scene) const;
+    /// Of such a one: its first output at any time, and then whether that changes in time.
+    Stream output_at(const Clock& clock);
+    [[nodiscard]] bool output_moves() const;
 
     /// Those that lead to the output, as of the last cook.
     [[nodiscard]] std::vector<Simulation*> simulations() const;

@@ -151,6 +151,17 @@ void bind_scene(nb::module_& module) {
 
     module.def("discard_leftovers", &discard_leftovers);
     module.def("files_of_mesh", &files_of);
+    module.def("family_of", [](const std::string& type) {
+        constexpr std::array names{"geometry",  "modifier",   "body",
+                                   "influence", "simulation", "look"};
+        return names.at(static_cast<std::size_t>(graph::find_node_type(type).family));
+    });
+    module.def("has_own_name", [](const std::string& type) {
+        return std::ranges::any_of(graph::node_types(), [&](const graph::NodeType& own) {
+            return own.name == type &&
+                   std::ranges::count(own.parameters, "name", &graph::Parameter::name) > 0;
+        });
+    });
     module.def("node_types", [] { return graph::node_types_json(graph::node_types()); });
 }
 

@@ -22,6 +22,27 @@ void BroadPhase::reset(std::size_t count, const Vec3& origin) {
     searches_ = 0;
 }
 
+void BroadPhase::insert(std::size_t item, std::size_t count) {
+    const auto open = [&](auto& records) {
+        records.insert(records.begin() + static_cast<std::ptrdiff_t>(2 * item), 2 * count, {});
+    };
+    open(corners_.anchor);
+    open(motion_);
+    open(fresh_);
+    searches_ = 0;
+}
+
+void BroadPhase::erase(std::size_t item) {
+    const auto close = [&](auto& records) {
+        const auto first = records.begin() + static_cast<std::ptrdiff_t>(2 * item);
+        records.erase(first, first + 2);
+    };
+    close(corners_.anchor);
+    close(motion_);
+    close(fresh_);
+    searches_ = 0;
+}
+
 void BroadPhase::set(std::size_t item, const Bounds& box, const Vec3& travel, double reach) {
     // Rounding must not shrink a box, however far it is from the origin.
     const Vec3 low = box.low - corners_.origin;

@@ -11,6 +11,10 @@ public:
     /// `origin` is somewhere near the boxes.
     void reset(std::size_t count, const Vec3& origin);
 
+    /// The other boxes stay as they are. New ones must be set before the next search.
+    void insert(std::size_t item, std::size_t count);
+    void erase(std::size_t item);
+
     /// A box that is never set again stays where it is, and meets only those that are.
     void set(std::size_t item, const Bounds& box, const Vec3& travel, double reach);
 

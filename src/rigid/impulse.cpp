@@ -9,13 +9,14 @@ namespace {
 /// The part of an overlap that one pass undoes, by moving the bodies.
 constexpr double correction = 0.2;
 
-void strike(const RigidPass& pass, const RigidContact& contact, const PlainBodies& before,
+void strike(const RigidPass& pass, RigidContact& contact, const PlainBodies& before,
             PlainBodies& bodies) {
     const Manifold& manifold = contact.manifold;
     const Vec3 normal = vector_cast<double>(manifold.normal);
     Vec3 arm;
     double least = 0;
     double count = 0;
+    std::array<bool, 4> is_hit{};
     for (std::size_t k = 0; k < manifold.count; ++k) {
         const Spot spot = bodies.spot(contact, vector_cast<double>(manifold.arms[k]));
         const double speed = dot(normal, bodies.relative(spot).linear);
@@ -26,6 +27,7 @@ void strike(const RigidPass& pass, const RigidContact& contact, const PlainBodie
         arm += spot.arm_a;
         least += own;
         ++count;
+        is_hit[k] = true;
     }
     if (count == 0) return;
 
@@ -41,6 +43,9 @@ void strike(const RigidPass& pass, const RigidContact& contact, const PlainBodie
     if (dot(normal, impulse) < 0)
         impulse = normal * (dot(normal, change) / dot(normal, k * normal));
     bodies.apply(spot, {impulse, {}});
+    for (std::size_t point = 0; point < manifold.count; ++point) {
+        if (is_hit[point]) note_impulse(pass, contact, point, impulse / count);
+    }
 }
 
 void part(const RigidPass& pass, const RigidContact& contact, const PlainBodies& bodies) {

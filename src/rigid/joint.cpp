@@ -209,6 +209,7 @@ std::vector<Joint::Guide> Joint::guides(const Pose& of_body, double size) const 
 }
 
 void Joint::transfer(Archive& archive) {
+    archive(name, body, other, collide, kind_, on_body_, on_other_, cone_, length_);
     archive(triangle, limit, motor, loads, coordinate_, aim_, aim_speed_, last_target_, rows_,
             equalities_, own_, far_, own_arm_, far_arm_, substep_, motor_speed_);
 }

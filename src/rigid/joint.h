@@ -27,6 +27,7 @@ public:
     JointLimit limit;
     JointMotor motor;
 
+    Joint() = default;  ///< For `transfer` to fill.
     /// The poses are those that the definition's points were given at.
     Joint(const JointDef& def, const Pose& of_body, const Pose& of_other);
 
@@ -83,9 +84,9 @@ private:
     void add_bounds(const Frames& frames, const Row& coordinate, double time);
     void apply(const Twist& impulse, Twist& own, Twist& far) const;
 
-    JointKind kind_;
+    JointKind kind_ = JointKind::ball;
     Pose on_body_, on_other_;
-    double cone_;
+    double cone_ = 0;
     double length_ = 0;      ///< m: of a distance joint at the start.
     double coordinate_ = 0;  ///< When last linearised, so that whole turns count.
     double aim_ = 0;         ///< The motor's target as the step begins...

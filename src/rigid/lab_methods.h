@@ -24,6 +24,26 @@ inline Vec3 bounce_change(const RigidContact& contact, const Vec3& velocity, dou
     return normal * lift - slide * held_fraction(slide, friction * lift);
 }
 
+/// These methods jitter from pass to pass, so a contact's forces are their mean over the step so
+/// far. This comes before each pass. Those of bodies that sleep stay as they were.
+inline void dilute_forces(const RigidPass& pass, std::span<const ContactLink> links) {
+    const auto kept = static_cast<float>(pass.time / (pass.time + pass.duration));
+    for (const ContactLink& link : links) {
+        if (pass.scene.paces[link.a].asleep) continue;
+        for (float& load : link.contact->loads) load *= kept;
+        link.contact->friction = link.contact->friction * kept;
+    }
+}
+
+/// Counts an impulse (N*s) on b, at one of a contact's points, in its forces.
+inline void note_impulse(const RigidPass& pass, RigidContact& contact, std::size_t point,
+                         const Vec3& impulse) {
+    const Vec3f force = vector_cast<float>(impulse / (pass.time + pass.duration));
+    const float load = dot(force, contact.manifold.normal);
+    contact.loads[point] += load;
+    contact.friction += force - contact.manifold.normal * load;
+}
+
 inline int lab_sweeps(const RigidPass& pass) {
     return pass.def.iterations > 0 ? pass.def.iterations : 8;
 }

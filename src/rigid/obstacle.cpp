@@ -146,7 +146,7 @@ std::optional<Vec3> Obstacle::grain(const Vec3& point, std::uint32_t triangle) c
 
 void Obstacle::transfer(Archive& archive) {
     archive(pose, velocity, finish.friction, moves_, stray_speed_, duration_, placed_, from_, to_,
-            from_shape_, to_shape_, from_points_, to_points_);
+            from_shape_, to_shape_, from_points_, to_points_, is_new);
     if (SolidMesh* mesh = solid.mesh()) {
         archive(mesh->points);
         if (archive.is_loading()) refit_surface(solid);

@@ -87,6 +87,8 @@ struct RigidBody : Occupant {
 /// its velocity is the mean of its points'.
 class Obstacle : public Occupant {
 public:
+    bool is_new = false;  ///< Whether it has come among bodies that have yet to look for it.
+
     Obstacle(Finish its_finish, const Shape& shape, const Pose& its_pose);
     /// `first_points` are those that the grain was given on. The tree is laid out on
     /// `spread_points`, as `points` may all be at one place. There may be no triangles.
@@ -105,6 +107,8 @@ public:
     void place(double seconds);
 
     [[nodiscard]] bool moves() const { return moves_; }
+    /// Whether it wakes the bodies that it meets.
+    [[nodiscard]] bool stirs() const { return moves_ || is_new; }
     /// Whether it has no size in this step, or is not solid, and so meets nothing.
     [[nodiscard]] bool has_vanished() const { return has_vanished_ || !is_solid_; }
     /// m/s: how far the speed of its surface may differ from what its velocity gives.

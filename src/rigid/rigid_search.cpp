@@ -87,23 +87,6 @@ void hand_over(const RigidContact& old, std::span<RigidContact> contacts) {
 
 }  // namespace
 
-void RigidSearch::begin(const RigidScene& scene) {
-    for (std::size_t k = histories_.size(); k < scene.bodies.size(); ++k) {
-        const RigidBody& body = scene.bodies[k];
-        histories_.push_back({body.pose, body.pose, body.velocity.linear});
-    }
-    outlooks_.assign(scene.bodies.size() + scene.obstacles.size(), {.stirred = search_});
-    patches_.resize(blocks_for(scene.bodies.size(), bodies_in_patch));
-    broad_phase_.reset(outlooks_.size(), scene.bodies[0].pose.position);
-    joined_.clear();
-    for (const Joint& joint : scene.joints) {
-        if (!joint.collide)
-            joined_.push_back(
-                {std::min(joint.body, joint.other), std::max(joint.body, joint.other)});
-    }
-    std::ranges::sort(joined_);
-}
-
 void RigidSearch::observe_body(const RigidPass& pass, std::size_t index) {
     Outlook& outlook = outlooks_[index];
     if (outlook.dormant && pass.scene.paces[index].asleep) {
@@ -155,10 +138,10 @@ void RigidSearch::forecast_obstacle(const RigidPass& pass, std::size_t index) {
     const Obstacle& obstacle = pass.scene.obstacles[index];
     const std::size_t item = histories_.size() + index;
     Outlook& outlook = outlooks_[item];
-    if (outlook.dormant && !obstacle.moves()) return;
+    if (outlook.dormant && !obstacle.stirs()) return;
     // It stays awake for one search after it stops, to take its last place.
-    outlook.dormant = !obstacle.moves() && outlook.stirred + 1 < search_;
-    if (obstacle.moves()) outlook.stirred = search_;
+    outlook.dormant = !obstacle.stirs() && outlook.stirred + 1 < search_;
+    if (obstacle.stirs()) outlook.stirred = search_;
     Course& course = outlook.course;
     course = {obstacle.solid, obstacle.pose, obstacle.velocity * pass.duration,
               obstacle.stray_speed() * pass.duration};
@@ -301,7 +284,7 @@ void RigidSearch::link_patch(const RigidPass& pass, Patch& patch) {
                                  ? closing / (static_cast<float>(pass.duration) * contact.width)
                                  : 0;
         const bool driven =
-            !is_body(contact.b) && scene.obstacles[contact.b - obstacle_bit].moves();
+            !is_body(contact.b) && scene.obstacles[contact.b - obstacle_bit].stirs();
         *link++ = {&contact, contact.a,          contact.b,           overlap / contact.width,
                    impact,   contact.load() > 0, manifold.count == 1, driven};
         patch.points += static_cast<int>(manifold.count);
@@ -321,7 +304,7 @@ void RigidSearch::link(const RigidPass& pass) {
 Lists RigidSearch::forecast(const RigidPass& pass, bool has_moved) {
     RigidScene& scene = pass.scene;
     ++search_;
-    if (std::exchange(scene.edited, false)) begin(scene);
+    follow_edits(scene);
     pass.workers.for_ranges(scene.bodies.size(), 4 * bodies_in_patch, [&](Range range) {
         for (std::size_t k = range.begin; k < range.end; ++k) {
             if (!pass.moves(k)) continue;
@@ -362,29 +345,6 @@ void RigidSearch::report(RigidReport& report) const {
     for (const Patch& patch : patches_) {
         report.contacts += patch.points;
         report.deepest_overlap = max(report.deepest_overlap, double{patch.deepest});
-    }
-}
-
-void RigidSearch::remove(std::uint32_t index) {
-    if (index < histories_.size()) histories_.erase(histories_.begin() + index);
-    std::vector<Patch> old = std::exchange(patches_, {});
-    patches_.resize(blocks_for(histories_.size(), bodies_in_patch));
-    for (Patch& patch : old) {
-        for (RigidContact& contact : patch.contacts) {
-            if (contact.a == index || contact.b == index) continue;
-            contact.a = index_without(contact.a, index);
-            contact.b = index_without(contact.b, index);
-            patches_[contact.a / bodies_in_patch].contacts.push_back(contact);
-        }
-    }
-    links_.clear();
-    for (Patch& patch : patches_) {
-        patch.first_link = links_.size();
-        for (RigidContact& contact : patch.contacts)
-            links_.push_back({.contact = &contact,
-                              .a = contact.a,
-                              .b = contact.b,
-                              .loaded = contact.load() > 0});
     }
 }
 

@@ -28,7 +28,7 @@ public:
     /// After that tick. It holds back a body that strayed into one of another rhythm.
     void rejoin(const RigidPass& tick, std::span<const Rhythm> rhythms);
 
-    /// Forgets a body or an obstacle. All other contacts keep their forces.
+    /// Forgets a body or an obstacle. All other contacts keep their places and their forces.
     void remove(std::uint32_t index);
 
     void transfer(Archive& archive);
@@ -63,7 +63,10 @@ private:
         float deepest = 0;
     };
 
-    void begin(const RigidScene& scene);
+    // In search_edits.cpp.
+    void follow_edits(RigidScene& scene);
+    void list_joined(const RigidScene& scene);
+
     void observe_body(const RigidPass& pass, std::size_t index);
     void forecast_body(const RigidPass& pass, std::size_t index);
     void forecast_obstacle(const RigidPass& pass, std::size_t index);

@@ -106,6 +106,7 @@ void RigidSolver::run_prox_pass(RigidPass pass, RigidReport& report) {
 
 void RigidSolver::run_lab_pass(const RigidPass& pass) {
     search(pass, forecast(pass, true), 0);
+    dilute_forces(pass, contacts_.links());
     const auto advance = pass.def.rigid_method == RigidMethod::impulse ? advance_by_impulses
                                                                        : advance_by_shape_matching;
     advance(pass, contacts_.links(), plain_bodies_);
@@ -153,7 +154,7 @@ RigidReport RigidSolver::advance(const RigidPass& part, int given_substeps) {
 
     RigidReport report;
     const bool stirs = !std::ranges::all_of(scene.paces, &Pace::asleep) ||
-                       std::ranges::any_of(scene.obstacles, &Obstacle::moves);
+                       std::ranges::any_of(scene.obstacles, &Obstacle::stirs);
     const bool is_free = def.rigid_method == RigidMethod::soft_step && given_substeps == 0 &&
                          def.collision_passes == 0;
     if (stirs && is_free) {
@@ -166,6 +167,7 @@ RigidReport RigidSolver::advance(const RigidPass& part, int given_substeps) {
         run_together(part, given_substeps, report);
     }
     place_obstacles(scene, part.time + part.duration);
+    for (Obstacle& obstacle : scene.obstacles) obstacle.is_new = false;
     report.awake = static_cast<int>(std::ranges::count(scene.paces, false, &Pace::asleep));
     contacts_.report(report);
     return report;

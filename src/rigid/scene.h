@@ -70,8 +70,10 @@ struct RigidScene {
     std::vector<Pace> paces;  ///< For each body.
     std::vector<Obstacle> obstacles;
     std::vector<Joint> joints;
-    /// Whether what contacts depend on has been changed from outside. That also wakes every body.
+    /// Whether what all contacts depend on has been changed from outside. That also wakes every
+    /// body. Bodies and obstacles may come and go without it.
     bool edited = true;
+    bool joints_changed = false;  ///< Whether any has come or gone since the last search.
 
     [[nodiscard]] const Occupant& operator[](std::uint32_t index) const {
         if (is_body(index)) return bodies[index];
@@ -89,6 +91,13 @@ struct RigidScene {
         if (!is_body(index)) return;
         paces[index].asleep = false;
         paces[index].resting = 0;
+    }
+
+    /// For one that is being added or removed.
+    void note_joint(const Joint& joint) {
+        wake(joint.body);
+        wake(joint.other);
+        joints_changed = true;
     }
 };
 

@@ -39,7 +39,7 @@ Cloud fly(const RigidBody& body, const Twist& velocity, double duration) {
     return cloud;
 }
 
-void bounce(const RigidPass& pass, const RigidContact& contact, const PlainBodies& before,
+void bounce(const RigidPass& pass, RigidContact& contact, const PlainBodies& before,
             std::span<Cloud> clouds) {
     const Manifold& manifold = contact.manifold;
     const Vec3 normal = vector_cast<double>(manifold.normal);
@@ -70,6 +70,7 @@ void bounce(const RigidPass& pass, const RigidContact& contact, const PlainBodie
         const Vec3 direction = normalized(changes[k]);
         const double mobility = length(before.response(spot, {direction, {}}).linear) + 1e-300;
         const Vec3 moment = changes[k] * (pass.duration / (mobility * count));
+        note_impulse(pass, contact, k, moment / pass.duration);
         clouds[spot.a].nudge(spot.arm_a, moment * -before.yieldings[spot.a].inverse_mass);
         clouds[spot.b].nudge(spot.arm_b, moment * before.yieldings[spot.b].inverse_mass);
     }

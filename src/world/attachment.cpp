@@ -281,8 +281,7 @@ Result<AttachmentId> add_attachment(World& world, const AttachmentDef& def) {
                 fail("{}: a body cannot be tied to itself; sew it with a seam", def.name);
         }
         tie_points(data, def.points, proxies, attachment);
-        data.attachments.push_back(std::move(attachment));
-        data.wake();
+        wake_ends(data, data.attachments.emplace_back(std::move(attachment)));
         return data.handles.issue<AttachmentId>();
     });
 }

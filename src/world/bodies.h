@@ -162,6 +162,7 @@ struct Deformable : MeshBody {
 
     std::size_t first_sheet = 0, first_tetrahedron = 0;  ///< Where its elements start among all.
     bool was_rebuilt = false;  ///< Whether `positions` are no longer the first.
+    bool is_woken = false;     ///< Until the engine has been told.
 
     // Null for a body of another kind.
     ClothParts* cloth() { return std::get_if<ClothParts>(&parts); }

@@ -198,7 +198,7 @@ ClothId add_deformable(World::Data& world, Deformable body, const PinHost& host)
         for (PinState& pin : body.pins) pin.from = pin.to = within(place, pin.from);
         body.pin_to_rigid = world.handles.index_of(*rigid);
     }
-    retire_engine(world);
+    set_engine_aside(world);
     world.deformables.push_back(std::move(body));
     return world.handles.issue<ClothId>();
 }
@@ -287,13 +287,13 @@ Result<void> set_pin_weights(World& world, ClothId id, std::span<const double> w
             const auto [a, b] =
                 k < weights.size() ? EdgeEnds{own, own} : cloth.middle_pins()[k - weights.size()];
             const double weight = min(weights[a], weights[b]);
-            if (data.engine && cloth.pins[k].weight != weight) {
-                data.engine->stirred = true;
-                data.engine->materials_changed |= cloth.rod() != nullptr;  // For its clamps.
+            if (cloth.pins[k].weight != weight) {
+                data.stir();
+                if (cloth.rod() != nullptr) data.change_materials();  // For its clamps.
             }
             const bool was_exact = std::exchange(cloth.pins[k].weight, weight) == 1;
             if (cloth.soft() && was_exact && weight == 0) cloth.soft()->maybe_crushed = true;
-            if (data.engine && was_exact != (weight == 1)) data.engine->materials_changed = true;
+            if (was_exact != (weight == 1)) data.change_materials();
         }
     });
 }
@@ -309,7 +309,7 @@ Result<void> set_material(World& world, ClothId id, std::span<const ClothMateria
         if (all == cloth.materials) return;
         cloth.materials = std::move(all);
         cloth.finish.friction = mean_friction(material);
-        if (data.engine) data.engine->materials_changed = true;
+        data.change_materials();
     });
 }
 
@@ -327,7 +327,7 @@ Result<void> set_rest(World& world, ClothId id, std::span<const Vec3> rest) {
                 fail("{}: its rest shape leaves triangle {} with no area", cloth.name, source);
         }
         cloth.cloth()->moved_rest = std::move(all);
-        if (data.engine) data.engine->materials_changed = true;
+        data.change_materials();
     });
 }
 

@@ -16,7 +16,7 @@ MovingShape::State checked_state(std::string_view name, const Shape& shape, cons
 
 ColliderId add(World::Data& world, ColliderBody collider, std::string_view name) {
     collider.name = name;
-    retire_engine(world);
+    note_solids_change(world);
     world.colliders.push_back(std::move(collider));
     return world.handles.issue<ColliderId>();
 }
@@ -71,12 +71,13 @@ void change_surface(World::Data& world, std::uint32_t index,
     }
     if (collider.is_shape)
         collider.to.shape = with_offset(collider.bare, collider.surface_at(0).offset);
-    if (collider.is_shape && world.time == 0) {
+    // One that has just been added starts as it now is, and has yet to touch anything.
+    const bool is_new = !is_member(world, found_collider(world, index).id);
+    if (collider.is_shape && (world.time == 0 || is_new)) {
         collider.from.shape = collider.to.shape;
         renew_obstacle(world, index);
     }
-    if (world.engine)
-        (collider.is_shape ? world.engine->stirred : world.engine->materials_changed) = true;
+    if (!is_new) collider.is_shape ? world.stir() : world.change_materials();
 }
 
 }  // namespace

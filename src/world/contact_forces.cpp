@@ -4,12 +4,18 @@
 namespace rumple {
 namespace {
 
-/// `body` is as contact numbers them.
-FoundBody found_surface(const World::Data& world, std::size_t body) {
-    if (body < world.deformables.size()) return found_deformable(world, body);
-    body -= world.deformables.size();
-    const std::optional<std::uint32_t> rigid = world.collider(body).rigid;
-    return rigid ? found_rigid(world, *rigid) : found_collider(world, body);
+/// Nothing if it has been removed.
+std::optional<FoundBody> found_member(const World::Data& world, const BodyId& body) {
+    return std::visit(
+        [&]<class Id>(Id id) -> std::optional<FoundBody> {
+            if (!world.handles.holds(id)) return {};
+            const std::uint32_t index = world.handles.index_of(id);
+            if (std::is_same_v<Id, RigidId>) return found_rigid(world, index);
+            if (std::is_same_v<Id, ColliderId>) return found_collider(world, index);
+            if (std::is_same_v<Id, WaterId>) return FoundBody{id, world.waters[index].name};
+            return found_deformable(world, index);
+        },
+        body);
 }
 
 /// A manifold's points share its friction as they do its load.
@@ -54,18 +60,18 @@ FoundBody found_collider(const World::Data& world, std::size_t index) {
 Result<std::vector<ContactForce>> contacts(const World& world) {
     return attempt([&] {
         const World::Data& data = world.data();
-        const RigidMethod method = data.def.rigid_method;
-        if (!data.rigids.bodies.empty() && method != RigidMethod::soft_step &&
-            method != RigidMethod::prox)
-            fail("this rigid method finds no contact forces; choose soft_step or prox");
         std::vector<ContactForce> all;
         add_rigid_contacts(data, all);
-        if (!data.engine || !data.engine->collisions) return all;
-        if (data.engine->stepped_elsewhere)
+        const Engine* engine = data.last_engine();
+        if (engine == nullptr || !engine->collisions) return all;
+        if (engine->stepped_elsewhere)
             fail("a GPU took the last step, and keeps its contacts; run this world on the CPU");
-        for (const auto& [bodies, place, normal, force] : data.engine->collisions->loads()) {
-            all.push_back({{found_surface(data, bodies[0]), found_surface(data, bodies[1])},
-                           data.engine->particles.origin + vector_cast<double>(place),
+        for (const auto& [bodies, place, normal, force] : engine->collisions->loads()) {
+            const auto first = found_member(data, engine->members[bodies[0]]);
+            const auto second = found_member(data, engine->members[bodies[1]]);
+            if (!first || !second) continue;
+            all.push_back({{*first, *second},
+                           engine->particles.origin + vector_cast<double>(place),
                            vector_cast<double>(normal),
                            vector_cast<double>(force)});
         }

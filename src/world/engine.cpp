@@ -71,30 +71,8 @@ Model lay_out(std::span<Deformable> deformables, std::span<const float> rigid_si
     return model;
 }
 
-/// Returns the number of particles, with the colliders'.
-std::size_t number_collider_points(World::Data& world, std::size_t count) {
-    world.for_colliders([&](ColliderBody& collider) {
-        collider.particles.assign(collider.positions.size(), no_index);
-        for (const Triangle& triangle : collider.clean.triangles) {
-            for (const std::uint32_t point : triangle) {
-                if (collider.particles[point] == no_index)
-                    collider.particles[point] = static_cast<std::uint32_t>(count++);
-            }
-        }
-        collider.lags = false;
-    });
-    return count;
-}
-
 void place_particles(World::Data& world) {
     Particles& particles = world.engine->particles;
-    particles.cloth_count = world.engine->model.point_count;
-    const std::size_t count = number_collider_points(world, particles.cloth_count);
-    for (auto* records : {&particles.anchor, &particles.remainder, &particles.shift})
-        records->resize(count);
-    particles.velocity.resize(particles.cloth_count);
-    particles.acceleration.resize(particles.cloth_count);
-
     Bounds bounds;
     for (const Deformable& cloth : world.deformables) {
         for_particles(cloth, [&](std::uint32_t point, std::uint32_t /*particle*/) {
@@ -102,6 +80,12 @@ void place_particles(World::Data& world) {
         });
     }
     if (!bounds.empty()) particles.origin = bounds.center();
+    if (world.retired && world.retired->is_undisturbed) {
+        particles.origin = world.retired->engine->particles.origin;
+    } else {
+        for (ColliderBody& collider : world.colliders) collider.lags = false;
+    }
+    place_collider_particles(world);
     // The classic methods keep velocities as they are given, and not half a substep behind.
     const bool falls = !is_classic(world.def.method);
     for (const Deformable& cloth : world.deformables) {
@@ -112,12 +96,6 @@ void place_particles(World::Data& world) {
                 falls ? world.def.gravity - cloth.velocities[point] * world.def.drag : Vec3{}));
         });
     }
-    world.for_colliders([&](const ColliderBody& collider) {
-        for_particles(collider, [&](std::uint32_t point, std::uint32_t particle) {
-            particles.place(particle,
-                            collider.positions[point] + collider.dent_at(point) - particles.origin);
-        });
-    });
 }
 
 void apply_cloth_materials(World::Data& world) {
@@ -163,87 +141,51 @@ void apply_cloth_materials(World::Data& world) {
     }
 }
 
-void apply_skins(World::Data& world, Surfaces& surfaces) {
-    std::uint32_t body = 0;
-    for (const Deformable& cloth : world.deformables) {
-        for_particles(cloth, [&](std::uint32_t point, std::uint32_t particle) {
-            const ClothMaterial& material = cloth.materials[cloth.materials.size() > 1 ? point : 0];
-            Skin& skin = surfaces.skins[particle];
-            skin.radius = static_cast<float>(material.fabric.thickness / 2);
-            skin.thinning = min(skin.thinning, skin.radius);
-            skin.friction = static_cast<float>(material.friction);
-            skin.sliding = static_cast<float>(material.sliding_friction);
-            skin.body = body;
-            skin.is_cloth = cloth.cloth() != nullptr;
-            skin.layer = skin.is_cloth ? cloth.cloth()->layer : 0;
-            skin.solid = cloth.soft() != nullptr;
-            skin.self_collides =
-                cloth.self_collision &&
-                !(cloth.soft() && (cloth.soft()->crush || surfaces.neighbours[particle].empty()));
-            if (skin.solid)
-                skin.spacing = static_cast<float>(
-                    skin.spacing > 0 ? min(double{skin.spacing}, 2 * cloth.soft()->cell)
-                                     : cloth.soft()->cell);
-        });
-        if (cloth.rod()) apply_rod_skins(cloth, surfaces.skins);
-        const std::vector<std::uint32_t> sewn = sewn_points(cloth);
-        for (const Stitch& stitch : cloth.stitches()) {
-            for (const std::uint32_t point : stitch) {
-                if (cloth.particles[point] != no_index)
-                    surfaces.skins[cloth.particles[point]].stitch = cloth.particles[sewn[point]];
-            }
-        }
-        ++body;
-    }
-    world.for_colliders([&](const ColliderBody& collider) {
-        for_particles(collider, [&](std::uint32_t point, std::uint32_t particle) {
-            const ColliderSurface own = collider.surface_at(point);
-            surfaces.skins[particle].friction = static_cast<float>(own.friction);
-            surfaces.skins[particle].room = static_cast<float>(own.offset);
-            surfaces.skins[particle].body = body;
-        });
-        ++body;
+void choose_rate(Engine& engine) {
+    visit_method(engine, [&](const auto& method) {
+        if constexpr (requires { method.usual_rate(engine.model); })
+            engine.usual_rate = method.usual_rate(engine.model);
     });
-    surfaces.first_rigid_body =
-        static_cast<std::uint32_t>(world.deformables.size() + world.colliders.size());
 }
 
-void build_collisions(World::Data& world) {
-    const bool alone = world.collider_count() == 0 && world.deformables.size() == 1 &&
-                       !world.deformables[0].self_collision;
-    if (alone || world.deformables.empty()) return;
-    std::vector<Triangle> triangles;
-    const auto add_triangles = [&](MeshBody& body) {
-        body.first_triangle = triangles.size();
-        for (const auto& [a, b, c] : body.clean.triangles) {
-            triangles.push_back({body.particles[a], body.particles[b], body.particles[c]});
+}  // namespace
+
+std::vector<float> slot_sizes(const World::Data& world, std::size_t slots) {
+    std::vector<float> sizes(slots, 1);
+    for (std::size_t k = 0; k < std::min(slots, world.rigids.bodies.size()); ++k)
+        sizes[k] = static_cast<float>(2 * world.rigids.bodies[k].solid.reach);
+    return sizes;
+}
+
+void place_collider_particles(World::Data& world) {
+    Particles& particles = world.engine->particles;
+    const Model& model = world.engine->model;
+    std::size_t count = particles.cloth_count = model.point_count;
+    world.for_colliders([&](ColliderBody& collider) {
+        collider.particles.assign(collider.positions.size(), no_index);
+        for (const Triangle& triangle : collider.clean.triangles) {
+            for (const std::uint32_t point : triangle) {
+                if (collider.particles[point] == no_index)
+                    collider.particles[point] = static_cast<std::uint32_t>(count++);
+            }
         }
+    });
+    const auto renew = [&](std::vector<Float4>& records, std::size_t size) {
+        records.resize(model.first_body_point);
+        records.resize(size);
     };
-    std::ranges::for_each(world.deformables, add_triangles);
-    world.for_colliders(add_triangles);
-    std::vector<Support> supports;
-    std::vector<Triangle> rod_edges;
-    for (const Deformable& body : world.deformables) {
-        if (body.rod()) {
-            for (const auto& [a, b, c] : rod_segments(body))
-                rod_edges.push_back({body.particles[a], body.particles[b], body.particles[c]});
-            continue;
-        }
-        // Springs with no surface meet the rest by their points.
-        for (std::uint32_t point = 0; body.clean.triangles.empty() && point < body.particles.size();
-             ++point) {
-            if (body.particles[point] != no_index)
-                supports.push_back({body.particles[point], no_index});
-        }
-        if (!body.soft()) continue;
-        for (const auto [point, triangle] : body.soft()->supports)
-            supports.push_back({body.particles[point],
-                                static_cast<std::uint32_t>(body.first_triangle + triangle)});
-    }
-    Surfaces surfaces(world.engine->particles, std::move(triangles), supports, rod_edges);
-    apply_skins(world, surfaces);
-    world.engine->collisions.emplace(std::move(surfaces)).inspect_start(drive(world, {}));
-    add_incidents(world, world.first_tangles);
+    for (auto* records : {&particles.anchor, &particles.remainder, &particles.shift})
+        renew(*records, count);
+    for (auto* records : {&particles.velocity, &particles.acceleration})
+        renew(*records, particles.cloth_count);
+    for (std::size_t slot = model.first_body_point; slot < model.point_count; slot += block_size)
+        particles.shift[slot].w = 1;
+    world.for_colliders([&](const ColliderBody& collider) {
+        for_particles(collider, [&](std::uint32_t point, std::uint32_t particle) {
+            particles.place(particle,
+                            collider.positions[point] + collider.dent_at(point) - particles.origin);
+        });
+    });
 }
 
 void choose_method(World::Data& world) {
@@ -264,38 +206,33 @@ void choose_method(World::Data& world) {
     } else {
         engine.method.emplace(std::in_place_type<Minimiser>, world.classic, method);
     }
+    choose_rate(engine);
 }
 
-void choose_rate(Engine& engine) {
-    visit_method(engine, [&](const auto& method) {
-        if constexpr (requires { method.usual_rate(engine.model); })
-            engine.usual_rate = method.usual_rate(engine.model);
-    });
-}
-
-void build_engine(World::Data& world) {
+void build_engine(World::Data& world, std::size_t slots) {
+    ++world.revision;
     const bool meets_rigid = !world.deformables.empty();
-    std::vector<float> rigid_sizes;
-    for (std::size_t k = 0; meets_rigid && k < world.rigids.bodies.size(); ++k)
-        rigid_sizes.push_back(static_cast<float>(2 * world.rigids.bodies[k].solid.reach));
+    slots = meets_rigid ? std::max(slots, world.rigids.bodies.size()) : 0;
     world.engine = std::make_unique<Engine>(
-        lay_out(world.deformables, rigid_sizes, world.def.method == Method::newton));
+        lay_out(world.deformables, slot_sizes(world, slots), world.def.method == Method::newton));
     if (meets_rigid) world.engine->proxies = make_proxies(world.rigids);
-    for (Coupling& coupling : world.couplings) coupling.near = meets_rigid;
+    world.engine->members = list_members(world);
+    for (Coupling& coupling : world.couplings) {
+        coupling.near = meets_rigid;
+        if (!meets_rigid) coupling.contact = {};
+    }
     place_particles(world);
+    const Lineage lineage = inherit_places(world);
     give_rod_frames(world);
     find_crushed_bodies(world);
     apply_cloth_materials(world);
     begin_pass(world.view());
     remember_shape(world.view());
     choose_method(world);
-    choose_rate(*world.engine);
     world.first_tangles.clear();
     build_collisions(world);
-    inherit_history(world);
+    inherit_history(world, lineage);
 }
-
-}  // namespace
 
 SoftMaterial material_of(const SoftParts& soft, std::size_t tetrahedron) {
     if (soft.materials.size() == 1) return soft.materials[0];
@@ -323,9 +260,13 @@ void refresh_materials(World::Data& world) {
 }
 
 void ensure_engine(World::Data& world) {
-    if (!world.engine || world.engine->materials_changed) ++world.revision;
     if (!world.engine) world.workers.run([&] { build_engine(world); });
-    if (world.engine->materials_changed) world.workers.run([&] { refresh_materials(world); });
+    if (world.engine->solids_changed) world.workers.run([&] { refit_solids(world); });
+    if (world.engine->materials_changed) {
+        ++world.revision;
+        world.workers.run([&] { refresh_materials(world); });
+    }
+    pass_on_waking(world);
 }
 
 }  // namespace rumple

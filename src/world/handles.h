@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "core/archive.h"
 #include "core/error.h"
 
 namespace rumple {
@@ -53,6 +54,23 @@ public:
         if (found == own.serials.end() || *found != id.index)
             fail("the handle is stale: what it named has been removed");
         return static_cast<std::uint32_t>(found - own.serials.begin());
+    }
+
+    [[nodiscard]] bool names_the_same(const Handles& other) const {
+        return std::ranges::equal(rosters_, other.rosters_, {}, &Roster::serials, &Roster::serials);
+    }
+
+    /// Goes back to those that there were. Any that were issued since are still never given again.
+    void return_to(const Handles& earlier) {
+        for (std::size_t kind = 0; kind < rosters_.size(); ++kind) {
+            rosters_[kind].serials = earlier.rosters_[kind].serials;
+            rosters_[kind].next = std::max(rosters_[kind].next, earlier.rosters_[kind].next);
+        }
+        ++changes_;
+    }
+
+    void transfer(Archive& archive) {
+        for (Roster& own : rosters_) archive(own.serials, own.next);
     }
 
     /// How many have been issued and withdrawn.

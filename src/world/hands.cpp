@@ -18,7 +18,7 @@ Result<void> hold(World::Data& world, Id id, std::uint32_t point, const Vec3& ta
             const auto count = static_cast<double>(body.positions.size());
             const bool is_pin = is_classic(world.def.method);
             body.hand = {point, is_pin ? 1 : count / (count + 1), position_of(world, body, point)};
-            if (world.engine && is_pin) world.engine->materials_changed = true;
+            if (is_pin) world.change_materials();
         }
         body.hand->to = target;
     });
@@ -28,7 +28,7 @@ template <class Id>
 Result<void> release(World::Data& world, Id id) {
     return attempt([&] {
         const auto hand = std::exchange(find_body(id, world.handles, world.deformables).hand, {});
-        if (hand && hand->weight == 1 && world.engine) world.engine->materials_changed = true;
+        if (hand && hand->weight == 1) world.change_materials();
     });
 }
 

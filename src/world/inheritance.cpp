@@ -5,42 +5,19 @@
 namespace rumple {
 namespace {
 
-RetiredEngine::Places places_of(const MeshBody& body) {
-    RetiredEngine::Places places{body.particles};
-    for (std::size_t t = 0; t < body.clean.triangles.size(); ++t) {
-        // A rigid body's triangles have no input, and never change.
-        const std::size_t source = body.clean.sources[t] == no_index ? t : body.clean.sources[t];
-        places.triangles.resize(std::max(places.triangles.size(), source + 1), no_index);
-        places.triangles[source] = static_cast<std::uint32_t>(body.first_triangle + t);
-    }
-    return places;
-}
-
-/// Bodies are only ever added after those that there were.
-template <class Body>
-void trace(const std::vector<Body>& bodies, std::span<const RetiredEngine::Places> old,
-           std::size_t first_body, Lineage& lineage) {
-    for (std::size_t k = 0; k < old.size(); ++k) {
-        lineage.new_bodies.push_back(static_cast<std::uint32_t>(first_body + k));
-        const RetiredEngine::Places now = places_of(bodies[k]);
-        for (std::size_t point = 0; point < std::min(old[k].particles.size(), now.particles.size());
-             ++point) {
-            if (now.particles[point] != no_index)
-                lineage.old_points[now.particles[point]] = old[k].particles[point];
-        }
-        for (std::size_t t = 0; t < std::min(old[k].triangles.size(), now.triangles.size()); ++t) {
-            if (old[k].triangles[t] == no_index) continue;
-            lineage.new_triangles.resize(
-                std::max<std::size_t>(lineage.new_triangles.size(), old[k].triangles[t] + 1),
-                no_index);
-            lineage.new_triangles[old[k].triangles[t]] = now.triangles[t];
-        }
+/// The last solve's are a rod's guess at its next.
+void keep_tensions(Engine& engine, const Engine& old, const Lineage& lineage) {
+    const Rods& rods = engine.model.rods;
+    for (std::size_t point = rods.points.begin; point < rods.points.end; ++point) {
+        if (const std::uint32_t source = lineage.old_points[point]; source != no_index)
+            engine.state.rods.last.tensions[rods.row_of(point)][point % block_size] =
+                old.state.rods.last.tensions[old.model.rods.row_of(source)][source % block_size];
     }
 }
 
 }  // namespace
 
-void retire_engine(World::Data& world) {
+void set_engine_aside(World::Data& world) {
     if (!world.engine) return;
     for (Deformable& body : world.deformables) {
         for (std::uint32_t point = 0; point < body.positions.size(); ++point) {
@@ -51,37 +28,59 @@ void retire_engine(World::Data& world) {
     }
     keep_rod_frames(world);
     if (world.time == 0 || world.engine->stepped_elsewhere) return world.engine.reset();
-    RetiredEngine& retired = world.retired.emplace();
-    const auto list = [](const auto& bodies, std::vector<RetiredEngine::Places>& places) {
-        for (const MeshBody& body : bodies) places.push_back(places_of(body));
-    };
-    list(world.deformables, retired.deformables);
-    list(world.colliders, retired.colliders);
-    list(world.engine->proxies, retired.proxies);
-    retired.engine = std::move(world.engine);
+    std::vector<Places> places = list_places(world);
+    world.retired = {std::move(world.engine), std::move(places), !world.deformables.empty()};
 }
 
-void inherit_history(World::Data& world) {
+void retire_engine(World::Data& world) {
+    set_engine_aside(world);
+    if (world.retired) world.retired->is_undisturbed = false;
+}
+
+void keep_places(Particles& particles, const Particles& old, const Lineage& lineage) {
+    for (std::size_t point = 0; point < particles.size(); ++point) {
+        if (lineage.old_points[point] == no_index) continue;
+        particles.anchor[point] = old.anchor[lineage.old_points[point]];
+        particles.remainder[point] = old.remainder[lineage.old_points[point]];
+    }
+}
+
+Lineage inherit_places(World::Data& world) {
+    if (!world.retired) return {};
+    const Engine& old = *world.retired->engine;
+    Lineage lineage =
+        trace_members(world, old.members, world.retired->places, old.model.first_body_point);
+    if (world.retired->is_undisturbed) keep_places(world.engine->particles, old.particles, lineage);
+    return lineage;
+}
+
+void inherit_history(World::Data& world, const Lineage& lineage) {
     const std::optional<RetiredEngine> retired = std::exchange(world.retired, {});
     if (!retired) return;
     Engine& engine = *world.engine;
     const Engine& old = *retired->engine;
-    Lineage lineage{.old_points = std::vector(engine.particles.size(), no_index)};
-    trace(world.deformables, retired->deformables, 0, lineage);
-    trace(world.colliders, retired->colliders, world.deformables.size(), lineage);
-    trace(engine.proxies, retired->proxies, world.deformables.size() + world.colliders.size(),
-          lineage);
-    if (engine.collisions && old.collisions) engine.collisions->inherit(*old.collisions, lineage);
+    const bool resumes = retired->is_undisturbed && !old.materials_changed;
+    if (engine.collisions && old.collisions) {
+        engine.collisions->inherit(*old.collisions, lineage);
+        engine.collisions->inherit_loads(
+            *old.collisions, lineage,
+            vector_cast<float>(old.particles.origin - engine.particles.origin));
+        if (resumes) engine.collisions->resume(*old.collisions, lineage);
+    }
 
     Newton* newton = std::get_if<Newton>(&engine.method.value());
     if (newton == nullptr) return;
-    newton->inherit(std::get<Newton>(old.method.value()), old.model, engine.model,
-                    lineage.old_points);
+    const auto& old_newton = std::get<Newton>(old.method.value());
+    newton->inherit(old_newton, old.model, engine.model, lineage.old_points);
     for (std::size_t point = 0; point < engine.model.first_body_point; ++point) {
         if (lineage.old_points[point] != no_index && engine.particles.inverse_mass(point) > 0)
             engine.particles.acceleration[point] =
                 old.particles.acceleration[lineage.old_points[point]];
     }
+    if (!resumes) return;
+    newton->resume(old_newton, old.model, engine.model, lineage.old_points);
+    keep_tensions(engine, old, lineage);
+    engine.stirred = old.stirred;
 }
 
 }  // namespace rumple

@@ -64,7 +64,7 @@ Result<JointId> add_joint(World& world, const JointDef& def) {
         joint.body = data.handles.index_of(def.body);
         joint.other = other;
         joint.triangle = triangle;
-        scene.edited = true;
+        scene.note_joint(joint);
         return data.handles.issue<JointId>();
     });
 }

@@ -34,7 +34,7 @@ Result<void> set_max_distance(World& world, ClothId id, std::span<const Vec3> ce
             leash.to = {places[point], radii[radii.size() > 1 ? point : 0]};
             if (is_new) leash.from = leash.to;
         }
-        if (is_new) data.wake();
+        cloth.is_woken |= is_new;
     });
 }
 

@@ -1,4 +1,6 @@
 // Takes bodies, joints and attachments out of a world, and closes up the lists that they were in.
+#include "world/removal.h"
+
 #include <algorithm>
 
 #include "world/world_data.h"
@@ -20,6 +22,7 @@ void close_up(Index& index, std::size_t removed, std::size_t count = 1) {
 }
 
 void erase_joint(World::Data& world, std::size_t index) {
+    world.rigids.note_joint(world.rigids.joints[index]);
     erase_at(world.rigids.joints, index);
     world.handles.withdraw<JointId>(index);
 }
@@ -40,6 +43,7 @@ void drop_hosts(World::Data& world, HostKind kind, Range gone) {
                 host.index -= gone.size();
                 continue;
             }
+            world.deformables[attachment.body].is_woken = true;
             std::erase_if(attachment.threads,
                           [&](const Attachment::Thread& thread) { return thread.host == index; });
             for (Attachment::Thread& thread : attachment.threads) close_up(thread.host, index);
@@ -65,34 +69,43 @@ void drop_occupant(World::Data& world, std::uint32_t gone) {
 }
 
 /// Its pins stay where they are, with no weight.
-void unseat(Deformable& rider) {
+void unseat(World::Data& world, Deformable& rider) {
+    rider.is_woken = true;
     rider.pin_to.reset();
     rider.pin_to_rigid.reset();
-    for (PinState& pin : rider.pins)
-        pin = {pin.point, 0, rider.positions[pin.point], rider.positions[pin.point]};
+    for (PinState& pin : rider.pins) {
+        const Vec3 place = position_of(world, rider, pin.point);
+        pin = {pin.point, 0, place, place};
+    }
     if (rider.rod() == nullptr) return;
+    world.change_materials();  // For its clamps.
     rider.rod()->seats.clear();
     for (RodClamp& clamp : rider.rod()->clamps) clamp = {clamp.frame, clamp.frame};
 }
 
 void remove_deformable(World::Data& world, std::size_t index) {
+    set_engine_aside(world);
+    const Deformable& body = world.deformables[index];
+    if (body.pin_to) world.deformables[*body.pin_to].is_woken = true;
+    if (body.pin_to_rigid) wake_body(world, world.handles.at<RigidId>(*body.pin_to_rigid));
     for (std::size_t k = world.attachments.size(); k-- > 0;) {
-        if (world.attachments[k].body == index) erase_attachment(world, k);
+        if (world.attachments[k].body != index) continue;
+        wake_ends(world, world.attachments[k]);
+        erase_attachment(world, k);
     }
-    for (Attachment& attachment : world.attachments) close_up(attachment.body, index);
     drop_hosts(world, HostKind::deformable, {index, index + 1});
+    for (Attachment& attachment : world.attachments) close_up(attachment.body, index);
     for (Deformable& rider : world.deformables) {
-        if (rider.pin_to == index) unseat(rider);
+        if (rider.pin_to == index) unseat(world, rider);
         if (rider.pin_to) close_up(*rider.pin_to, index);
     }
     for (Water& water : world.waters) erase_at(water.on_soft, index);
-    // What it bore down on them with is no longer to be expected.
-    for (Coupling& coupling : world.couplings) coupling = {.start = coupling.start};
     erase_at(world.deformables, index);
     world.handles.withdraw<ClothId>(index);
 }
 
 void remove_rigid(World::Data& world, std::uint32_t index) {
+    note_solids_change(world);
     RigidScene& scene = world.rigids;
     std::size_t first_proxy = 0;
     for (std::size_t k = 0; k < index && !world.attachments.empty(); ++k)
@@ -105,7 +118,7 @@ void remove_rigid(World::Data& world, std::uint32_t index) {
         }
     }
     for (Deformable& rider : world.deformables) {
-        if (rider.pin_to_rigid == index) unseat(rider);
+        if (rider.pin_to_rigid == index) unseat(world, rider);
         if (rider.pin_to_rigid) close_up(*rider.pin_to_rigid, index);
     }
     drop_occupant(world, index);
@@ -118,6 +131,7 @@ void remove_rigid(World::Data& world, std::uint32_t index) {
 }
 
 void remove_collider(World::Data& world, std::uint32_t index) {
+    note_solids_change(world);
     drop_hosts(world, HostKind::collider, {index, index + std::size_t{1}});
     if (index < world.rigids.obstacles.size()) drop_occupant(world, index + obstacle_bit);
     erase_at(world.rigids.obstacles, index);
@@ -133,6 +147,8 @@ void remove_collider(World::Data& world, std::uint32_t index) {
 }
 
 void remove_water(World::Data& world, std::size_t index) {
+    note_solids_change(world);
+    world.wake();
     const std::size_t basin = world.waters[index].basin;
     erase_at(world.waters, index);
     world.handles.withdraw<WaterId>(index);
@@ -146,10 +162,7 @@ Result<void> remove(World& world, BodyId body) {
         World::Data& data = world.data();
         const std::uint32_t index =
             std::visit([&](auto id) { return data.handles.index_of(id); }, body);
-        // The history of the steps is kept by the bodies' indices, so it goes with the tables.
-        retire_engine(data);
-        data.retired.reset();
-        data.wake();
+        wake_what_touches(data, body);
         if (std::holds_alternative<RigidId>(body)) return remove_rigid(data, index);
         if (std::holds_alternative<ColliderId>(body)) return remove_collider(data, index);
         if (std::holds_alternative<WaterId>(body)) return remove_water(data, index);
@@ -158,17 +171,34 @@ Result<void> remove(World& world, BodyId body) {
 }
 
 Result<void> remove(World& world, JointId joint) {
-    return attempt([&] {
-        erase_joint(world.data(), world.data().handles.index_of(joint));
-        world.data().wake();
-    });
+    return attempt([&] { erase_joint(world.data(), world.data().handles.index_of(joint)); });
 }
 
 Result<void> remove(World& world, AttachmentId attachment) {
     return attempt([&] {
-        erase_attachment(world.data(), world.data().handles.index_of(attachment));
-        world.data().wake();
+        World::Data& data = world.data();
+        wake_ends(data, find_body(attachment, data.handles, data.attachments));
+        erase_attachment(data, data.handles.index_of(attachment));
     });
+}
+
+Census take_census(const World& world) {
+    const World::Data& data = world.data();
+    return {data.deformables.size(), data.rigids.bodies.size(), data.colliders.size(),
+            data.waters.size(),      data.rigids.joints.size(), data.attachments.size()};
+}
+
+void take_back_additions(World& world, const Census& before) {
+    World::Data& data = world.data();
+    const auto trim = [&]<class Id>(Id /*kind*/, const auto& items, std::size_t count) {
+        while (items.size() > count) remove(world, data.handles.at<Id>(items.size() - 1)).value();
+    };
+    trim(AttachmentId(), data.attachments, before.attachments);
+    trim(JointId(), data.rigids.joints, before.joints);
+    trim(ClothId(), data.deformables, before.deformables);
+    trim(RigidId(), data.rigids.bodies, before.rigids);
+    trim(WaterId(), data.waters, before.waters);
+    trim(ColliderId(), data.colliders, before.colliders);
 }
 
 bool exists(const World& world, BodyId body) {

@@ -57,11 +57,11 @@ Result<RigidId> add_rigid(World& world, const RigidDef& def) {
         body.solid = std::move(solid);
         body.name = def.name;
         RigidScene& scene = world.data().rigids;
+        note_solids_change(world.data());
+        scene.edited |= scene.bodies.empty();  // No search has been following the obstacles.
         scene.bodies.push_back(std::move(body));
         scene.paces.emplace_back();
         world.data().couplings.push_back({.start = pose});
-        retire_engine(world.data());
-        scene.edited = true;
         return world.data().handles.issue<RigidId>();
     });
 }
@@ -82,11 +82,11 @@ Result<void> set_pose(World& world, RigidId id, Vec3 center, Quat orientation) {
         RigidBody& body = find_rigid(data, id);
         check_vector(body.name, "center", center);
         check_shape(body.name, {Shape::Kind::sphere, 1}, {center, orientation});
+        wake_what_touches(data, id);
         body.pose = {center, normalized(orientation) * body.start.orientation};
-        data.couplings[data.handles.index_of(id)] = {.start = body.pose};
+        wake_body(data, id);
         data.ray_targets.reset();
-        retire_engine(data);  // So that what it now crosses is found.
-        data.wake();
+        replace_proxies(data, data.handles.index_of(id));
     });
 }
 
@@ -144,7 +144,7 @@ Obstacle obstacle_of(const ColliderBody& collider) {
         collider.is_shape
             ? Obstacle(collider.finish, collider.from.shape, collider.from.pose)
             : Obstacle(collider.finish, collider.first_positions,
-                       collider.grown_at.empty() ? collider.positions : collider.grown_at,
+                       collider.grown_at.empty() ? collider.first_positions : collider.grown_at,
                        collider.positions, collider.clean.triangles);
     obstacle.set_surface(collider.surface);
     return obstacle;
@@ -154,10 +154,8 @@ Obstacle obstacle_of(const ColliderBody& collider) {
 
 void ensure_obstacles(World::Data& world) {
     RigidScene& scene = world.rigids;
-    for (std::size_t k = scene.obstacles.size(); k < world.colliders.size(); ++k) {
-        scene.obstacles.push_back(obstacle_of(world.colliders[k]));
-        scene.edited = true;
-    }
+    for (std::size_t k = scene.obstacles.size(); k < world.colliders.size(); ++k)
+        scene.obstacles.emplace_back(obstacle_of(world.colliders[k])).is_new = !scene.edited;
 }
 
 void renew_obstacle(World::Data& world, std::size_t collider) {
@@ -167,7 +165,8 @@ void renew_obstacle(World::Data& world, std::size_t collider) {
 }
 
 void begin_rigid_step(World::Data& world, double seconds) {
-    if (world.rigids.bodies.empty() && world.waters.empty()) return;
+    if (world.rigids.bodies.empty() && world.waters.empty() && world.rigids.obstacles.empty())
+        return;
     ensure_obstacles(world);
     for (Joint& joint : world.rigids.joints) joint.begin_step(seconds);
     for (std::size_t k = 0; k < world.colliders.size(); ++k) {

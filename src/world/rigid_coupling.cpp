@@ -121,29 +121,48 @@ void add_supports(World::Data& world) {
 
 }  // namespace
 
+void add_proxies(const RigidScene& scene, std::uint32_t index, std::vector<ColliderBody>& proxies) {
+    const RigidBody& body = scene.bodies[index];
+    for (const SolidPart& part : body.solid.parts) {
+        ColliderBody& proxy = proxies.emplace_back();
+        proxy.name = body.name;
+        proxy.finish = body.finish;
+        proxy.rigid = index;
+        proxy.place = part.place;
+        proxy.is_shape = !part.hull && !part.mesh;
+        proxy.from = proxy.to = {part.shape, part_pose(body.pose, part.place)};
+        if (proxy.is_shape) continue;
+        for (const Vec3& point : part.hull ? part.hull->points : part.mesh->points)
+            proxy.first_positions.push_back(part.place * point);
+        proxy.clean.triangles = part.hull ? part.hull->triangles : part.mesh->triangles;
+        proxy.clean.sources.assign(proxy.clean.triangles.size(), no_index);
+        proxy.welded = unwelded(proxy.first_positions.size());
+        place_mesh(proxy.first_positions, body.pose, proxy.positions);
+        proxy.targets = proxy.positions;
+    }
+}
+
 std::vector<ColliderBody> make_proxies(const RigidScene& scene) {
     std::vector<ColliderBody> proxies;
-    for (std::uint32_t index = 0; index < scene.bodies.size(); ++index) {
-        const RigidBody& body = scene.bodies[index];
-        for (const SolidPart& part : body.solid.parts) {
-            ColliderBody& proxy = proxies.emplace_back();
-            proxy.name = body.name;
-            proxy.finish = body.finish;
-            proxy.rigid = index;
-            proxy.place = part.place;
-            proxy.is_shape = !part.hull && !part.mesh;
-            proxy.from = proxy.to = {part.shape, part_pose(body.pose, part.place)};
-            if (proxy.is_shape) continue;
-            for (const Vec3& point : part.hull ? part.hull->points : part.mesh->points)
-                proxy.first_positions.push_back(part.place * point);
-            proxy.clean.triangles = part.hull ? part.hull->triangles : part.mesh->triangles;
-            proxy.clean.sources.assign(proxy.clean.triangles.size(), no_index);
-            proxy.welded = unwelded(proxy.first_positions.size());
-            place_mesh(proxy.first_positions, body.pose, proxy.positions);
-            proxy.targets = proxy.positions;
-        }
-    }
+    for (std::uint32_t index = 0; index < scene.bodies.size(); ++index)
+        add_proxies(scene, index, proxies);
     return proxies;
+}
+
+void replace_proxies(World::Data& world, std::uint32_t index) {
+    if (world.deformables.empty()) return;
+    // Before the first step, what it now crosses is a starting tangle.
+    if (!world.engine || world.time == 0) return retire_engine(world);
+    ensure_engine(world);
+    Engine& engine = *world.engine;
+    const Placement place = placement_of(world.rigids.bodies[index].pose);
+    for (const ColliderBody& proxy : proxies_of(engine, index)) {
+        if (!proxy.is_shape) engine.collisions->suspect_tangles();
+        for_particles(proxy, [&](std::uint32_t point, std::uint32_t particle) {
+            engine.particles.place(particle,
+                                   place * proxy.first_positions[point] - engine.particles.origin);
+        });
+    }
 }
 
 void add_rigid_point(const World::Data& world, std::uint32_t index, const Vec3& place, float weight,

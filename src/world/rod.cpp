@@ -223,8 +223,7 @@ Result<void> set_rod_material(World& world, ClothId id, std::span<const RodMater
         check_rod_materials(body.name, material, body.given_points());
         const std::vector<RodMaterial> before = body.rod()->materials;
         take_materials(material, body);
-        if (world.data().engine && before != body.rod()->materials)
-            world.data().engine->materials_changed = true;
+        if (before != body.rod()->materials) world.data().change_materials();
     });
 }
 

@@ -262,7 +262,7 @@ Result<void> set_material(World& world, SoftId id, std::span<const SoftMaterial>
             world.data().deformables[world.data().handles.index_of(as_cloth(world, id))];
         if (std::ranges::equal(material, body.soft()->materials)) return;
         set_materials(body, material, world.data().def.method);
-        if (world.data().engine) world.data().engine->materials_changed = true;
+        world.data().change_materials();
     });
 }
 

@@ -53,9 +53,12 @@ void transfer_rigids(World::Data& world, Archive& archive) {
     for (RigidBody& body : scene.bodies)
         archive(body.pose, body.velocity, body.load, body.applied, body.finish.friction,
                 body.finish.restitution);
-    for (Obstacle& obstacle : scene.obstacles) archive(obstacle);
+    for (std::size_t k = 0; k < scene.obstacles.size(); ++k) {
+        if (archive.is_loading()) scene.obstacles[k].set_surface(world.colliders[k].surface);
+        archive(scene.obstacles[k]);
+    }
     for (Joint& joint : scene.joints) archive(joint);
-    archive(scene.paces, scene.edited, world.rigid_solver);
+    archive(scene.paces, scene.edited, scene.joints_changed, world.rigid_solver);
 }
 
 void transfer_engine(World::Data& world, Archive& archive) {
@@ -75,13 +78,20 @@ void transfer_engine(World::Data& world, Archive& archive) {
 }
 
 /// What a state holds no record of, and so must be the same where it is restored.
-std::string description_of(const World::Data& world) {
+std::string settings_of(const World::Data& world) {
     const WorldDef& def = world.def;
-    std::string text = fmt::format(
-        "{} {} {} {} {} {} {} {} {} {} {} {} {}", sizeof(World::Data), sizeof(Engine), sizeof(Skin),
-        sizeof(RigidContact), static_cast<int>(def.method), static_cast<int>(def.quality),
-        static_cast<int>(def.rigid_method), def.substeps, def.iterations, def.collision_passes,
-        def.sleep, world.contact_pairs.size(), world.backend != nullptr);
+    return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}", sizeof(World::Data), sizeof(Engine),
+                       sizeof(Skin), sizeof(RigidContact), static_cast<int>(def.method),
+                       static_cast<int>(def.quality), static_cast<int>(def.rigid_method),
+                       def.substeps, def.iterations, def.collision_passes, def.sleep,
+                       world.backend != nullptr);
+}
+
+/// The same for two worlds that were given the same bodies.
+std::size_t digest_of_bodies(const World::Data& world) {
+    const Surroundings& surroundings = world.classic.surroundings;
+    std::string text = fmt::format("{} {} {}", world.contact_pairs.size(),
+                                   surroundings.fields.size(), surroundings.penalties.size());
     const auto add = [&](char kind, const std::string& name, const auto&... numbers) {
         text += fmt::format("\n{}{:?}", kind, name);
         ((text += fmt::format(" {}", numbers)), ...);
@@ -103,34 +113,66 @@ std::string description_of(const World::Data& world) {
     for (const Attachment& own : world.attachments) add('a', own.name, own.body, own.hosts.size());
     for (const Water& water : world.waters)
         add('w', water.name, water.pool.grid.nx, water.pool.grid.nz);
-    return text;
+    return std::hash<std::string>()(text);
+}
+
+/// What comes before a state.
+struct Heading {
+    std::uint64_t identity = 0;  ///< Of the world that saved it.
+    std::size_t digest = 0;      ///< Of its bodies.
+    std::string definitions;
+    Handles handles{0};
+
+    void transfer(Archive& archive) { archive(identity, digest, definitions, handles); }
+};
+
+/// Those by which this world knows the bodies of a state.
+const Handles& handles_for(World::Data& world, const Heading& heading) {
+    if (heading.identity == world.identity) return heading.handles;
+    const std::pair key(heading.identity, heading.digest);
+    if (heading.digest == digest_of_bodies(world))
+        world.borrowed.insert_or_assign(key, world.handles);
+    const auto found = world.borrowed.find(key);
+    if (found == world.borrowed.end())
+        fail("restore: the state is from another world, whose bodies were different");
+    return found->second;
 }
 
 }  // namespace
 
 Result<std::string> save(World& world) {
     return attempt([&] {
-        if (world.data().failure) throw Failure(*world.data().failure);
+        World::Data& data = world.data();
+        if (data.failure) throw Failure(*data.failure);
+        Heading heading{data.identity, digest_of_bodies(data), save_definitions(world),
+                        data.handles};
         Archive archive;
+        archive(heading);
         transfer_state(world, archive, true);
-        return sealed(description_of(world.data()), std::move(archive).saved());
+        return sealed(settings_of(data), std::move(archive).saved());
     });
 }
 
 Result<void> restore(World& world, std::string_view state) {
     return attempt([&] {
         World::Data& data = world.data();
-        Archive archive(unsealed(description_of(data), state));
+        Archive archive(unsealed(settings_of(data), state));
+        Heading heading;
+        archive(heading);
+        const Handles& handles = handles_for(data, heading);
+        if (!handles.names_the_same(data.handles) || heading.digest != digest_of_bodies(data))
+            load_definitions(world, heading.definitions, &handles);
         transfer_state(world, archive, true);
         data.failure.reset();
-        data.ray_targets.reset();
     });
 }
 
 void transfer_state(World& world, Archive& archive, bool whole) {
     World::Data& data = world.data();
-    ensure_engine(data);
-    settle_waters(data);
+    if (!archive.is_loading()) {
+        ensure_engine(data);
+        settle_waters(data);
+    }
     for (std::size_t k = 0; k < data.colliders.size(); ++k) {
         ColliderBody& body = data.colliders[k];
         if (!archive.pass(whole ? !body.is_shape : !body.grown_at.empty())) continue;
@@ -154,15 +196,18 @@ void transfer_state(World& world, Archive& archive, bool whole) {
     for (Attachment& attachment : data.attachments) {
         for (Attachment::Host& host : attachment.hosts) transfer_host(data, host, archive);
     }
+    const std::size_t slots = archive.pass(data.engine ? rigid_slots(data.engine->model) : 0);
     if (archive.is_loading()) {
         data.engine.reset();
         data.retired.reset();
-        ensure_engine(data);
+        data.ray_targets.reset();
+        for (Deformable& body : data.deformables) body.is_woken = false;
+        data.workers.run([&] { build_engine(data, slots); });
     }
     transfer_bodies(data, archive);
     transfer_rigids(data, archive);
     for (Water& water : data.waters)
-        archive(water.pool, water.in_bed, water.on_rigid, water.on_soft, water.on_collider);
+        archive(water.pool, water.bare_bed, water.settled, water.in_bed, water.on_rigid, water.on_soft, water.on_collider);
     data.workers.run([&] { transfer_engine(data, archive); });
     if (data.backend) data.backend->transfer(data, archive);
 }

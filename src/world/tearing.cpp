@@ -137,7 +137,7 @@ private:
 void rebuild_with_skins(World::Data& world, const std::vector<std::optional<Rips>>& rips) {
     if (!world.retired || !world.retired->engine->collisions) return ensure_engine(world);
     const std::vector<Skin> old = world.retired->engine->collisions->surfaces().skins;
-    const std::vector<RetiredEngine::Places> places = world.retired->deformables;
+    const std::vector<Places> places = world.retired->places;
     ensure_engine(world);
     Collisions& collisions = world.engine->collisions.value();
     for (std::size_t k = 0; k < world.deformables.size(); ++k) {

@@ -31,8 +31,10 @@ std::uint32_t copy_point(World::Data& world, std::size_t deformable, std::uint32
     copied.push_back(source < defined ? source : copied[source - defined]);
     copy(cloth.cloth()->moved_rest);
     if (!cloth.forces.empty()) cloth.forces.emplace_back();
-    if (world.retired && deformable < world.retired->deformables.size())
-        copy(world.retired->deformables[deformable].particles);
+    for (std::size_t k = 0; world.retired && k < world.retired->places.size(); ++k) {
+        if (world.retired->engine->members[k] == found_deformable(world, deformable).id)
+            copy(world.retired->places[k].particles);
+    }
     return cloth.welded.emplace_back(static_cast<std::uint32_t>(count));
 }
 

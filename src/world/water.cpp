@@ -111,6 +111,7 @@ Result<WaterId> add_water(World& world, const WaterDef& def) {
                                      .value();
         water.basin = world.data().handles.index_of(walls);
         world.data().waters.push_back(std::move(water));
+        world.data().wake();
         return world.data().handles.issue<WaterId>();
     });
 }

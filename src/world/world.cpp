@@ -1,5 +1,6 @@
 // Making a world, and its settings.
 #include <atomic>
+#include <random>
 
 #include "core/instruction_set.h"
 #include "world/validation.h"
@@ -54,7 +55,9 @@ Result<World> World::create(const WorldDef& def) {
         check_classic(def.classic);
         static std::atomic<std::uint32_t> worlds_made =
             0;  // So that each can tell its own handles.
-        World world(std::make_unique<Data>(def, ++worlds_made));
+        std::random_device chance;
+        World world(std::make_unique<Data>(def, ++worlds_made,
+                                           std::uniform_int_distribution<std::uint64_t>()(chance)));
         set_gravity(world, def.gravity).value();
         set_drag(world, def.drag).value();
         return world;

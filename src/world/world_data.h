@@ -26,8 +26,8 @@ namespace rumple {
 
 class RayTargets;
 
-/// The solver's model and state. Any change of topology has them built again, and the new ones
-/// inherit the history of the old.
+/// The solver's model and state. Any change of the deformables' topology has them built again, and
+/// the new ones inherit the history of the old. Solids come and go without that: see refit.cpp.
 struct Engine {
     Particles particles;
     Model model;
@@ -45,6 +45,9 @@ struct Engine {
     bool is_reshaped = false;  ///< Whether the model's rest shapes may no longer be the first.
 
     std::vector<ColliderBody> proxies;  ///< The parts of the rigid bodies.
+    /// The body that each of contact's numbers stands for. Until a refit, some may be stale.
+    std::vector<BodyId> members;
+    bool solids_changed = false;  ///< Whether a rigid body or a collider has since come or gone.
 
     std::map<std::size_t, Denting> dentings;  ///< For each mesh collider that has moved.
 
@@ -61,15 +64,18 @@ struct Engine {
     explicit Engine(Model built) : model(std::move(built)), state(model) {}
 };
 
+/// Where one body was in an engine.
+struct Places {
+    std::vector<std::uint32_t> particles;  ///< For each point, or no_index.
+    std::vector<std::uint32_t> triangles;  ///< For each triangle of the input, or no_index.
+};
+
 /// An engine whose bodies have changed, until the next one has inherited from it.
 struct RetiredEngine {
-    /// Where one body was in it.
-    struct Places {
-        std::vector<std::uint32_t> particles;  ///< For each point, or no_index.
-        std::vector<std::uint32_t> triangles;  ///< For each triangle of the input, or no_index.
-    };
     std::unique_ptr<Engine> engine;
-    std::vector<Places> deformables, colliders, proxies;
+    std::vector<Places> places;  ///< For each of its members.
+    /// Whether bodies have only come and gone, so that the rest go on just as they were.
+    bool is_undisturbed = false;
 };
 
 template <class Visit>
@@ -86,6 +92,11 @@ inline bool is_explicit(Method method) {
 /// Such a method takes cloth as springs too.
 inline bool takes_only_springs(Method method) {
     return method == Method::pbd || method == Method::fast_mass_spring;
+}
+
+/// How many rigid bodies it has room for.
+inline std::size_t rigid_slots(const Model& model) {
+    return (model.point_count - model.first_body_point) / (2 * block_size);
 }
 
 /// Calls visit(slot) for each of a soft body's tetrahedra.
@@ -135,14 +146,29 @@ struct World::Data {
     std::shared_ptr<const RayTargets> ray_targets;  ///< Null until a ray is cast.
     /// It grows whenever the host changes what a back end may have a copy of.
     std::uint64_t revision = 1;
+    std::uint64_t identity;  ///< Drawn by chance, so that it knows the states that it saved.
+    /// For each other world and set of bodies whose state it has taken: its own handles of those.
+    std::map<std::pair<std::uint64_t, std::size_t>, Handles> borrowed;
 
-    Data(const WorldDef& settings, std::uint32_t id)
-        : def(settings), workers(settings.threads), handles(id) {}
+    Data(const WorldDef& settings, std::uint32_t id, std::uint64_t lot)
+        : def(settings), workers(settings.threads), handles(id), identity(lot) {}
 
-    /// To be called when what holds the bodies has changed, so that those that sleep wake.
+    /// The one that took the last step, if it is still there. Its heir takes over its flags.
+    [[nodiscard]] Engine* last_engine() const {
+        return retired ? retired->engine.get() : engine.get();
+    }
+
+    /// To be called when what holds all the bodies has changed, so that those that sleep wake.
     void wake() {
         rigids.edited = true;
-        if (engine) engine->stirred = true;
+        stir();
+    }
+    /// The same, for the deformables alone.
+    void stir() const {
+        if (Engine* last = last_engine()) last->stirred = true;
+    }
+    void change_materials() const {
+        if (Engine* last = last_engine()) last->materials_changed = true;
     }
 
     [[nodiscard]] ModelView view() const {
@@ -174,8 +200,24 @@ struct World::Data {
 void ensure_engine(World::Data& world);
 /// Only the latter, from within a step.
 void refresh_materials(World::Data& world);
+/// Builds them anew, with slots for at least so many rigid bodies.
+void build_engine(World::Data& world, std::size_t slots = 0);
+// These are the parts of that which a refit needs too.
+/// m, for each of so many slots.
+std::vector<float> slot_sizes(const World::Data& world, std::size_t slots);
+/// After those of the model, whose places are kept.
+void place_collider_particles(World::Data& world);
+void choose_method(World::Data& world);
 /// The mean over a tetrahedron's corners.
 SoftMaterial material_of(const SoftParts& soft, std::size_t tetrahedron);
+
+// contact_surfaces.cpp
+void apply_skins(World::Data& world, Surfaces& surfaces);
+/// Tells each of the colliders where its own start, after so many others.
+std::vector<Triangle> collider_triangles(World::Data& world, std::size_t first);
+void apply_collider_skins(World::Data& world, Surfaces& surfaces);
+bool needs_collisions(const World::Data& world);
+void build_collisions(World::Data& world);
 
 // sheet_input.cpp
 /// Those of all the cloth, with the bodies' points numbered one body after another.
@@ -204,11 +246,45 @@ void keep_rod_frames(World::Data& world);
 /// Makes the jumps that are due before a step of so many seconds, and lists them.
 std::vector<Incident> take_cut(World::Data& world, double seconds);
 
+// members.cpp
+std::vector<BodyId> list_members(const World::Data& world);
+/// Whether the last engine has it.
+bool is_member(const World::Data& world, BodyId body);
+/// Those of the engine's members from `first` on that are still in the world.
+std::vector<Places> list_places(const World::Data& world, std::size_t first = 0);
+/// From an engine that had those members and places, and its slots from that point on.
+Lineage trace_members(const World::Data& world, std::span<const BodyId> members,
+                      std::span<const Places> places, std::size_t first_slot);
+/// For each old member, its index among the new ones, or no_index.
+std::vector<std::uint32_t> match_members(const World::Data& world, std::span<const BodyId> old);
+
+// waking.cpp
+/// To be called when what holds that body has changed.
+void wake_body(World::Data& world, BodyId body);
+/// Before it is taken away.
+void wake_what_touches(World::Data& world, BodyId body);
+/// As it is made or undone.
+void wake_ends(World::Data& world, const Attachment& attachment);
+/// Tells the engine of the deformables that have been woken.
+void pass_on_waking(World::Data& world);
+
 // inheritance.cpp
 /// Writes the positions and velocities back into the bodies, so that those can be changed.
 void retire_engine(World::Data& world);
-/// Gives a new engine the history of the one that was retired, and what friction held in it.
-void inherit_history(World::Data& world);
+/// The same, before a deformable is added or removed. That disturbs no other.
+void set_engine_aside(World::Data& world);
+/// Gives a new engine the history of the one that was retired, and what friction held in it. The
+/// first comes as soon as its particles have been placed, and the second once it is whole.
+Lineage inherit_places(World::Data& world);
+void inherit_history(World::Data& world, const Lineage& lineage);
+/// Of the points that were in `old`, to the bit.
+void keep_places(Particles& particles, const Particles& old, const Lineage& lineage);
+
+// refit.cpp
+/// To be called before a rigid body or a collider is added or removed.
+void note_solids_change(World::Data& world);
+/// Brings the engine up to date with those, and leaves the deformables' tables as they are.
+void refit_solids(World::Data& world);
 
 // topology.cpp
 /// The engine has been retired. The copy is simulated by itself, and inherits as its source does.
@@ -304,7 +380,10 @@ void advance_rigid_bodies(World::Data& world, double time, double duration, int 
                           RigidReport& report);
 
 // rigid_coupling.cpp
+void add_proxies(const RigidScene& scene, std::uint32_t index, std::vector<ColliderBody>& proxies);
 std::vector<ColliderBody> make_proxies(const RigidScene& scene);
+/// After a body has been put elsewhere.
+void replace_proxies(World::Data& world, std::uint32_t index);
 /// Gives the bodies that are near anything deformable their slots, and sends the proxies on.
 void seat_rigid_bodies(World::Data& world, double duration);
 /// Adds a body's material point at `place` to a Jacobian, if the body has a slot.

@@ -51,7 +51,7 @@ class Running(unittest.TestCase):
         self.assertAlmostEqual(world.report()["bodies"]["top"]["center"][1], 0.05, places=2)
         world.remove("top")
         self.assertLess(world.step(40)["flag"].points[:, 1].max(), 0.01)
-        with self.assertRaisesRegex(rumple.InputError, "unknown body"):
+        with self.assertRaisesRegex(rumple.InputError, "unknown body, joint or tie"):
             world.remove("top")
 
     def test_one_piece_of_a_mesh_can_go(self):

@@ -2,59 +2,11 @@
 #include <gmock/gmock.h>
 #include <malloc.h>
 
-#include "world/yard.h"
+#include "geometry/primitives.h"
+#include "world/room.h"
 
 namespace rumple::testing {
 namespace {
-
-/// A sheet, a jelly, a rope and two stacked cubes, which lie apart on the ground.
-struct Room : Yard {
-    ColliderId floor = add_ground().collider;
-    RigidId low = add_cube(0.2, {1, 0.1, 0}), high = add_cube(0.1, {1, 0.25, 0});
-    ClothId sheet, rope;
-    SoftId jelly;
-
-    explicit Room(bool sleep = true) : Yard({}, sleep) {
-        const std::vector<Vec3> corners{
-            {-0.2, 0.002, -0.2}, {-0.2, 0.002, 0.2}, {0.2, 0.002, 0.2}, {0.2, 0.002, -0.2}};
-        const std::vector<Triangle> halves{{0, 1, 2}, {0, 2, 3}};
-        sheet =
-            rumple::add_cloth(world, {.name = "sheet", .positions = corners, .triangles = halves})
-                .value();
-        const std::vector<Vec3> tips{
-            {-1, 0.001, 0}, {-1, 0.001, 0.2}, {-0.8, 0.001, 0}, {-1, 0.2, 0}};
-        const std::vector<Triangle> sides{{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}};
-        jelly = add_soft(world, {.name = "jelly",
-                                 .mesh = fill_with_tetrahedra(
-                                             {.positions = tips, .triangles = sides, .cell = 0.05})
-                                             .value()})
-                    .value();
-        const std::vector<Vec3> line{{0, 0.011, 1}, {0.1, 0.011, 1}, {0.2, 0.011, 1}};
-        const std::vector<std::uint32_t> order{0, 1, 2};
-        rope = add_rod(world, {.name = "rope",
-                               .positions = line,
-                               .curve_points = order,
-                               .material = {.radius = 0.01}})
-                   .value();
-    }
-
-    /// N: that of `on` from `from`.
-    [[nodiscard]] Vec3 force_between(BodyId on, BodyId from) const {
-        Vec3 sum;
-        for (const ContactForce& contact : contacts(world).value()) {
-            if (contact.bodies[0].id == on && contact.bodies[1].id == from) sum += contact.force;
-            if (contact.bodies[1].id == on && contact.bodies[0].id == from) sum -= contact.force;
-        }
-        return sum;
-    }
-
-    [[nodiscard]] std::vector<Vec3> centers() {
-        return {(*this)[low].center, (*this)[high].center,
-                rumple::measure(world, sheet).value().center,
-                rumple::measure(world, jelly).value().center,
-                rumple::measure(world, rope).value().center};
-    }
-};
 
 TEST(Running, TheFloorBearsTheWeightOfEachKindOfBodyAwakeOrAsleep) {
     for (const bool sleep : {false, true}) {
@@ -74,10 +26,22 @@ TEST(Running, TheFloorBearsTheWeightOfEachKindOfBodyAwakeOrAsleep) {
     }
 }
 
-TEST(Running, AMethodThatHasNoContactForcesSaysSo) {
-    Yard yard({.rigid_method = RigidMethod::impulse});
-    yard.add_cube(0.1, {});
-    EXPECT_THAT(contacts(yard.world).error().message, ::testing::HasSubstr("soft_step or prox"));
+TEST(Running, EachRigidMethodGivesItsContactForcesAwakeOrAsleep) {
+    for (const RigidMethod method :
+         {RigidMethod::prox, RigidMethod::impulse, RigidMethod::shape_matching}) {
+        for (const bool sleep : {false, true}) {
+            Room room(sleep, {.gravity = {1, -9.81, 0}, .rigid_method = method});
+            for (const BodyId body : {BodyId(room.sheet), BodyId(room.jelly), BodyId(room.rope)})
+                remove(room.world, body).value();
+            room.run(2);
+            const double upper = room[room.high].mass, both = upper + room[room.low].mass;
+            const Vec3 weight{-1, 9.81, 0};
+            EXPECT_TRUE(near(room.force_between(room.high, room.low) / upper, weight, 0.02 * 9.81))
+                << static_cast<int>(method) << sleep;
+            EXPECT_TRUE(near(room.force_between(room.low, room.floor) / both, weight, 0.02 * 9.81))
+                << static_cast<int>(method) << sleep;
+        }
+    }
 }
 
 TEST(Running, WhatRestedOnARemovedBodyFallsAndItsHandleIsStale) {
@@ -179,6 +143,61 @@ TEST(Running, ARestoredWorldRepeatsItsBits) {
     }
 }
 
+TEST(Running, AStateBringsBackWhatWasRemovedAndTakesOutWhatWasAdded) {
+    Room room;
+    const Mesh torus = make_torus(0.1, 0.04, {12, 6}, {2, 0.3, 0});
+    const std::vector<Vec3> directions(torus.points.size(), {1, 0, 1});
+    const RigidId ring = room.add(
+        torus, {.grain = Grain{.along = 0.1, .painted = {directions}}, .velocity = {1, 0, 0}});
+    const RigidId stone = room.add(make_icosphere(0.05, 0, {0, 0.2, 0}), {.spin = {3, 0, 0}});
+    const ColliderId ledge = room.add_mesh(make_box({0.2, 0.1, 0.2}, {2, 2, 2}, {3, 0, 0})).collider;
+    const JointId hinge = room.join({.body = room.high, .other = ledge, .anchor = {1, 0.4, 0.1}});
+    const Mesh surface = make_grid({0.5, 0.5}, {8, 8}, {2.2, 0.1, 0});
+    const WaterId pool = add_water(room.world, {.positions = surface.points, .bed = 0.01}).value();
+    const std::vector<std::uint32_t> corner{0};
+    const AnyBodyId host = stone;
+    const AttachmentId tie =
+        add_attachment(room.world, {.body = room.sheet, .points = corner, .to = {&host, 1}})
+            .value();
+    room.run(0.1);
+    const auto outcome = [&] {
+        room.run(0.3);
+        std::vector<Vec3> all = room.centers();
+        all.insert(all.end(), {room[ring].center, room[stone].center, room[hinge].force,
+                               measure(room.world, pool).value().center,
+                               measure(room.world, tie).value().force});
+        return all;
+    };
+    const std::string state = save(room.world).value();
+    const std::vector<Vec3> wanted = outcome();
+    for (const BodyId body : std::vector<BodyId>{ring, stone, ledge, pool, room.floor, room.low,
+                                                 room.sheet, room.jelly, room.rope})
+        remove(room.world, body).value();
+    const RigidId late = room.add_cube(0.1, {0, 1, 0});
+    room.step();
+    const std::string later = save(room.world).value();
+
+    restore(room.world, state).value();
+    EXPECT_EQ(outcome(), wanted);
+    EXPECT_NE(room.add_cube(0.1, {0, 2, 0}), late);
+    EXPECT_THAT(measure(room.world, late).error().message, ::testing::HasSubstr("stale"));
+    restore(room.world, later).value();
+    EXPECT_TRUE(exists(room.world, late));
+    EXPECT_FALSE(exists(room.world, ring));
+}
+
+TEST(Running, AStateOfATwinCanBeTakenAgainAfterARemoval) {
+    Room room, twin;
+    remove(twin.world, twin.high).value();
+    twin.high = twin.add_cube(0.1, {1, 0.25, 0});
+    room.run(0.1);
+    const std::string state = save(room.world).value();
+    restore(twin.world, state).value();
+    remove(twin.world, twin.high).value();
+    restore(twin.world, state).value();
+    EXPECT_EQ(twin.centers(), room.centers());
+}
+
 TEST(Running, AStateThatIsDamagedOrAnotherWorldsIsRefused) {
     Room room, twin, other;
     other.add_cube(0.1, {5, 1, 0});
@@ -197,19 +216,24 @@ TEST(Running, AStateThatIsDamagedOrAnotherWorldsIsRefused) {
 }
 
 TEST(Running, AddingAndRemovingLeavesMemoryFlat) {
+    Room room;
     Yard yard;
     yard.add_ground();
-    yard.add_cube(0.2, {0, 0.1, 0});
-    const auto memory_after = [&](int rounds) {
-        for (int round = 0; round < rounds; ++round) {
-            const RigidId id = yard.add_cube(0.1, {0, 0.25, 0});
-            if (round % 10 == 0) yard.step();
-            remove(yard.world, id).value();
-        }
-        return mallinfo2().uordblks + mallinfo2().hblkhd;
-    };
-    const std::size_t first = memory_after(100);
-    EXPECT_LT(memory_after(10'000), first + 10'000);
+    yard.add_cube(0.2, {1, 0.1, 0});
+    for (Yard* each : {&yard, static_cast<Yard*>(&room)}) {
+        each->run(1);
+        const auto memory_after = [&](int rounds) {
+            for (int round = 0; round < rounds; ++round) {
+                const RigidId id = each->add_cube(0.02, {1.08, 0.21, 0});
+                if (round % 10 == 0) prepare(each->world).value();
+                if (round % 50 == 0) each->step();
+                remove(each->world, id).value();
+            }
+            return mallinfo2().uordblks + mallinfo2().hblkhd;
+        };
+        const std::size_t first = memory_after(200);
+        EXPECT_LT(memory_after(10'000), first + 10'000);
+    }
 }
 
 }  // namespace

@@ -40,12 +40,12 @@ constexpr float jolting_change = 0.4F, jolting_speed = 5e-3F;
 
 }  // namespace
 
-Workspace::Workspace(const Model& model)
+Workspace::Workspace(const Model& model, StiffnessMatrix matrix)
     : histories(model.pieces.size()),
       sums(histories.size()),
       stored(histories.size()),
       borne(histories.size()),
-      rows(model),
+      rows(model, std::move(matrix)),
       inertia(model) {
     for (auto* values : {&trails, &forces, &direction, &line_start, &kept_line})
         values->resize(model.point_count);

@@ -15,6 +15,7 @@ struct PieceHistory {
     std::uint32_t held = 0;  ///< How many of its points were pinned fast.
     float resting = 0;       ///< s: for how long it has been at rest.
     bool asleep = false;
+    bool is_woken = false;  ///< As Pass::stirred, for its island alone.
     /// J: the most kinetic and elastic energy that it may have, for all that it has been given.
     double ceiling = -HUGE_VAL;
     double stored = 0;    ///< J.
@@ -23,7 +24,7 @@ struct PieceHistory {
 
 /// What all the islands work in. Each reads and writes only its own part.
 struct Workspace {
-    explicit Workspace(const Model& model);
+    Workspace(const Model& model, StiffnessMatrix matrix);
 
     // The state.
     std::vector<PieceHistory> histories;

@@ -13,10 +13,10 @@ constexpr float most_elastic_gain = 16;
 
 }  // namespace
 
-SharedRows::SharedRows(const Model& model)
+SharedRows::SharedRows(const Model& model, StiffnessMatrix matrix)
     : aggregates(model), bands(model.rods), pieces(model.pieces.size()) {
     const std::size_t slices = model.point_count / block_size;
-    data.matrix = StiffnessMatrix(model);
+    data.matrix = std::move(matrix);
     for (auto* blocks : {&data.own, &data.diagonal, &data.inverse}) blocks->resize(slices);
     for (auto* blocks :
          {&data.solution, &data.residual, &data.product, &data.preconditioned, &data.arms})

@@ -9,7 +9,8 @@ namespace rumple {
 
 /// The rows of all the islands, each of which reads and writes only its own.
 struct SharedRows {
-    explicit SharedRows(const Model& model);
+    explicit SharedRows(const Model& model) : SharedRows(model, StiffnessMatrix(model)) {}
+    SharedRows(const Model& model, StiffnessMatrix matrix);
 
     /// To be called when the materials or the pins have changed.
     void set_constants(const ModelView& view);

@@ -118,6 +118,17 @@ StiffnessMatrix::StiffnessMatrix(const Model& model) : bends(model.sheets.bends)
     edges.offs.resize(model.point_count);
 }
 
+StiffnessMatrix::StiffnessMatrix(const Model& model, StiffnessMatrix old)
+    : StiffnessMatrix(std::move(old)) {
+    slices.resize(model.point_count / block_size,
+                  {{ring.size(), ring.size()}, {wings.size(), wings.size()}});
+    moves.resize(slices.size());
+    first_records.resize(slices.size() + 1, static_cast<std::uint32_t>(edges.records.size()));
+    if (edges.diagonals.empty()) return;
+    edges.diagonals.resize(model.point_count);
+    edges.offs.resize(model.point_count);
+}
+
 void StiffnessMatrix::set_constants(const Model& model, const Particles& particles) {
     for (BlockSource& source : sources) source.scalar = {};
     std::ranges::fill(wing_sources, ScalarSource{});

@@ -65,6 +65,8 @@ struct StiffnessMatrix {
     StiffnessMatrix() = default;
     /// Finds the pattern.
     explicit StiffnessMatrix(const Model& model);
+    /// From that of a model which differed only in its rigid slots, whose rows have no entries.
+    StiffnessMatrix(const Model& model, StiffnessMatrix old);
 
     /// Fills in all that depends on the materials and the pins, but not the pose.
     void set_constants(const Model& model, const Particles& particles);

@@ -11,11 +11,13 @@
 
 #include "core/function_ref.h"
 
+#include "graph/simulation/drive.h"
 #include "graph/stream.h"
 
 namespace rumple::graph {
 
 class Arguments;
+class Guest;
 struct Stage;
 
 struct MeasuredBody {
@@ -66,6 +68,9 @@ public:
         return {{input.name, pin_host()}};
     }
 
+    /// Whether it is a joint or a tie that is still in the world.
+    [[nodiscard]] virtual bool joins(const World&) const { return false; }
+
     /// Takes one of those out of the world, or all that it has if `name` is its own. Returns
     /// whether it has any left.
     virtual bool remove(World& world, std::string_view /*name*/) {
@@ -113,27 +118,32 @@ struct Player {
     Object input;                  ///< At the stage's time. Its name is unique in the simulation.
     std::unique_ptr<Actor> actor;  ///< Null for a camera, and for one that has yet to enter.
     bool is_removed = false;       ///< It then has no actor either.
+    std::size_t source = 0;        ///< Its index among the objects of the simulation's input...
+    std::shared_ptr<Guest> guest;  ///< ...unless it has come since the start.
+    std::optional<Drive> drive;    ///< For a collider that is moved by hand.
 };
 
 struct Stage {
     World world;
-    std::vector<Player> players;  ///< In the order of the simulation's inputs.
+    std::vector<Player> players;  ///< In the order of the inputs, and then of the guests.
     double time = 0;              ///< s: the end of the next step, or 0 while actors enter.
     /// s: the same, rounded up to about a sixtieth, as materials cost too much to change oftener.
     double material_time = 0;
     double seconds = 0;  ///< What the next step simulates.
     bool input_moves = false;
+    /// Whether a saved state is about to replace all that enters, which need only take its place.
+    bool is_restoring = false;
 
     std::vector<WaterId> waters;
 
-    // While actors enter: what a joint may name, and what a contact pair may.
     using Solid = decltype(JointDef::other);
-    std::map<std::string, Solid> solids;
-    std::set<std::string> surface_names;
+    std::map<std::string, Solid> solids;  ///< What a joint may name.
+    std::set<std::string> surface_names;  ///< While actors enter: what a contact pair may.
 
+    /// A guest may have the name of one that was removed, so the latest counts.
     [[nodiscard]] const Player* find(std::string_view name) const {
-        for (const Player& player : players) {
-            if (player.input.name == name) return &player;
+        for (std::size_t k = players.size(); k-- > 0;) {
+            if (players[k].input.name == name) return &players[k];
         }
         return nullptr;
     }

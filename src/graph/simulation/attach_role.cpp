@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/rotation.h"
 #include "geometry/binding.h"
 #include "graph/names.h"
 #include "graph/parts.h"
@@ -55,27 +56,9 @@ public:
                 parameter, [&] { return find_named_body(stage, arguments.text(parameter)); });
         };
         NamedBody body = named("body"), to = named("to");
-        const std::vector<Part>& parts = body.player->input.parts;
-        std::vector<std::uint32_t> points = arguments.about(
-            "select", [&] { return arguments.find<Selection>("select")->pick(parts); });
-        if (const auto* one = std::get_if<RigidId>(&body.ids.front());
-            one && body.ids.size() == 1) {
-            std::erase_if(points, [&](std::uint32_t point) {
-                return body.player->actor->body_at(point) != PinHost(*one);
-            });
-        }
-        if (points.empty())
-            fail("{}: it holds no point of {}", arguments.place("select"),
-                 quote(arguments.text("body")));
-        if (!deforms(body.ids[0])) {
-            check_swap(to);
-            const std::vector<Vec3> all = joined_points(parts);
-            std::vector<Vec3> places;
-            places.reserve(points.size());
-            for (const std::uint32_t point : points) places.push_back(all[point]);
-            points = nearest_points(to.player->input, places);
-            std::swap(body, to);
-        }
+        std::vector<std::uint32_t> points{0};
+        if (!stage.is_restoring) points = pick_points(stage, body, to);
+        if (!deforms(body.ids[0])) std::swap(body, to);
         id_ = arguments.about({}, [&] {
             return add_attachment(stage.world, {name, body.ids[0], points, to.ids,
                                                 arguments.flag("slide"), strength_at(0)})
@@ -88,7 +71,48 @@ public:
             set_strength(stage.world, id_, strength_at(stage.time)).value();
     }
 
+    [[nodiscard]] bool joins(const World& world) const override { return exists(world, id_); }
+
+    bool remove(World& world, std::string_view /*name*/) override {
+        rumple::remove(world, id_).value();
+        return false;
+    }
+
 private:
+    /// Of whichever of the two deforms.
+    [[nodiscard]] std::vector<std::uint32_t> pick_points(const Stage& stage, const NamedBody& body,
+                                                         const NamedBody& to) const {
+        const Arguments& arguments = *arguments_;
+        std::vector<std::uint32_t> points = arguments.about("select", [&] {
+            return arguments.find<Selection>("select")->pick(body.player->input.parts);
+        });
+        if (const auto* one = std::get_if<RigidId>(&body.ids.front());
+            one && body.ids.size() == 1) {
+            std::erase_if(points, [&](std::uint32_t point) {
+                return body.player->actor->body_at(point) != PinHost(*one);
+            });
+        }
+        if (points.empty())
+            fail("{}: it holds no point of {}", arguments.place("select"),
+                 quote(arguments.text("body")));
+        if (deforms(body.ids[0])) return points;
+        check_swap(to);
+        std::vector<Vec3> places;
+        places.reserve(points.size());
+        const std::vector<Vec3> all = joined_points(body.player->input.parts);
+        for (const std::uint32_t point : points) {
+            const PinHost own = body.player->actor->body_at(point);
+            const auto* rigid = std::get_if<RigidId>(&own);
+            if (rigid && !*rigid) continue;  // It has been removed.
+            places.push_back(rigid ? to_world(read_pose(stage.world, *rigid).value(), all[point])
+                                   : all[point]);
+        }
+        const Player& other = *to.player;
+        return nearest_points(
+            stage.time > 0 ? other.actor->untorn(stage.world, other.input).value() : other.input,
+            places);
+    }
+
     /// A solid's points are tied as the nearest points of the other body would be.
     void check_swap(const NamedBody& to) const {
         if (!deforms(to.ids[0]))

@@ -1,7 +1,6 @@
 #include "graph/simulation/joint_role.h"
 
 #include "graph/names.h"
-#include "graph/simulation/actor.h"
 
 namespace rumple::graph {
 namespace {
@@ -25,7 +24,7 @@ std::vector<Stage::Solid> find_solids(const Stage& stage, const std::string& nam
     fail_unknown("rigid body or collider of this simulation", name, known);
 }
 
-class JointActor final : public Actor {
+class JointActor final : public Joints {
 public:
     JointActor(Stage& stage, const std::string& name, std::shared_ptr<const Arguments> shared)
         : arguments_(std::move(shared)), kind_(arguments_->choice<JointKind>("kind")) {
@@ -49,6 +48,7 @@ public:
             if (series) def.other = bodies[k - 1];
             if (arguments.is_given("other")) def.other = solids(stage, "other", false)[0];
             place_anchors(stage.world, def);
+            if (stage.is_restoring) def.kind = JointKind::ball;  // Its ends may be anywhere.
             ids_.push_back(
                 arguments.about({}, [&] { return add_joint(stage.world, def).value(); }));
         }
@@ -59,11 +59,42 @@ public:
         for (const JointId id : ids_) {
             if (!exists(stage.world, id)) continue;
             set_limit(stage.world, id, limit_at(stage.time)).value();
-            set_motor(stage.world, id, motor_at(stage.time)).value();
+            if (!is_steered_) set_motor(stage.world, id, motor_at(stage.time)).value();
         }
     }
 
+    void drive(World& world, JointMotor motor) override {
+        if (kind_ == JointKind::fixed)
+            fail("{}: a fixed joint does not move, and so has no motor", arguments_->node_name());
+        motor.speed *= unit();
+        if (motor.target) *motor.target *= unit();
+        for (const JointId id : left_in(world)) set_motor(world, id, motor).value();
+        is_steered_ = true;
+    }
+
+    [[nodiscard]] std::vector<JointMeasures> measures(World& world) const override {
+        std::vector<JointMeasures> all;
+        for (const JointId id : left_in(world))
+            all.emplace_back(measure(world, id).value()).coordinate /= unit();
+        return all;
+    }
+
+    [[nodiscard]] bool joins(const World& world) const override { return !left_in(world).empty(); }
+
+    bool remove(World& world, std::string_view /*name*/) override {
+        for (const JointId id : left_in(world)) rumple::remove(world, id).value();
+        return false;
+    }
+
+    void transfer(Archive& archive) override { archive(is_steered_); }
+
 private:
+    [[nodiscard]] std::vector<JointId> left_in(const World& world) const {
+        std::vector<JointId> left = ids_;
+        std::erase_if(left, [&](JointId id) { return !exists(world, id); });
+        return left;
+    }
+
     void check_parameters() const {
         const auto refuse_if = [&](bool idle, std::string_view name, std::string_view why) {
             if (idle && arguments_->is_given(name))
@@ -136,6 +167,7 @@ private:
     std::shared_ptr<const Arguments> arguments_;
     JointKind kind_;
     std::vector<JointId> ids_;
+    bool is_steered_ = false;
 };
 
 }  // namespace

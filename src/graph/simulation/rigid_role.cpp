@@ -128,7 +128,11 @@ public:
         return std::ranges::count(ids_, RigidId{}) < std::ssize(ids_);
     }
 
-    [[nodiscard]] std::vector<AnyBodyId> ids() const override { return {ids_.begin(), ids_.end()}; }
+    [[nodiscard]] std::vector<AnyBodyId> ids() const override {
+        std::vector<AnyBodyId> left(ids_.begin(), ids_.end());
+        std::erase(left, AnyBodyId(RigidId{}));
+        return left;
+    }
 
     [[nodiscard]] PinHost pin_host() const override {
         if (ids_.size() > 1)

@@ -1,26 +1,30 @@
 // The bytes in which a graph's simulations are saved by hand.
 #pragma once
 
-#include "graph/graph.h"
+#include "graph/simulation/drive.h"
+#include "graph/simulation/guest.h"
 
 namespace rumple::graph {
 
 struct SavedWorlds {
     struct One {
-        std::vector<std::string> removed;  ///< As in Simulation.
+        std::vector<Edit> edits;                   ///< As in Simulation.
+        std::vector<std::optional<Drive>> drives;  ///< For each player.
         std::string state;
+        std::vector<std::shared_ptr<Guest>> guests;  ///< For each edit; null for a removal.
 
-        void transfer(Archive& archive);
+        void transfer(Archive& archive) { archive(edits, drives, state); }
+        /// Gives a simulation at frame 0 the bodies that the state is of.
+        void repeat_edits(Simulation& simulation);
     };
 
     int frame = 0;
     std::vector<One> worlds;  ///< For each simulation.
 };
 
-std::string save_worlds(const Scene& scene, std::span<Simulation* const> simulations, int frame);
+std::string save_worlds(const Graph& graph);
 
 /// Fails if the bytes are damaged, or were not saved from this scene with the same meshes.
-SavedWorlds open_worlds(const Scene& scene, std::span<Simulation* const> simulations,
-                        std::string_view bytes);
+SavedWorlds open_worlds(const Graph& graph, std::string_view bytes);
 
 }  // namespace rumple::graph

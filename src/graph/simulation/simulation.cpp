@@ -33,15 +33,6 @@ bool moves(const Player& player) {
     return player.actor && player.input.role->moves();
 }
 
-std::vector<std::string> names_to_remove(const Player& player) {
-    if (!player.actor || player.input.parts.empty()) return {};
-    std::vector names{player.input.name};
-    for (auto& [name, id] : player.actor->bodies(player.input)) {
-        if (name != player.input.name) names.push_back(std::move(name));
-    }
-    return names;
-}
-
 }  // namespace
 
 Simulation::Simulation(const WorldDef& def, Cook& cook)
@@ -50,12 +41,7 @@ Simulation::Simulation(const WorldDef& def, Cook& cook)
       cuts_(cook.input.objects()) {
     stage_.input_moves = cook.input_moves;
     cast(cook.input.objects());
-    // A wind, which enters later, takes the place of still air.
-    const double air = arguments_->number("air");
-    if (air > 0 && std::ranges::any_of(stage_.players, [](const Player& player) {
-            return is_made_by(player.input, "cloth") || is_made_by(player.input, "rod");
-        }))
-        set_wind(stage_.world, {.density = air}).value();
+    for (const Player& player : stage_.players) add_still_air(player.input);
     std::vector<Player*> entering;
     for (Player& player : stage_.players) {
         if (player.input.role) entering.push_back(&player);
@@ -64,7 +50,6 @@ Simulation::Simulation(const WorldDef& def, Cook& cook)
                              [](const Player* one) { return one->input.role->rank(); });
     for (Player* player : entering)
         player->actor = player->input.role->enter(stage_, player->input);
-    stage_.solids.clear();
     stage_.surface_names.clear();
 
     choose_device(stage_.world, cook.device);
@@ -81,6 +66,13 @@ Simulation::Simulation(const WorldDef& def, Cook& cook)
                                             printable(arguments_->node_name()), tangle));
     }
     if (!cook.skips_preroll) preroll(cook.clock);
+}
+
+/// A wind, which enters later and is set for each step, takes its place.
+void Simulation::add_still_air(const Object& body) {
+    if (!is_made_by(body, "cloth") && !is_made_by(body, "rod")) return;
+    if (const double air = arguments_->number("air"); air > 0)
+        set_wind(stage_.world, {.density = air}).value();
 }
 
 void Simulation::preroll(const Clock& clock) {
@@ -126,8 +118,7 @@ void Simulation::cast(std::vector<Object> objects) {
         };
         if (std::any_of(first, last, is_same)) continue;
         players_named.emplace(key, stage_.players.size());
-        stage_.players.push_back({std::move(object)});
-        input_of_player_.push_back(index);
+        stage_.players.push_back({.input = std::move(object), .source = index});
     }
     std::vector<std::string*> names;
     names.reserve(stage_.players.size());
@@ -145,11 +136,13 @@ void Simulation::cast(std::vector<Object> objects) {
 void Simulation::advance(const Cook& cook) {
     std::vector<Object> objects = cook.input.objects();
     if (!next_record_ && !state_ && cuts_.is_cut(cook, objects)) cut(stage_.world).value();
-    for (std::size_t index = 0; index < stage_.players.size(); ++index) {
-        Object& input = stage_.players[index].input;
-        Object& now = objects[input_of_player_[index]];
-        now.name = std::move(input.name);
-        input = std::move(now);
+    // A state that is restored has yet to go where its colliders were last sent.
+    const double gone = state_ ? 0 : static_cast<double>(cook.clock.step) / cook.clock.steps;
+    for (Player& player : stage_.players) {
+        Object now = player.guest ? player.guest->at(cook.clock) : std::move(objects[player.source]);
+        now.name = std::move(player.input.name);
+        player.input = std::move(now);
+        if (player.drive) player.drive->apply(player.input, gone);
     }
     record_ = std::exchange(next_record_, {});
     if (record_) {
@@ -188,7 +181,11 @@ void Simulation::take_step(const Clock& clock) {
 }
 
 void Simulation::transfer(Archive& archive) {
-    transfer_state(stage_.world, archive);
+    // Guests are made again at frame 0, where what they are tied to lies otherwise.
+    const bool is_whole = std::ranges::any_of(edits_, &Edit::guest);
+    if (is_whole && archive.is_loading()) load_definitions(stage_.world, archive.pass(std::string()));
+    if (is_whole && !archive.is_loading()) archive.pass(save_definitions(stage_.world));
+    transfer_state(stage_.world, archive, is_whole);
     archive(cuts_);
     for (Player& player : stage_.players) {
         if (player.actor) player.actor->transfer(archive);
@@ -204,23 +201,6 @@ std::string Simulation::save() {
 void Simulation::load(std::string_view state) {
     Archive archive(state);
     transfer(archive);
-}
-
-std::vector<std::string> Simulation::removable() const {
-    std::vector<std::string> names;
-    for (const Player& player : stage_.players)
-        std::ranges::move(names_to_remove(player), std::back_inserter(names));
-    return names;
-}
-
-void Simulation::remove(const std::string& name) {
-    for (Player& player : stage_.players) {
-        if (std::ranges::count(names_to_remove(player), name) == 0) continue;
-        player.is_removed = !player.actor->remove(stage_.world, name);
-        if (player.is_removed) player.actor.reset();
-        std::erase_if(stage_.waters, [&](WaterId id) { return !exists(stage_.world, id); });
-        return removed_.push_back(name);
-    }
 }
 
 void Simulation::record(Archive& archive) {
@@ -284,6 +264,7 @@ std::vector<std::string> Simulation::take_warnings() {
     std::vector<std::string> warnings = std::exchange(incidents_, {}).warnings();
     for (std::string& warning : warnings)
         warning.insert(0, printable(arguments_->node_name()) + ": ");
+    std::ranges::move(std::exchange(warnings_, {}), std::back_inserter(warnings));
     return warnings;
 }
 

@@ -4,6 +4,7 @@
 #include "graph/cook.h"
 #include "graph/simulation/cuts.h"
 #include "graph/simulation/frame_record.h"
+#include "graph/simulation/guest.h"
 #include "graph/simulation/hand.h"
 #include "graph/simulation/incidents.h"
 
@@ -30,11 +31,17 @@ public:
     /// The same, at once, for a world at frame 0.
     void load(std::string_view state);
 
-    /// The names that `remove` takes: those of its bodies, and of the nodes that have several.
+    // These are in edits.cpp.
+    /// The names that `remove` takes: those of its bodies, joints and ties, and of the nodes that
+    /// have several.
     [[nodiscard]] std::vector<std::string> removable() const;
+    [[nodiscard]] bool has(std::string_view name) const;
     void remove(const std::string& name);
-    /// In the order in which they went.
-    [[nodiscard]] const std::vector<std::string>& removed() const { return removed_; }
+    /// Fails, and changes nothing, if the guest cannot enter. One that is `restoring` only takes
+    /// its place, and a state must be loaded next.
+    void add(Edit edit, std::shared_ptr<Guest> guest, bool restoring = false);
+    /// In order: those that it takes to bring a new simulation to the same bodies.
+    [[nodiscard]] const std::vector<Edit>& edits() const { return edits_; }
 
     /// It acts from the next step on.
     void touch(const Touch& touch) { hand_.take(stage_, touch); }
@@ -43,6 +50,8 @@ public:
 
     [[nodiscard]] World& world() { return stage_.world; }
     [[nodiscard]] std::span<const Player> players() const { return stage_.players; }
+    [[nodiscard]] std::span<Player> players() { return stage_.players; }
+    [[nodiscard]] const std::string& name() const { return arguments_->node_name(); }
     [[nodiscard]] const FrameFigures& figures() const { return figures_; }
 
     /// The moving bodies, in the order of the inputs.
@@ -53,6 +62,9 @@ public:
 
 private:
     void cast(std::vector<Object> objects);
+    void add_still_air(const Object& body);
+    void enter_guest(Edit& edit);
+    void forget_what_has_gone();
     void preroll(const Clock& clock);
     /// s: what is simulated in the step that ends at this time of the shot.
     [[nodiscard]] double seconds_until(double time, const Clock& clock) const;
@@ -62,7 +74,6 @@ private:
 
     std::shared_ptr<const Arguments> arguments_;
     Stage stage_;
-    std::vector<std::size_t> input_of_player_;  ///< Its index among the input's objects.
     FrameFigures figures_;
     IncidentLog incidents_;
     int logged_until_ = 0;  ///< A frame may come twice, on the way from a restart point.
@@ -70,7 +81,9 @@ private:
     CutFinder cuts_;
     std::optional<FrameRecord> next_record_, record_;
     std::optional<std::string> state_;
-    std::vector<std::string> removed_;
+    std::vector<Edit> edits_;
+    std::uint64_t guests_ = 0;  ///< How many have ever come.
+    std::vector<std::string> warnings_;
 };
 
 }  // namespace rumple::graph

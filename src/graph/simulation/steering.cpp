@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "graph/names.h"
 #include "graph/parts.h"
+#include "graph/simulation/joint_role.h"
 #include "graph/simulation/simulation.h"
 #include "world/marks.h"
 
@@ -63,15 +64,95 @@ std::pair<World&, RigidId> find_rigid_body(const Graph& graph, std::string_view 
     return {found.world, *id};
 }
 
+/// Among those that suit.
+std::pair<World&, Player&> find_player(const Graph& graph, std::string_view what,
+                                       std::string_view name,
+                                       FunctionRef<bool(const World&, const Player&)> suits) {
+    std::vector<std::string_view> known;
+    for (Simulation* simulation : graph.simulations()) {
+        for (Player& player : simulation->players()) {
+            if (!player.actor || !suits(simulation->world(), player)) continue;
+            if (player.input.name == name) return {simulation->world(), player};
+            known.emplace_back(player.input.name);
+        }
+    }
+    fail_unknown(what, name, known);
+}
+
+std::pair<World&, Joints&> find_joints(const Graph& graph, std::string_view name) {
+    const auto [world, player] =
+        find_player(graph, "joint", name, [](const World& its_world, const Player& own) {
+            return dynamic_cast<const Joints*>(own.actor.get()) && own.actor->joins(its_world);
+        });
+    return {world, static_cast<Joints&>(*player.actor)};
+}
+
+void send_collider(const Graph& graph, std::string_view name, const auto& target) {
+    Player& player = find_player(graph, "collider", name, [](const World&, const Player& own) {
+                         return !own.input.parts.empty() && !own.input.role->moves();
+                     }).second;
+    Drive drive = player.drive.value_or(Drive());
+    drive.send(player.input, target);
+    player.drive = std::move(drive);
+}
+
+Simulation& find_simulation(const Graph& graph, std::string_view name) {
+    const std::vector<Simulation*> all = graph.simulations();
+    if (all.empty()) fail("the scene has no simulate node to add to; give it one before it starts");
+    if (name.empty() && all.size() == 1) return *all[0];
+    std::vector<std::string_view> known;
+    for (Simulation* simulation : all) {
+        if (simulation->name() == name) return *simulation;
+        known.emplace_back(simulation->name());
+    }
+    if (name.empty())
+        fail("the scene has {} simulations; say which to add to, such as {}", all.size(),
+             quote(known.back()));
+    fail_unknown("simulation", name, known);
+}
+
 }  // namespace
 
-void remove_body(Graph& graph, const std::string& body) {
+bool is_name_taken(const Graph& graph, std::string_view name) {
+    return std::ranges::any_of(graph.simulations(),
+                               [&](const Simulation* own) { return own->has(name); });
+}
+
+void add_to_world(Graph& graph, std::vector<SceneNode> nodes, std::string_view simulation) {
+    Simulation& host = find_simulation(graph, simulation);
+    if (const std::string& name = nodes.back().name; is_name_taken(graph, name))
+        fail("the world already has something called {}; choose another name", quote(name));
+    Edit edit = addition_of(std::move(nodes), graph, host.edits());
+    auto guest = std::make_shared<Guest>(graph, edit);
+    host.add(std::move(edit), std::move(guest));
+}
+
+void remove_from_world(Graph& graph, const std::string& name) {
     std::vector<std::string> known;
     for (Simulation* simulation : graph.simulations()) {
+        if (simulation->has(name)) return simulation->remove(name);
         std::ranges::move(simulation->removable(), std::back_inserter(known));
-        if (std::ranges::count(known, body) > 0) return simulation->remove(body);
     }
-    fail_unknown("body", body, std::vector<std::string_view>(known.begin(), known.end()));
+    fail_unknown("body, joint or tie", name,
+                 std::vector<std::string_view>(known.begin(), known.end()));
+}
+
+void move_collider(Graph& graph, std::string_view body, const Pose& pose) {
+    send_collider(graph, body, pose);
+}
+
+void move_collider(Graph& graph, std::string_view body, std::span<const Vec3> points) {
+    send_collider(graph, body, points);
+}
+
+void set_motor(Graph& graph, std::string_view joint, const JointMotor& motor) {
+    const auto [world, joints] = find_joints(graph, joint);
+    joints.drive(world, motor);
+}
+
+std::vector<JointMeasures> measure_joints(const Graph& graph, std::string_view joint) {
+    const auto [world, joints] = find_joints(graph, joint);
+    return joints.measures(world);
 }
 
 void set_pose(Graph& graph, std::string_view body, const Vec3& center, const Quat& orientation) {

@@ -26,8 +26,23 @@ void move_pins(Graph& graph, std::string_view body, std::span<const Vec3> target
 void set_forces(Graph& graph, std::string_view body, std::span<const Vec3> forces,
                 const Vec3& torque);
 
-/// Any body, or all those of a node, with their joints and ties. Later frames lack it.
-void remove_body(Graph& graph, const std::string& body);
+/// The last of the nodes is a body, a joint or a tie, and the others are what it is made from. They
+/// may also name those of the scene, and earlier additions. `simulation` may be empty if the scene
+/// has only one. Fails, and changes nothing, on any fault.
+void add_to_world(Graph& graph, std::vector<SceneNode> nodes, std::string_view simulation);
+/// Whether a body, a joint or a tie has that name.
+bool is_name_taken(const Graph& graph, std::string_view name);
+
+/// Any joint or tie; or any body, or all those of a node, with their joints and ties.
+void remove_from_world(Graph& graph, const std::string& name);
+
+/// It goes there through the next frame: see Drive.
+void move_collider(Graph& graph, std::string_view body, const Pose& pose);
+void move_collider(Graph& graph, std::string_view body, std::span<const Vec3> points);
+
+// In the units of the `joint` node.
+void set_motor(Graph& graph, std::string_view joint, const JointMotor& motor);
+std::vector<JointMeasures> measure_joints(const Graph& graph, std::string_view joint);
 
 // Of a rigid body, as in the library.
 void set_pose(Graph& graph, std::string_view body, const Vec3& center, const Quat& orientation);

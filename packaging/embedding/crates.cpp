@@ -2,6 +2,7 @@
 #include <rumple/rumple.h>
 
 #include <cstdio>
+#include <vector>
 
 namespace {
 
@@ -14,6 +15,14 @@ void run(World& world, int frames) {
 RigidId add_crate(World& world, const Vec3& center) {
     const PlacedShape cube{{.kind = Shape::Kind::box, .size = {0.2, 0.2, 0.2}}, {center}};
     return add_rigid(world, {.name = "crate", .shapes = {&cube, 1}}).value();
+}
+
+AttachmentId tie_flag_to(World& world, AnyBodyId pole) {
+    const std::vector<Vec3> corners{{0.11, 0.15, 0}, {0.3, 0.15, 0.1}, {0.3, 0.15, -0.1}};
+    const Triangle face{0, 1, 2};
+    const ClothId flag = add_cloth(world, {.positions = corners, .triangles = {&face, 1}}).value();
+    return add_attachment(world, {.body = flag, .points = {face.data(), 1}, .to = {&pole, 1}})
+        .value();
 }
 
 double height_at_origin(World& world) {
@@ -39,8 +48,11 @@ void play() {
     set_pose(world, high, {1, 1, 0}, {}).value();
     set_velocity(world, high, {1, 0, 0}, {}).value();
     move_collider(world, floor, ground, {{0, -0.01, 0}}).value();
+    const AttachmentId tie = tie_flag_to(world, low);
     run(world, 30);
-    restore(world, state).value();
+    remove(world, tie).value();
+    remove(world, high).value();
+    restore(world, state).value();  // The flag goes, and the crate comes back.
 
     const JointId spindle =
         add_joint(world, {.kind = JointKind::hinge, .body = high, .anchor = {0, 0.3, 0}}).value();

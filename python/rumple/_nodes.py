@@ -41,23 +41,35 @@ class Draft(str):
     nodes: dict[str, str]
     """The JSON of each, with itself last."""
 
-    _numbers = itertools.count(1)
 
-    @classmethod
-    def of(cls, type: str, inputs: str | Sequence[str], parameters: Mapping[str, object]) -> "Draft":
-        draft = cls(f"{type}#{next(cls._numbers)}")
-        draft.nodes = nodes_for(draft, type, inputs, parameters)
+class Drafts:
+    """Makes a world's drafts, and keeps only those that were given a name."""
+
+    def __init__(self) -> None:
+        self._named: dict[str, Draft] = {}
+        self._numbers = itertools.count(1)
+
+    def add(self, name: str | None, node: dict[str, object]) -> Draft:
+        if name is not None and _core.has_own_name(str(node["type"])):
+            name, node = None, {"name": name, **node}
+        draft = Draft(f"{node['type']}#{next(self._numbers)}" if name is None else name)
+        draft.nodes = self.nodes_for(draft, node)
+        if name is not None:
+            self._named[name] = draft
         return draft
 
+    def nodes_for(self, name: str, node: Mapping[str, object]) -> dict[str, str]:
+        """The node, checked, after those of the drafts that it names."""
+        text = to_json(name, node)
+        _core.Scene().add(name, text)
+        nodes: dict[str, str] = {}
+        for each in [*names_in(node["in"]), *node.values()]:
+            if isinstance(each, str):
+                draft = each if isinstance(each, Draft) else self._named.get(each)
+                nodes |= draft.nodes if draft else {}
+        nodes.pop(name, None)
+        return nodes | {str(name): text}
 
-def nodes_for(
-    name: str, type: str, inputs: str | Sequence[str], parameters: Mapping[str, object]
-) -> dict[str, str]:
-    """A node, checked, after those of the drafts that it names."""
-    nodes: dict[str, str] = {}
-    for each in [*(inputs if isinstance(inputs, list | tuple) else [inputs]), *parameters.values()]:
-        if isinstance(each, Draft):
-            nodes |= each.nodes
-    text = to_json(name, {"type": type, "in": inputs, **parameters})
-    _core.Scene().add(name, text)
-    return nodes | {str(name): text}
+
+def names_in(inputs: object) -> Sequence[object]:
+    return inputs if isinstance(inputs, list | tuple) else [inputs]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._nodes import Draft, NodeMaker, nodes_for
+from ._nodes import Drafts, NodeMaker, names_in
 from ._values import to_vectors
 from .errors import InputError, SceneWarning
 from .frame import Frame
@@ -66,6 +66,7 @@ class World(NodeMaker):
 
     def __init__(self, world: _core.World) -> None:
         self._world = world
+        self._drafts = Drafts()
         self._numbers = itertools.count(1)
         self._cook(0, with_incidents=True)
 
@@ -137,9 +138,13 @@ class World(NodeMaker):
         only describes a body: pass on what is returned, as often as you like.
         """
         family = _core.family_of(type)
+        node = {"type": type, "in": inputs, **parameters}
         if family in ("geometry", "modifier") or type == "material":
-            own = {"name": name} if _core.has_own_name(type) else {}
-            return Draft.of(type, inputs, own | parameters)
+            for body in filter(self.__contains__, names_in(inputs)):
+                raise InputError(
+                    f"{type}: {body} is already in the world; change its geometry before adding it"
+                )
+            return self._drafts.add(name, node)
         if family != "body" and type not in ("joint", "attach"):
             raise InputError(
                 f"{type}: a running world takes bodies, joints and ties; add this to its scene"
@@ -148,8 +153,8 @@ class World(NodeMaker):
             numbered = (f"{type}_{number}" for number in self._numbers)
             name = next(each for each in numbered if not self._world.has(each))
         nodes = _core.Scene()
-        for node in nodes_for(name, type, inputs, parameters).items():
-            nodes.add(*node)
+        for named in self._drafts.nodes_for(name, node).items():
+            nodes.add(*named)
         self._world.add(nodes, str(simulation))
         self._is_changed = True
         self._warn(with_incidents=True)

@@ -81,6 +81,7 @@ void inherit_history(World::Data& world, const Lineage& lineage) {
     newton->resume(old_newton, old.model, engine.model, lineage.old_points);
     keep_tensions(engine, old, lineage);
     engine.stirred = old.stirred;
+    engine.has_newcomers = true;
 }
 
 }  // namespace rumple

@@ -78,6 +78,7 @@ void refit_solids(World::Data& world) {
     Engine& engine = *world.engine;
     Model& model = engine.model;
     engine.solids_changed = false;
+    engine.has_newcomers = true;
     engine.supports.clear();
     const std::vector<Places> places = list_places(world, world.deformables.size());
     const std::vector<BodyId> members = std::exchange(engine.members, list_members(world));

@@ -68,7 +68,7 @@ void transfer_engine(World::Data& world, Archive& archive) {
     archive(particles.origin, particles.anchor, particles.remainder, particles.shift,
             particles.velocity, particles.acceleration, engine.model.mass, engine.substep,
             engine.stirred, engine.stepped, engine.stepped_elsewhere, engine.materials_changed,
-            engine.is_reshaped);
+            engine.is_reshaped, engine.has_newcomers);
     visit_method(engine, [&](auto& method) { method.transfer(archive, world.view()); });
     archive(state.last_strain, state.last_angle, state.response, state.last_volume_strain,
             state.last_cell_strain, state.last_hourglass, state.last_gauss_strain,

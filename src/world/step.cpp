@@ -264,6 +264,7 @@ void run_pass(World::Data& world, const Interval& interval, Pass pass, bool orig
     }
     if (is_dormant(engine, input, pass)) return report_contacts(engine, report);
     if (engine.collisions) pass.contacts = engine.collisions->find_contacts(input);
+    wake_overlapped(world, pass.contacts);
 
     begin_pass(world.view());
     const PassResult result = solve_pass(world, interval, input, pass);

@@ -56,6 +56,20 @@ void wake_ends(World::Data& world, const Attachment& attachment) {
     }
 }
 
+void wake_overlapped(World::Data& world, std::span<const Contact> contacts) {
+    Engine& engine = *world.engine;
+    Newton* newton = std::get_if<Newton>(&engine.method.value());
+    if (!std::exchange(engine.has_newcomers, false) || newton == nullptr || !engine.collisions)
+        return;
+    for (const Contact& contact : contacts) {
+        if (contact.recovery > 0 && contact.memory.push == 0)
+            newton->wake(engine.model.piece_of(contact.jacobian.points[0]));
+    }
+    for (const Trouble& trouble : engine.collisions->troubles()) {
+        if (trouble.tangle) newton->wake(engine.model.piece_of(trouble.point));
+    }
+}
+
 void pass_on_waking(World::Data& world) {
     Newton* newton = std::get_if<Newton>(&world.engine->method.value());
     for (Deformable& body : world.deformables) {

@@ -48,6 +48,7 @@ struct Engine {
     /// The body that each of contact's numbers stands for. Until a refit, some may be stale.
     std::vector<BodyId> members;
     bool solids_changed = false;  ///< Whether a rigid body or a collider has since come or gone.
+    bool has_newcomers = false;   ///< Whether any body may have come since the last pass.
 
     std::map<std::size_t, Denting> dentings;  ///< For each mesh collider that has moved.
 
@@ -265,6 +266,8 @@ void wake_body(World::Data& world, BodyId body);
 void wake_what_touches(World::Data& world, BodyId body);
 /// As it is made or undone.
 void wake_ends(World::Data& world, const Attachment& attachment);
+/// In the first pass after a body has come, the pieces that it overlaps.
+void wake_overlapped(World::Data& world, std::span<const Contact> contacts);
 /// Tells the engine of the deformables that have been woken.
 void pass_on_waking(World::Data& world);
 

@@ -81,7 +81,7 @@ class Adding(unittest.TestCase):
         world.set_velocity("crate", [1, 1, 0])
         twin.set_velocity("crate", [1, 1, 0])
         world.step(3)
-        flat = world.add("box", size=[0.1, 0, 0.1])
+        flat = world.add("box", size=[0.1, 1e-8, 0.1])
         for add in (
             lambda: world.add("rigid", [world.add("sphere", center=[0, 3, 0]), flat]),
             lambda: world.add("rigid", "nothing"),
@@ -89,6 +89,7 @@ class Adding(unittest.TestCase):
             lambda: world.add("joint", kind="ball", body="nobody"),
             lambda: world.add("sphere", radius=-1),
             lambda: world.add("wind"),
+            lambda: world.add("material", "crate", color=[1, 0, 0]),
         ):
             with self.assertRaises(rumple.InputError):
                 add()
@@ -224,6 +225,6 @@ class Adding(unittest.TestCase):
         for body in next(scene.run()).values():
             assert_allclose(body.attributes["red"], body.points[:, 0])
         world = floor().start()
-        grid = world.add("grid", points=3, center=[0, 1, 0])
-        rag = world.add("cloth", world.add("attribute", grid, name="red", value=2))
+        world.add("grid", name="square", points=3, center=[0, 1, 0])
+        rag = world.add("cloth", world.add("attribute", "square", name="red", value=2))
         assert_allclose(world.frame[rag].attributes["red"], 2)

@@ -42,13 +42,21 @@ std::vector<std::uint32_t> points_shown(const World& world, const Player& player
 
 Found find(const Graph& graph, std::string_view name) {
     std::vector<std::string> known;
-    for (Simulation* simulation : graph.simulations()) {
-        for (const Player& player : simulation->players()) {
-            if (!player.actor || !player.input.role->moves()) continue;
-            for (auto& [its_name, id] : player.actor->bodies(player.input)) {
-                if (its_name == name)
-                    return {simulation->world(), id, points_shown(simulation->world(), player)};
-                known.push_back(std::move(its_name));
+    // Only a search that has failed goes on to list them all.
+    for (const bool lists : {false, true}) {
+        for (Simulation* simulation : graph.simulations()) {
+            for (const Player& player : simulation->players()) {
+                if (!player.actor || !(lists || name.starts_with(player.input.name))) continue;
+                if (!player.input.role->moves()) {
+                    if (player.input.name != name || player.input.parts.empty()) continue;
+                    fail("{}: this is for bodies that move by themselves; a collider is sent by "
+                         "move_collider", printable(name));
+                }
+                World& world = simulation->world();
+                for (auto& [its_name, id] : player.actor->bodies(player.input)) {
+                    if (its_name == name) return {world, id, points_shown(world, player)};
+                    if (lists) known.push_back(std::move(its_name));
+                }
             }
         }
     }

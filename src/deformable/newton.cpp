@@ -82,7 +82,8 @@ PassResult Newton::Data::advance(const ModelView& view, const Pass& pass, const 
 }
 
 Newton::Newton(const ModelView& view, Quality quality)
-    : data_(std::make_unique<Data>(Data{quality, Workspace(view.model, StiffnessMatrix(view.model))})) {}
+    : data_(std::make_unique<Data>(
+          Data{quality, Workspace(view.model, StiffnessMatrix(view.model))})) {}
 Newton::Newton(Newton&& other) noexcept = default;
 Newton& Newton::operator=(Newton&& other) noexcept = default;
 Newton::~Newton() = default;

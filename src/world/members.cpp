@@ -63,7 +63,8 @@ std::vector<std::uint32_t> match_members(const World::Data& world, std::span<con
     for (std::size_t k = 0; k < old.size(); ++k) {
         if (!is_present(world, old[k])) continue;
         next = std::find(next, members.end(), old[k]);
-        if (next != members.end()) indices[k] = static_cast<std::uint32_t>(next++ - members.begin());
+        if (next != members.end())
+            indices[k] = static_cast<std::uint32_t>(next++ - members.begin());
     }
     return indices;
 }

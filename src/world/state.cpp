@@ -207,7 +207,8 @@ void transfer_state(World& world, Archive& archive, bool whole) {
     transfer_bodies(data, archive);
     transfer_rigids(data, archive);
     for (Water& water : data.waters)
-        archive(water.pool, water.bare_bed, water.settled, water.in_bed, water.on_rigid, water.on_soft, water.on_collider);
+        archive(water.pool, water.bare_bed, water.settled, water.in_bed, water.on_rigid,
+                water.on_soft, water.on_collider);
     data.workers.run([&] { transfer_engine(data, archive); });
     if (data.backend) data.backend->transfer(data, archive);
 }

@@ -67,7 +67,8 @@ TEST(ComingAndGoing, SleepersThatItDoesNotTouchStayAsleep) {
     const auto expect_asleep = [&] {
         room.step();
         EXPECT_TRUE(room[room.low].asleep && room[room.high].asleep);
-        EXPECT_TRUE(sleeps(room, room.sheet) && sleeps(room, room.jelly) && sleeps(room, room.rope));
+        EXPECT_TRUE(sleeps(room, room.sheet) && sleeps(room, room.jelly) &&
+                    sleeps(room, room.rope));
         EXPECT_EQ(room.centers(), centers);
     };
     for (const Change& arrive : all_arrivals({5, 1, 5})) {
@@ -195,7 +196,8 @@ TEST(ComingAndGoing, AColliderThatMovedWhileThereWasNoBodyStrikesNone) {
     EXPECT_TRUE(near(yard[second].center, {0, 0.05, 0}, 1e-3));
 }
 
-// A restored world has tables that were built afresh, so this compares the refitted ones with those.
+// A restored world has tables that were built afresh, so this compares the refitted ones with
+// those.
 TEST(ComingAndGoing, AWorldThatWasChangedAtRandomRepeatsItsBitsWhenRestored) {
     for (const Method method : {Method::newton, Method::xpbd}) {
         Yard yard({.method = method}, true);

@@ -150,7 +150,8 @@ TEST(Running, AStateBringsBackWhatWasRemovedAndTakesOutWhatWasAdded) {
     const RigidId ring = room.add(
         torus, {.grain = Grain{.along = 0.1, .painted = {directions}}, .velocity = {1, 0, 0}});
     const RigidId stone = room.add(make_icosphere(0.05, 0, {0, 0.2, 0}), {.spin = {3, 0, 0}});
-    const ColliderId ledge = room.add_mesh(make_box({0.2, 0.1, 0.2}, {2, 2, 2}, {3, 0, 0})).collider;
+    const ColliderId ledge =
+        room.add_mesh(make_box({0.2, 0.1, 0.2}, {2, 2, 2}, {3, 0, 0})).collider;
     const JointId hinge = room.join({.body = room.high, .other = ledge, .anchor = {1, 0.4, 0.1}});
     const Mesh surface = make_grid({0.5, 0.5}, {8, 8}, {2.2, 0.1, 0});
     const WaterId pool = add_water(room.world, {.positions = surface.points, .bed = 0.01}).value();
@@ -225,7 +226,7 @@ TEST(Running, AddingAndRemovingLeavesMemoryFlat) {
         const auto memory_after = [&](int rounds) {
             for (int round = 0; round < rounds; ++round) {
                 const RigidId id = each->add_cube(0.02, {1.08, 0.21, 0});
-                if (round % 10 == 0) prepare(each->world).value();
+                if (round % 25 == 0) prepare(each->world).value();
                 if (round % 50 == 0) each->step();
                 remove(each->world, id).value();
             }

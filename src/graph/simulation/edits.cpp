@@ -62,8 +62,9 @@ void Simulation::forget_what_has_gone() {
     const World& world = stage_.world;
     std::erase_if(stage_.waters, [&](WaterId id) { return !exists(world, id); });
     std::erase_if(stage_.solids, [&](const auto& own) { return !is_in_world(world, own.second); });
-    std::erase_if(stage_.players,
-                  [&](const Player& player) { return player.guest && !is_on_stage(world, player); });
+    std::erase_if(stage_.players, [&](const Player& player) {
+        return player.guest && !is_on_stage(world, player);
+    });
     std::unordered_set<std::uint64_t> needed{0};
     for (const Player& player : stage_.players) {
         if (player.guest) needed.insert(player.guest->serial);

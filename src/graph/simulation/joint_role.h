@@ -1,8 +1,8 @@
 // Joints, in a simulation.
 #pragma once
 
-#include "graph/simulation/actor.h"
 #include "graph/arguments.h"
+#include "graph/simulation/actor.h"
 
 namespace rumple::graph {
 

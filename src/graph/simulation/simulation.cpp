@@ -139,7 +139,8 @@ void Simulation::advance(const Cook& cook) {
     // A state that is restored has yet to go where its colliders were last sent.
     const double gone = state_ ? 0 : static_cast<double>(cook.clock.step) / cook.clock.steps;
     for (Player& player : stage_.players) {
-        Object now = player.guest ? player.guest->at(cook.clock) : std::move(objects[player.source]);
+        Object now =
+            player.guest ? player.guest->at(cook.clock) : std::move(objects[player.source]);
         now.name = std::move(player.input.name);
         player.input = std::move(now);
         if (player.drive) player.drive->apply(player.input, gone);
@@ -183,7 +184,8 @@ void Simulation::take_step(const Clock& clock) {
 void Simulation::transfer(Archive& archive) {
     // Guests are made again at frame 0, where what they are tied to lies otherwise.
     const bool is_whole = std::ranges::any_of(edits_, &Edit::guest);
-    if (is_whole && archive.is_loading()) load_definitions(stage_.world, archive.pass(std::string()));
+    if (is_whole && archive.is_loading())
+        load_definitions(stage_.world, archive.pass(std::string()));
     if (is_whole && !archive.is_loading()) archive.pass(save_definitions(stage_.world));
     transfer_state(stage_.world, archive, is_whole);
     archive(cuts_);

@@ -49,8 +49,10 @@ Found find(const Graph& graph, std::string_view name) {
                 if (!player.actor || !(lists || name.starts_with(player.input.name))) continue;
                 if (!player.input.role->moves()) {
                     if (player.input.name != name || player.input.parts.empty()) continue;
-                    fail("{}: this is for bodies that move by themselves; a collider is sent by "
-                         "move_collider", printable(name));
+                    fail(
+                        "{}: this is for bodies that move by themselves; a collider is sent by "
+                        "move_collider",
+                        printable(name));
                 }
                 World& world = simulation->world();
                 for (auto& [its_name, id] : player.actor->bodies(player.input)) {

@@ -45,7 +45,9 @@ def python():
         thing = getattr(rumple, name)
         yield f"rumple.{name}", arguments_of(thing)
         if inspect.isclass(thing) and not issubclass(thing, Exception):
-            members = dict.fromkeys(inspect.get_annotations(thing)) | dict(vars(thing))
+            members = dict.fromkeys(inspect.get_annotations(thing))
+            for base in reversed(thing.__mro__):
+                members |= vars(base) if base.__module__.startswith("rumple") else {}
             for key, member in members.items():
                 if (name, key) == ("Scene", "__init__") or not key.startswith("_"):
                     yield f"rumple.{name}.{key}", arguments_of(getattr(member, "__func__", member))

@@ -111,8 +111,8 @@ class Adding(unittest.TestCase):
         self.assertLess(world.step(30)[sheet].points[:, 1].max(), 0.8)
         self.assertAlmostEqual(center_of(world, ball)[1], 1, places=3)
         world.remove(pivot)
-        world.step(40)
-        self.assertLess(center_of(world, ball)[1], 0.1)
+        world.step(20)
+        self.assertAlmostEqual(center_of(world, ball)[1], 1 - 9.81 / 18, delta=0.01)
 
     def test_a_motor_is_driven_in_degrees_in_place_of_its_keys(self):
         scene = floor()

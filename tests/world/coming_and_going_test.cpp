@@ -225,6 +225,7 @@ TEST(ComingAndGoing, AWorldThatWasChangedAtRandomRepeatsItsBitsWhenRestored) {
                 yard.run(0.05);
                 const Particles& particles = yard.world.data().engine->particles;
                 std::vector<Vec3> all;
+                all.reserve(particles.size());
                 for (std::size_t k = 0; k < yard.world.data().engine->model.first_body_point; ++k)
                     all.push_back(particles.start(k));
                 for (const RigidBody& body : yard.world.data().rigids.bodies)

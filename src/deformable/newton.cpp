@@ -66,7 +66,10 @@ PassResult Newton::Data::advance(const ModelView& view, const Pass& pass, const 
     if (sleeps(view, pass, island, !is_changed && !space.has_own_terms, space)) return {};
     const IslandPass work{view, pass, island, space, quality};
     CpuDevice device(work, system);
-    if (is_changed || pass.stirred) device.take_energy_as_given();
+    bool is_stirred = is_changed || pass.stirred;
+    for (const std::uint32_t piece : island.pieces)
+        is_stirred |= std::exchange(space.histories[piece].is_woken, false);
+    if (is_stirred) device.take_energy_as_given();
     StepPace<double> pace;
     for (const std::uint32_t piece : island.pieces) {
         StepPace<double>& own = space.histories[piece].pace;
@@ -95,7 +98,8 @@ PassResult Newton::Data::advance(const ModelView& view, const Pass& pass, const 
 }
 
 Newton::Newton(const ModelView& view, Quality quality)
-    : data_(std::make_unique<Data>(Data{quality, Workspace(view.model)})) {}
+    : data_(std::make_unique<Data>(
+          Data{quality, Workspace(view.model, StiffnessMatrix(view.model))})) {}
 Newton::Newton(Newton&& other) noexcept = default;
 Newton& Newton::operator=(Newton&& other) noexcept = default;
 Newton::~Newton() = default;
@@ -210,6 +214,55 @@ void Newton::inherit(const Newton& old, const Model& old_model, const Model& mod
             old.data_->space.histories[old_model.piece_of(sources[point])];
         space.histories[model.piece_of(point)] = {history.pace, history.last_step, history.held};
     }
+}
+
+void Newton::resume(const Newton& old, const Model& old_model, const Model& model,
+                    std::span<const std::uint32_t> sources) {
+    const Workspace& was = old.data_->space;
+    Workspace& space = data_->space;
+    for (std::size_t piece = 0; piece < model.pieces.size(); ++piece) {
+        const std::uint32_t source = sources[model.pieces[piece].begin];
+        if (source == no_index) wake(piece);
+        if (source != no_index) space.histories[piece] = was.histories[old_model.piece_of(source)];
+    }
+    for (std::size_t point = 0; point < model.first_body_point; ++point) {
+        if (sources[point] != no_index)
+            space.resting_places[point] = was.resting_places[sources[point]];
+    }
+    space.tie_forces = was.tie_forces;
+    data_->is_changed = old.data_->is_changed;
+}
+
+void Newton::reseat(const Model& model, std::span<const std::uint32_t> sources) {
+    Workspace& space = data_->space;
+    const std::vector<PieceHistory> histories = space.histories;
+    if (histories.size() != model.pieces.size()) {
+        Workspace fitted(model, StiffnessMatrix(model, std::move(space.rows.data.matrix)));
+        std::copy_n(space.trails.begin(), model.first_body_point, fitted.trails.begin());
+        std::copy_n(space.resting_places.begin(), model.first_body_point,
+                    fitted.resting_places.begin());
+        fitted.tie_forces = std::move(space.tie_forces);
+        fitted.terms = std::move(space.terms);
+        fitted.has_own_terms = space.has_own_terms;
+        space = std::move(fitted);
+        data_->is_prepared = false;
+        data_->accelerator.reset();
+    }
+    for (std::size_t piece = 0; piece < model.pieces.size(); ++piece) {
+        // A slot's pieces are one block each, so they move as their points do.
+        const std::size_t point = model.pieces[piece].begin;
+        space.histories[piece] =
+            sources[point] == no_index
+                ? PieceHistory{}
+                : histories[piece + sources[point] / block_size - point / block_size];
+    }
+}
+
+void Newton::wake(std::size_t piece) {
+    PieceHistory& history = data_->space.histories[piece];
+    history.resting = 0;
+    history.asleep = false;
+    history.is_woken = true;
 }
 
 void Newton::transfer(Archive& archive, const ModelView& /*view*/) {

@@ -1,8 +1,10 @@
 // Worlds on the GPU, through the library. Whole scenes are in tests/verify/gpu_test.cpp.
 #include <rumple/gpu.h>
+#include <rumple/running.h>
 
 #include "geometry/primitives.h"
 #include "support/assertions.h"
+#include "world/room.h"
 #include "world/world_data.h"
 
 namespace rumple {
@@ -67,6 +69,28 @@ TEST(Tetrahedra, LinearOnesAgreeWithTheCpu) {
 TEST(Tetrahedra, QuadraticOnesAgreeWithTheCpu) {
     expect_agreement({0.3, 0.04, 0.04}, {.young = 3e5}, true);
     expect_agreement({0.3, 0.04, 0.04}, {.young = 1e6, .yield = 2e4}, true);
+}
+
+TEST(RunningOnAGpu, ItGivesContactForcesAndTakesNewBodiesAndRepeatsItsBits) {
+    testing::Room room(false);
+    for (const BodyId body :
+         {BodyId(room.low), BodyId(room.high), BodyId(room.sheet), BodyId(room.rope)})
+        remove(room.world, body).value();
+    use_gpu(room.world).value();
+    room.run(0.5);
+    const double weight = 9.81 * measure(room.world, room.jelly).value().mass;
+    EXPECT_NEAR(room.force_between(room.jelly, room.floor).y, weight, 0.02 * weight);
+
+    room.add_cube(0.1, {1, 0.1, 0});
+    const std::string state = save(room.world).value();
+    const auto go_on = [&] {
+        for (int frame = 0; frame < 3; ++frame)
+            EXPECT_EQ(step(room.world, 1.0 / 60).value().gpu.steps, 1);
+        return measure(room.world, room.jelly).value().center;
+    };
+    const Vec3 first = go_on();
+    restore(room.world, state).value();
+    EXPECT_EQ(go_on(), first);
 }
 
 }  // namespace

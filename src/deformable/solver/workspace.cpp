@@ -6,12 +6,12 @@
 
 namespace rumple {
 
-Workspace::Workspace(const Model& model)
+Workspace::Workspace(const Model& model, StiffnessMatrix matrix)
     : histories(model.pieces.size()),
       sums(histories.size()),
       stored(histories.size()),
       borne(histories.size()),
-      rows(model),
+      rows(model, std::move(matrix)),
       inertia(model) {
     for (auto* values : {&trails, &resting_places, &forces, &direction, &line_start, &kept_line})
         values->resize(model.point_count);

@@ -13,12 +13,13 @@ struct PieceHistory {
     std::uint32_t held = 0;  ///< How many of its points were pinned fast.
     float resting = 0;       ///< s: for how long it has been at rest.
     bool asleep = false;
+    bool is_woken = false;  ///< As Pass::stirred, for its island alone.
     PieceEnergy<double> energy;
 };
 
 /// What all the islands work in. Each reads and writes only its own part.
 struct Workspace {
-    explicit Workspace(const Model& model);
+    Workspace(const Model& model, StiffnessMatrix matrix);
 
     // The state.
     std::vector<PieceHistory> histories;

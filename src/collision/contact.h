@@ -138,6 +138,9 @@ struct Contact {
         return length_squared(jacobian.drive.xyz() - normal * recovery) > 1e-10F * square(recovery);
     }
     [[nodiscard]] bool is_lone() const { return jacobian.count == 1; }
+    [[nodiscard]] bool is_on_collider() const {
+        return !within_cloth && jacobian.angular == nullptr;
+    }
     [[nodiscard]] bool has_key() const { return key != 0; }
 };
 

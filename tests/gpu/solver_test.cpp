@@ -4,7 +4,6 @@
 
 #include "geometry/primitives.h"
 #include "support/assertions.h"
-#include "world/room.h"
 #include "world/world_data.h"
 
 namespace rumple {
@@ -72,25 +71,29 @@ TEST(Tetrahedra, QuadraticOnesAgreeWithTheCpu) {
 }
 
 TEST(RunningOnAGpu, ItGivesContactForcesAndTakesNewBodiesAndRepeatsItsBits) {
-    testing::Room room(false);
-    for (const BodyId body :
-         {BodyId(room.low), BodyId(room.high), BodyId(room.sheet), BodyId(room.rope)})
-        remove(room.world, body).value();
-    use_gpu(room.world).value();
-    room.run(0.5);
-    const double weight = 9.81 * measure(room.world, room.jelly).value().mass;
-    EXPECT_NEAR(room.force_between(room.jelly, room.floor).y, weight, 0.02 * weight);
-
-    room.add_cube(0.1, {1, 0.1, 0});
-    const std::string state = save(room.world).value();
-    const auto go_on = [&] {
-        for (int frame = 0; frame < 3; ++frame)
-            EXPECT_EQ(step(room.world, 1.0 / 60).value().gpu.steps, 1);
-        return measure(room.world, room.jelly).value().center;
+    World world = World::create({.sleep = false, .threads = 1}).value();
+    const Mesh grid = make_grid({0.3, 0.3}, {6, 6}, {0, 0.002, 0});
+    const ClothId sheet =
+        add_cloth(world, {.positions = grid.points, .triangles = grid.faces->triangles}).value();
+    add_collider(world, ShapeColliderDef{}).value();
+    use_gpu(world).value();
+    const auto play = [&](int frames) {
+        for (int frame = 0; frame < frames; ++frame)
+            EXPECT_EQ(step(world, 1.0 / 60).value().gpu.steps, 1);
+        return measure(world, sheet).value().center;
     };
-    const Vec3 first = go_on();
-    restore(room.world, state).value();
-    EXPECT_EQ(go_on(), first);
+    play(20);
+    double borne = 0;
+    for (const ContactForce& contact : contacts(world).value()) borne += abs(contact.force.y);
+    const double weight = 9.81 * measure(world, sheet).value().mass;
+    EXPECT_NEAR(borne, weight, 0.02 * weight);
+
+    const Mesh above = make_grid({0.2, 0.2}, {4, 4}, {0.01, 0.005, 0});
+    add_cloth(world, {.positions = above.points, .triangles = above.faces->triangles}).value();
+    const std::string state = save(world).value();
+    const Vec3 first = play(4);
+    restore(world, state).value();
+    EXPECT_EQ(play(4), first);
 }
 
 }  // namespace

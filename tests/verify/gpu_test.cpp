@@ -259,12 +259,16 @@ std::vector<std::size_t> gpu_checks() {
 }
 
 using PhysicsOnGpu = WithAdapter<std::size_t>;
-INSTANTIATE_TEST_SUITE_P(Verify, PhysicsOnGpu, ::testing::ValuesIn(gpu_checks()));
+INSTANTIATE_TEST_SUITE_P(Verify, PhysicsOnGpu, ::testing::ValuesIn(gpu_checks()),
+                         [](const auto& test) {
+                             std::string name(all_checks()[test.param].name);
+                             std::ranges::replace(name, '.', '_');
+                             return name;
+                         });
 
 TEST_P(PhysicsOnGpu, Holds) {
     const Check check = all_checks()[GetParam()];
-    const bool is_long = check.name == "cloth.strip" || check.name == "cloth.cantilever" ||
-                         check.name == "soft.stretch";
+    const bool is_long = false;
     if (is_long && !full_size()) GTEST_SKIP() << check.name << " takes minutes on software Vulkan";
     const Outcome outcome{check, run_check(check, {.device = Device::gpu})};
     EXPECT_TRUE(outcome.findings.passed()) << table_rows(outcome);

@@ -123,6 +123,10 @@ public:
             duration_ < 0.75 * facts_.substep, [&] { return facts_.of_cut_step; },
             [&] { return facts_.of_whole_step; });
     }
+    /// A first step always does, as none of its contacts has any friction to go on from.
+    [[nodiscard]] TruthOf<T> settles_friction(TruthOf<T> is_first) const {
+        return asked().settles_friction || is_first;
+    }
     /// J: the least of any whole's.
     [[nodiscard]] T tolerance() const { return tolerance_; }
     /// As in PassResult, of the worst step so far.

@@ -102,7 +102,7 @@ void CpuDevice::begin_step(const StepSpan<double>& span) {
     terms_begun_ = false;
     find_borne();
     account_.begin_step(step_.duration);
-    step_.settles_friction = account_.asked().settles_friction;
+    step_.settles_friction = account_.settles_friction(step_.is_first);
     space_.inertia.predict(step_);
     system_.begin_step();
 }

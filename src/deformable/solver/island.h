@@ -25,7 +25,7 @@ struct Island {
 
 /// Whether its far side stands still, so that a push of it takes momentum away.
 inline bool stands_still(const Contact& contact) {
-    return !contact.within_cloth && contact.jacobian.angular == nullptr && !contact.is_driven();
+    return contact.is_on_collider() && !contact.is_driven();
 }
 
 /// Whether something that stands still is pushing or pulling on it.

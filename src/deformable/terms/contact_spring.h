@@ -87,13 +87,14 @@ T holding_rank(const auto& contact, const Vector3<T>& start, T main_weight) {
 }
 
 /// N: what has kept a contact's main point from falling along its normal, up to its weight.
-/// Before a first step, what touches is taken to have lain there. If it had to sink in first, it
-/// would bob, and its friction with it.
+/// Before a first step, what touches a collider is taken to have lain there. If it had to sink in
+/// first, it would bob, and its friction with it.
 template <class T>
 T support_of(const auto& step, const auto& contact, T main_weight, T mass,
              const Vector3<T>& acceleration, const Vector3<T>& gravity) {
     const Vector3<T> away = contact.normal * select(main_weight < 0.0F, T(-1.0F), T(1.0F));
-    const T held = dot(away, select(step.is_first, Vector3<T>{}, acceleration) - gravity);
+    const TruthOf<T> has_lain = step.is_first && contact.is_on_collider();
+    const T held = dot(away, select(has_lain, Vector3<T>{}, acceleration) - gravity);
     return select(contact.has_key(), mass * max(min(held, -dot(away, gravity)), 0.0F), T(0.0F));
 }
 

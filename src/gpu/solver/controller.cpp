@@ -117,7 +117,7 @@ public:
         step.duration = span.part * facts().island.substep;
         set_weights<Real>(step, last_step_, span.second_order);
         account_.begin_step(step.duration);
-        step.settles_friction = account_.asked().settles_friction;
+        step.settles_friction = account_.settles_friction(step.is_first);
         step.begins_terms = true;
         orders_ = step;
         revisions_ = 0;

@@ -27,7 +27,8 @@ ContactLaw<float> law_of(const Contact& own, const Rods& rods) {
             .lone = own.is_lone(),
             .keyed = own.has_key(),
             .is_on_rod = rods.holds(own.jacobian.points[0]),
-            .stands_still = stands_still(own)};
+            .stands_still = stands_still(own),
+            .on_collider = own.is_on_collider()};
 }
 
 }  // namespace

@@ -47,9 +47,10 @@ struct ContactLaw {
     alignas(4) TruthOf<T> keyed{};
     alignas(4) TruthOf<T> is_on_rod{};
     alignas(4) TruthOf<T> stands_still{};
-    T unused{};
+    alignas(4) TruthOf<T> on_collider{};
 
     [[nodiscard]] TruthOf<T> is_lone() const { return lone; }
+    [[nodiscard]] TruthOf<T> is_on_collider() const { return on_collider; }
     [[nodiscard]] TruthOf<T> has_key() const { return keyed; }
 };
 

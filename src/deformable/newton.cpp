@@ -199,6 +199,7 @@ void Newton::rewind(const ModelView& view) {
     data.space.histories.swap(data.first.histories);
     std::swap(view.state.rods.last, data.first.rods);
     data.is_changed = data.first.is_changed;
+    for (const std::unique_ptr<Term>& term : data.space.terms) term->rewind();
     for (std::size_t point = 0; point < view.model.point_count; ++point)
         view.particles.shift[point].set({});
     remember_shape(view, data.space.forces.data());

@@ -90,7 +90,8 @@ public:
         };
         const bool is_wanted =
             device_->gpu && !work.space.has_own_terms && !model.is_rigid(island.pieces.back()) &&
-            island.pieces.size() <= most_pieces && std::ranges::none_of(island.tasks.rods, is_long) &&
+            island.pieces.size() <= most_pieces &&
+            std::ranges::none_of(island.tasks.rods, is_long) &&
             island.point_count() >= device_->least_island &&
             (is_largest || least_share * island.point_count() >= model.point_count);
         device_->has_left_largest |= is_largest && !is_wanted;
@@ -116,16 +117,17 @@ private:
     bool is_stale_ = true;
 };
 
-/// Whether the only colliders in it are its bed, and those stand still.
+/// Whether nothing presses on it, and the only solid colliders are its bed, and stay so.
 bool is_left_alone(const World::Data& world, const Water& water) {
-    for (std::size_t k = 0; k < water.in_bed.size(); ++k) {
+    for (std::size_t k = 0; k < world.colliders.size(); ++k) {
         const ColliderBody& collider = world.colliders[k];
-        if (k != water.basin &&
-            (!water.in_bed[k] || collider.moves || collider.from.pose != collider.to.pose ||
-             collider.from.shape != collider.to.shape))
-            return false;
+        const bool is_gone = world.rigids.obstacles[k].has_vanished();
+        const bool stands = !is_gone && !collider.moves && collider.from.pose == collider.to.pose &&
+                            collider.from.shape == collider.to.shape;
+        const bool is_in_bed = k < water.in_bed.size() && water.in_bed[k];
+        if (k != water.basin && !(is_in_bed ? stands : is_gone)) return false;
     }
-    return true;
+    return water.pool.is_free();
 }
 
 class GpuBackend final : public Backend {

@@ -53,6 +53,9 @@ public:
                 (grid.flow_z[cell] + grid.flow_z[cell - grid.stride]) / 2};
     }
 
+    /// Whether no body was in it in the last `advance`, and nothing presses on it in the next.
+    [[nodiscard]] bool is_free() const { return covered_.empty() && presses_.empty(); }
+
     /// Has something thin press on a column through the next `advance`, with this force (N).
     void press(std::size_t cell, const Vec3& force) { presses_.emplace_back(cell, force); }
 

@@ -239,6 +239,19 @@ TEST_P(OnGpu, PanelsAreSewnThere) {
     EXPECT_EQ(shot.gpu_frames(), 36);
 }
 
+TEST_P(OnGpu, WaterFillsThePlaceOfAPostThatVanishes) {
+    const graph::Scene scene = scene_with(R"(
+        "flat": {"type": "grid", "points": 16}, "pond": {"type": "water", "in": "flat", "bed": -0.1},
+        "pile": {"type": "cylinder", "radius": 0.2, "height": 0.4, "center": [0, 0.05, 0]},
+        "post": {"type": "collider", "in": "pile", "solid": {"keys": [[0.1, 1], [0.11, 0]]}},
+        "sim": {"type": "simulate", "in": ["pond", "post"]})");
+    Play cpu = play(scene, Device::cpu), gpu = play(scene);
+    for (Play* shot : {&cpu, &gpu}) shot->until(0.5);
+    ASSERT_GT(cpu.bounds("pond").size().y, 0.02);
+    EXPECT_LT(mean_distance(cpu.points("pond"), gpu.points("pond")), 1e-3);
+    EXPECT_GE(gpu.gpu_frames(), 28);
+}
+
 TEST_P(OnGpu, WhatNeedsTheCpuIsNamed) {
     EXPECT_TRUE(
         fails_with("bunny: rigid bodies run only on the CPU", [] { play(example("bunny")); }));
@@ -268,8 +281,11 @@ INSTANTIATE_TEST_SUITE_P(Verify, PhysicsOnGpu, ::testing::ValuesIn(gpu_checks())
 
 TEST_P(PhysicsOnGpu, Holds) {
     const Check check = all_checks()[GetParam()];
-    const bool is_long = false;
-    if (is_long && !full_size()) GTEST_SKIP() << check.name << " takes minutes on software Vulkan";
+    constexpr std::array<std::string_view, 10> quick{
+        "cloth.cantilever", "cloth.fall",  "cloth.air", "soft.hang",   "soft.release",
+        "rod.ring",         "rod.capstan", "rod.air",   "water.speed", "water.interference"};
+    const bool is_long = std::ranges::count(quick, check.name) == 0;
+    if (is_long && !full_size()) GTEST_SKIP() << check.name << " is slow on software Vulkan";
     const Outcome outcome{check, run_check(check, {.device = Device::gpu})};
     EXPECT_TRUE(outcome.findings.passed()) << table_rows(outcome);
 }

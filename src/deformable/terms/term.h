@@ -101,6 +101,9 @@ public:
     /// Before any island's steps.
     virtual void begin_pass(const ModelView& /*view*/, const Pass& /*pass*/) {}
 
+    /// The pass is to be taken again, from the state that `begin_pass` found.
+    virtual void rewind() {}
+
     /// Fixes what stays the same through the step. The system holds the elements and the inertia.
     virtual void begin_step(const Step& /*step*/, const LinearSystem& /*system*/) {}
 

@@ -12,7 +12,7 @@ struct VolumeLoad {
     T rate;          ///< The damping time over the step.
     T scale;         ///< The part of its shear stress that yielding leaves.
     T stored, lost;  ///< J.
-    Triad<T> gradient;
+    Triad<T> gradient{};
 
     /// Without `yielding` it is elastic, and without a `last` strain it has no damping. `modes` is
     /// the energy (J) of a cell's hourglass modes.
@@ -22,8 +22,7 @@ struct VolumeLoad {
           rate(at.material.damping * frequency),
           scale(1.0F),
           stored(0.0F),
-          lost(0.0F),
-          gradient{} {
+          lost(0.0F) {
         if (yielding != nullptr) rate = rate * yielding->kept.damps;
         if (last != nullptr) {
             gradient = element.viscous(*last, rate);

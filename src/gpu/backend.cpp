@@ -142,7 +142,8 @@ public:
         return std::make_unique<GpuAccelerator>(device_);
     }
 
-    bool advance_waters(World::Data& world, double seconds, StepReport& report) override {
+    bool advance_waters(World::Data& world, double seconds, int passes,
+                        StepReport& report) override {
         const auto is_calm = [&](const Water& water) { return is_left_alone(world, water); };
         if (world.def.gravity.y >= 0 || !std::ranges::all_of(world.waters, is_calm)) return false;
         std::vector<DeviceWaves::Outcome> outcomes;
@@ -154,7 +155,7 @@ public:
             }
             for (std::size_t k = 0; k < waves_.size(); ++k)
                 outcomes.push_back(
-                    waves_[k].step(world.waters[k].pool, -world.def.gravity.y, seconds));
+                    waves_[k].step(world.waters[k].pool, -world.def.gravity.y, seconds, passes));
         };
         if (!device_->try_to(this, advance, [&] { waves_.clear(); })) return false;
         for (std::size_t k = 0; k < outcomes.size(); ++k) {

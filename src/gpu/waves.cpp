@@ -59,13 +59,13 @@ void DeviceWaves::advance(const Pool& pool, double gravity, double substep, int 
 }
 
 // The substep is chosen for the waves as the step begins, and checked against them afterwards.
-DeviceWaves::Outcome DeviceWaves::step(Pool& pool, double gravity, double seconds) {
+DeviceWaves::Outcome DeviceWaves::step(Pool& pool, double gravity, double seconds, int passes) {
     // A step is taken again if its waves came this near to the limit of stability.
     constexpr double most_overrun = 1.3;
     WaterGrid& grid = pool.grid;
     Outcome outcome;
-    for (int count = static_cast<int>(max(std::ceil(seconds / grid.longest_substep(gravity)), 1.0));
-         ; count *= 2) {
+    const double in_pass = max(std::ceil(seconds / passes / grid.longest_substep(gravity)), 1.0);
+    for (int count = passes * static_cast<int>(in_pass);; count *= 2) {
         extremes_.clear();
         advance(pool, gravity, seconds / count, count);
         const std::vector<std::uint32_t> bits = extremes_.read();

@@ -19,7 +19,7 @@ public:
         void deliver(WaterGrid& grid) const;
     };
     /// Under `gravity` (m/s^2). The pool's grid must be what the last step delivered.
-    Outcome step(Pool& pool, double gravity, double seconds);
+    Outcome step(Pool& pool, double gravity, double seconds, int passes = 1);
     /// Only queues equal substeps (s).
     void advance(const Pool& pool, double gravity, double substep, int count);
 

@@ -23,8 +23,9 @@ public:
     virtual std::unique_ptr<Accelerator> make_accelerator() = 0;
 
     /// For a world that has only water to move. It either takes the whole step, or changes nothing
-    /// and returns false.
-    virtual bool advance_waters(World::Data& world, double seconds, StepReport& report) = 0;
+    /// and returns false. As on the CPU, each of its `passes` is whole substeps.
+    virtual bool advance_waters(World::Data& world, double seconds, int passes,
+                                StepReport& report) = 0;
 
     /// Says what it has done since the last call, and whether it has failed.
     virtual void finish_step(StepReport& report) = 0;

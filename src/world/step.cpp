@@ -343,7 +343,7 @@ StepReport run_step(World::Data& world, double seconds) {
     engine.stepped = true;
     begin_rigid_step(world, seconds);
     if (StepReport report; world.backend && !deforms && world.rigids.bodies.empty() &&
-                           world.backend->advance_waters(world, seconds, report)) {
+                           world.backend->advance_waters(world, seconds, plan.passes, report)) {
         world.time += seconds;
         return report;
     }

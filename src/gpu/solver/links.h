@@ -83,7 +83,7 @@ struct LinkCounts {
 class Links {
 public:
     /// In a heap of its own, as it is made anew when an island needs more room.
-    Links(Stages& stages, const Points& points, const Groups& groups, const LinkCounts& room);
+    Links(Stages& stages, const Points& points, const Groups& groups, const LinkCounts& given);
 
     const LinkCounts room;
 

@@ -14,6 +14,12 @@ constexpr double share_step = 1e-6;
 /// Distances, in diagonals of the box, that differ by less are the same. It covers that rounding.
 constexpr double same_distance = 2 * share_step;
 
+/// `at` and `sides` are in diagonals of the box, from its low corner.
+Vec3 shares_in(const Vec3& at, const Vec3& sides) {
+    const auto share = [](double way, double side) { return side > share_step ? way / side : 0; };
+    return {share(at.x, sides.x), share(at.y, sides.y), share(at.z, sides.z)};
+}
+
 /// A mesh's original points as shares. Along an axis on which it is flat, they are all 0.
 /// Distances are true ones, so a millimetre of relief on a sheet counts for just that.
 class Shares {
@@ -22,9 +28,7 @@ public:
         : points_(in_unit_box(mesh.original_points())), tree_(points_, dots()) {}
 
     [[nodiscard]] Vec3 operator[](std::uint32_t point) const {
-        const auto share = [](double at, double side) { return side > share_step ? at / side : 0; };
-        const Vec3 &at = points_[point], &sides = tree_.bounds().high;
-        return {share(at.x, sides.x), share(at.y, sides.y), share(at.z, sides.z)};
+        return shares_in(points_[point], tree_.bounds().high);
     }
 
     /// In ascending order.
@@ -116,6 +120,24 @@ std::vector<std::uint32_t> first_points_of(std::span<const Part> parts) {
 
 }  // namespace
 
+const Mesh& mesh_at(std::span<const Part> parts, std::size_t part) {
+    if (part >= parts.size())
+        fail("there is no mesh {}: the input has {}, counted from 0", part, parts.size());
+    return *parts[part].mesh;
+}
+
+MeshBox::MeshBox(const Mesh& mesh) {
+    for (const Vec3& point : mesh.original_points()) bounds_.grow(point);
+}
+
+Vec3 MeshBox::point_at(const Vec3& shares) const {
+    return bounds_.low + row_product(shares, bounds_.size());
+}
+
+Vec3 MeshBox::shares_of(const Vec3& point) const {
+    return rounded(shares_in((point - bounds_.low) / diagonal(), bounds_.size() / diagonal()));
+}
+
 std::vector<std::uint32_t> points_at_places(std::span<const Part> parts,
                                             std::span<const MeshPlace> places) {
     const std::vector<std::uint32_t> firsts = first_points_of(parts);
@@ -123,9 +145,7 @@ std::vector<std::uint32_t> points_at_places(std::span<const Part> parts,
     std::vector<bool> is_taken(firsts.back());
     std::vector<std::uint32_t> points;
     for (const auto& [part, box] : places) {
-        if (part >= parts.size())
-            fail("there is no mesh {}: the input has {}, counted from 0", part, parts.size());
-        const Mesh& mesh = *parts[part].mesh;
+        const Mesh& mesh = mesh_at(parts, part);
         for (const std::uint32_t own :
              known.try_emplace(&mesh, mesh).first->second.nearest_to(box)) {
             if (!is_taken[firsts[part] + own]) points.push_back(firsts[part] + own);

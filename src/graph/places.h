@@ -15,6 +15,24 @@ struct MeshPlace {
     Bounds shares;
 };
 
+/// Fails if there is no such part.
+const Mesh& mesh_at(std::span<const Part> parts, std::size_t part);
+
+/// The box that a mesh's places are shares of.
+class MeshBox {
+public:
+    explicit MeshBox(const Mesh& mesh);
+
+    /// Among its original points.
+    [[nodiscard]] Vec3 point_at(const Vec3& shares) const;
+    /// With the decimals that a scene keeps.
+    [[nodiscard]] Vec3 shares_of(const Vec3& point) const;
+    [[nodiscard]] double diagonal() const { return length(bounds_.size()); }
+
+private:
+    Bounds bounds_;
+};
+
 /// For each place in turn, the points in it; or if it has none, those that are nearest to it. They
 /// are numbered through all the parts, and listed once.
 std::vector<std::uint32_t> points_at_places(std::span<const Part> parts,

@@ -68,6 +68,39 @@ void read_nodes(Scene& scene, Value& value) {
     for (Member& entry : *entries) scene.nodes.push_back(read_node(entry, scene.source));
 }
 
+Note read_note(const Value& value) {
+    const auto* members = value.as<Value::Members>();
+    if (!members) fail(R"(expected {{"text": ..., "layout": [x, y]}}, not {})", abridged(value));
+    Note note;
+    for (const auto& [key, member] : *members) {
+        if (key == "text") {
+            if (!member.as<std::string>())
+                fail("expected text in quotes, not {}", abridged(member));
+            note.text = *member.as<std::string>();
+        } else if (key == "layout" || key == "size") {
+            const Vec3 pair =
+                read_vector({.size = 2, .range = key == "size" ? positive : any_amount}, member);
+            (key == "size" ? note.size : note.layout) = {pair.x, pair.y};
+        } else if (key == "frame") {
+            note.is_frame = std::get<bool>(read_argument({.kind = Kind::flag}, member));
+        } else {
+            constexpr std::array<std::string_view, 4> keys{"text", "layout", "size", "frame"};
+            fail_unknown("key of a note", key, keys);
+        }
+    }
+    return note;
+}
+
+std::vector<Note> read_notes(const Value& value) {
+    const auto* list = value.as<Value::List>();
+    if (!list) fail("expected a list of notes, not {}", abridged(value));
+    if (list->size() > max_notes)
+        fail("there are {} notes, and the limit is {}", list->size(), max_notes);
+    std::vector<Note> notes(list->size());
+    std::ranges::transform(*list, notes.begin(), read_note);
+    return notes;
+}
+
 /// Text that opens like JSON must be JSON: a slip in a list is not a word.
 Value read_json_or_word(std::string_view text) {
     if (text.find_first_of("[{\"") == 0) return parse_json(text);
@@ -105,6 +138,8 @@ void Scene::set(std::string_view key, const Value& value) {
     } else if (key == "overlay") {
         static_cast<void>(controls.lines_of(value, controls));
         overlay = value;
+    } else if (key == "notes") {
+        notes = read_notes(value);
     } else if (key == "up") {
         z_up = std::get<std::string>(read_argument(
                    {.name = "up", .kind = Kind::choice, .choices = {"y", "z"}}, value)) == "z";
@@ -119,9 +154,9 @@ void Scene::set(std::string_view key, const Value& value) {
     } else if (key == "rumple") {
         check_version(value);
     } else {
-        constexpr std::array<std::string_view, 9> keys{"rumple",  "description", "fps",
-                                                       "frames",  "up",          "controls",
-                                                       "overlay", "nodes",       "output"};
+        constexpr std::array<std::string_view, 10> keys{
+            "rumple",   "description", "fps",   "frames", "up",
+            "controls", "overlay",     "nodes", "output", "notes"};
         fail_unknown("top-level key", key, keys);
     }
 }
@@ -186,7 +221,13 @@ std::string scene_text(const Scene& scene) {
     }
     text += "\n  }";
     if (!scene.output.empty()) text += ",\n  \"output\": " + to_json(names(scene.output));
-    return text + "\n}\n";
+    for (const Note& note : scene.notes) {
+        text += fmt::format(R"({}{{"text": {}, "layout": [{}, {}], "size": [{}, {}]{}}})",
+                            &note == scene.notes.data() ? ",\n  \"notes\": [\n    " : ",\n    ",
+                            quote(note.text), note.layout[0], note.layout[1], note.size[0],
+                            note.size[1], note.is_frame ? R"(, "frame": true)" : "");
+    }
+    return text + (scene.notes.empty() ? "" : "\n  ]") + "\n}\n";
 }
 
 Scene parse_scene(std::string_view text, std::string source, std::string folder) {

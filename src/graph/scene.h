@@ -26,6 +26,16 @@ struct SceneNode {
     bool operator==(const SceneNode&) const = default;
 };
 
+inline constexpr std::size_t max_notes = 10'000;
+
+/// Words on an editor's canvas, which change no frame.
+struct Note {
+    std::string text;
+    std::array<double, 2> layout{}, size{200, 100};
+    bool is_frame = false;  ///< A frame lies behind nodes, and takes them along when it is moved.
+    bool operator==(const Note&) const = default;
+};
+
 /// Only its form is checked here. A Graph checks its types, parameters and wires.
 struct Scene {
     std::string source;  ///< What messages call it.
@@ -39,6 +49,7 @@ struct Scene {
     Controls controls;
     Value overlay;
     std::vector<SceneNode> nodes;
+    std::vector<Note> notes;
     std::vector<std::string> output;    ///< If empty, every node that no other uses.
     std::vector<std::string> files;     ///< Its own: those that it was read from, or saved as.
     std::vector<std::string> imported;  ///< The files of another program that it was made from.

@@ -21,7 +21,10 @@ constexpr std::string_view shared_definitions = R"(
 "painted": {"type": "object", "required": ["attribute"], "additionalProperties": false, "properties": {"attribute": {"$ref": "#/definitions/text"}, "range": {"type": "array", "minItems": 2, "maxItems": 2, "items": {"anyOf": [{"$ref": "#/definitions/number"}, {"type": "array", "items": {"$ref": "#/definitions/number"}}]}}}},
 "painted_formula": {"type": "object", "required": ["formula"], "additionalProperties": false, "properties": {"formula": {"$ref": "#/definitions/text"}}},
 "place": {"anyOf": [{"$ref": "#/definitions/vector"}, {"allOf": [{"$ref": "#/definitions/vectors"}, {"minItems": 2, "maxItems": 2}]}]},
-"selection": {"type": "object", "minProperties": 1, "maxProperties": 1, "additionalProperties": false, "properties": {"points": {"type": "array", "items": {"anyOf": [{"type": "integer", "minimum": 0}, {"$ref": "#/definitions/control"}]}}, "box": {"allOf": [{"$ref": "#/definitions/vectors"}, {"minItems": 2, "maxItems": 2}]}, "places": {"type": "array", "items": {"anyOf": [{"$ref": "#/definitions/place"}, {"type": "object", "required": ["mesh", "at"], "additionalProperties": false, "properties": {"mesh": {"type": "integer", "minimum": 0}, "at": {"$ref": "#/definitions/place"}}}]}}, "where": {"type": "string"}, "group": {"type": "string"}}},
+"places": {"type": "array", "items": {"anyOf": [{"$ref": "#/definitions/place"}, {"type": "object", "required": ["mesh", "at"], "additionalProperties": false, "properties": {"mesh": {"type": "integer", "minimum": 0}, "at": {"$ref": "#/definitions/place"}}}]}},
+"pair": {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2},
+"note": {"type": "object", "additionalProperties": false, "properties": {"text": {"type": "string"}, "layout": {"$ref": "#/definitions/pair"}, "size": {"$ref": "#/definitions/pair"}, "frame": {"type": "boolean"}}},
+"selection": {"type": "object", "minProperties": 1, "maxProperties": 1, "additionalProperties": false, "properties": {"points": {"type": "array", "items": {"anyOf": [{"type": "integer", "minimum": 0}, {"$ref": "#/definitions/control"}]}}, "box": {"allOf": [{"$ref": "#/definitions/vectors"}, {"minItems": 2, "maxItems": 2}]}, "places": {"$ref": "#/definitions/places"}, "sides": {"$ref": "#/definitions/places"}, "borders": {"$ref": "#/definitions/places"}, "where": {"type": "string"}, "group": {"type": "string"}}},
 "seams": {"type": "array", "items": {"type": "array", "minItems": 2, "maxItems": 3, "items": [{"$ref": "#/definitions/selection"}, {"$ref": "#/definitions/selection"}, {"const": "reverse"}]}},)";
 
 std::string defined(std::string_view name) {
@@ -70,6 +73,7 @@ public:
 "up": {{"enum": ["y", "z"], "description": "The axis that pictures stand on."}},
 "controls": {{"type": "object", "description": "Named values that parameters may use, and the keys that change them."}},
 "overlay": {{"description": "The lines that the studio shows over the viewport."}},
+"notes": {{"type": "array", "items": {{"$ref": "#/definitions/note"}}, "description": "Notes and frames on the studio's canvas."}},
 "nodes": {{"type": "object", "minProperties": 1, "additionalProperties": {}}},
 "output": {}
 }},

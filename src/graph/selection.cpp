@@ -76,10 +76,12 @@ MeshPlace read_place(const Value& item) {
     return {static_cast<std::size_t>(part), *box};
 }
 
-std::vector<MeshPlace> read_places(const Value& value) {
+std::vector<MeshPlace> read_places(const Member& member) {
+    const Value& value = member.value;
     const auto* list = value.as<Value::List>();
     if (!list)
-        fail("\"places\" takes a list, such as [[0, 0, 0], [1, 0, 0]], not {}", abridged(value));
+        fail("\"{}\" takes a list, such as [[0, 0, 0], [1, 0, 0]], not {}", member.key,
+             abridged(value));
     if (list->size() > max_places)
         fail("there are {} places, and the limit is {}", list->size(), max_places);
     std::vector<MeshPlace> places(list->size());
@@ -130,7 +132,9 @@ Selection::Selection(const Value& value) {
     if (member.key == "points") {
         rule_ = read_indices(member.value);
     } else if (member.key == "places") {
-        rule_ = read_places(member.value);
+        rule_ = read_places(member);
+    } else if (member.key == "sides" || member.key == "borders") {
+        rule_ = Borders{read_places(member), member.key == "sides" ? Run::side : Run::whole};
     } else if (member.key == "box") {
         rule_ = read_box(member.value);
     } else if (member.key == "where") {
@@ -138,8 +142,8 @@ Selection::Selection(const Value& value) {
     } else if (member.key == "group") {
         rule_ = member_text(member);
     } else {
-        constexpr std::array<std::string_view, 5> kinds{"points", "places", "box", "where",
-                                                        "group"};
+        constexpr std::array<std::string_view, 7> kinds{"points", "places", "sides", "borders",
+                                                        "box",    "where",  "group"};
         fail_unknown("kind of selection", member.key, kinds);
     }
 }
@@ -151,6 +155,8 @@ std::vector<std::uint32_t> Selection::pick(std::span<const Part> parts,
     }
     if (const auto* places = std::get_if<std::vector<MeshPlace>>(&rule_))
         return points_at_places(parts, *places);
+    if (const auto* borders = std::get_if<Borders>(&rule_))
+        return points_of_borders(parts, borders->places, borders->run);
     std::vector<Vec3> points = joined_points(parts);
     const auto* formula = std::get_if<Formula>(&rule_);
     if (!formula || formula->attributes().empty())
@@ -168,15 +174,18 @@ std::vector<std::uint32_t> Selection::pick(std::span<const Part> parts,
                          [](double value) { return value >= least_membership; });
 }
 
+Value place_value(const MeshPlace& place) {
+    const auto& [part, box] = place;
+    Value at = box.low == box.high ? value_of(box.low)
+                                   : Value{Value::List{value_of(box.low), value_of(box.high)}};
+    if (part == 0) return at;
+    return {Value::Members{{"mesh", {static_cast<double>(part)}}, {"at", std::move(at)}}};
+}
+
 Value selection_of_points(std::span<const Part> parts, std::span<const std::uint32_t> points) {
-    const auto vector = [](const Vec3& v) { return Value{Value::List{{v.x}, {v.y}, {v.z}}}; };
     Value::List list;
-    for (const auto& [part, box] : places_of_points(parts, points)) {
-        Value at = box.low == box.high ? vector(box.low)
-                                       : Value{Value::List{vector(box.low), vector(box.high)}};
-        if (part > 0) at = {Value::Members{{"mesh", {static_cast<double>(part)}}, {"at", at}}};
-        list.push_back(std::move(at));
-    }
+    for (const MeshPlace& place : places_of_points(parts, points))
+        list.push_back(place_value(place));
     return {Value::Members{{"places", {std::move(list)}}}};
 }
 

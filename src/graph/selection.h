@@ -3,15 +3,15 @@
 
 #include <variant>
 
+#include "graph/borders.h"
 #include "graph/formula.h"
-#include "graph/places.h"
 #include "graph/value.h"
 
 namespace rumple::graph {
 
 class Selection {
 public:
-    /// From {"points": ...}, {"places": ...}, {"box": ...}, {"where": ...} or {"group": ...}.
+    /// From {KIND: ...}, where that is points, places, sides, borders, box, where or group.
     explicit Selection(const Value& value);
 
     /// The indices, without repeats. A list of `points` or `places` keeps its order; the others are
@@ -22,8 +22,15 @@ public:
 
 private:
     using Indices = std::vector<std::uint32_t>;
-    std::variant<Indices, std::vector<MeshPlace>, Bounds, Formula, std::string> rule_;
+    struct Borders {
+        std::vector<MeshPlace> places;
+        Run run = Run::side;
+    };
+    std::variant<Indices, std::vector<MeshPlace>, Borders, Bounds, Formula, std::string> rule_;
 };
+
+/// As a scene has it.
+Value place_value(const MeshPlace& place);
 
 /// The selection {"places": ...} of these points.
 Value selection_of_points(std::span<const Part> parts, std::span<const std::uint32_t> points);

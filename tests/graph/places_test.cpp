@@ -1,6 +1,7 @@
 // Selections by place: the same points of a shape at any resolution, and wherever it is put.
 #include <random>
 
+#include "graph/dabs.h"
 #include "graph/scene_files.h"
 #include "graph/selection.h"
 #include "scenes.h"
@@ -35,6 +36,38 @@ TEST(Places, CornersAndEdgesStayWhenTheMeshIsRefinedMovedOrTurned) {
                 ElementsAre(12, 13, 14, 15, 16, 17));
     // No row is a third of the way along any more, so the nearest one takes over.
     EXPECT_THAT(saved(coarse, {4, 5, 6, 7}).pick(sheet(3, 5)), ElementsAre(3, 4, 5));
+}
+
+TEST(Places, ASideRunsFromCornerToCornerAndABorderAllTheWayRound) {
+    const std::string turned = R"("rotate": [80, 30, 0], "translate": [5, 1, 0])";
+    const std::vector<Part> coarse = sheet(2, 2, turned);
+    const Vec3 clicked = lerp(coarse[0].point(0), coarse[0].point(1), 0.1);
+    const std::string place = to_json(place_value(place_of_border(coarse, clicked, Run::side)));
+    EXPECT_EQ(place, "[0.5, 0, 0]");
+    EXPECT_THAT(Selection(parse_json(R"({"sides": [)" + place + "]}")).pick(sheet(5, 3, turned)),
+                ElementsAre(0, 1, 2, 3, 4));
+    EXPECT_THAT(Selection(parse_json(R"({"borders": [)" + place + "]}")).pick(sheet(3, 3)),
+                ElementsAre(0, 1, 2, 3, 5, 6, 7, 8));
+    EXPECT_TRUE(refuses(R"("box": {"type": "box"},
+        "rim": {"type": "group", "in": "box", "select": {"sides": [[0, 0, 0]]}})",
+                        "mesh 0 has no border"));
+}
+
+TEST(Places, ADabKeepsItsPlaceAndSizeAtAnyResolutionAndScale) {
+    const std::vector<Part> coarse = sheet(3, 3, R"("scale": 4, "rotate": [0, 45, 0])");
+    const double side = length(coarse[0].point(0) - coarse[0].point(2));
+    const std::string dabs = to_json({Value::List{dab_at(coarse, 0, 0.4 * side, 3)}});
+    const auto painted = [](const std::string& given) {
+        return R"("sheet": {"type": "grid", "points": 11},
+            "stiff": {"type": "paint", "in": "sheet", "base": 1, "dabs": )" +
+               given + "}";
+    };
+    const std::vector<double> values =
+        joined_attribute(frame_of(painted(dabs)).surfaces.at(0).parts, "attribute", "stiff", 0);
+    for (const auto& [point, value] : {std::pair(0, 3), {2, 3}, {3, 2}, {33, 2}, {4, 1}, {60, 1}})
+        EXPECT_NEAR(values.at(point), value, 0.01) << point;
+    EXPECT_TRUE(refuses(painted("[[0, 0, 0]]"), "dab 0 is not"));
+    EXPECT_TRUE(refuses(painted("[[2, 0, 0, 0, 1, 1]]"), "there is no mesh 2"));
 }
 
 TEST(Places, TheyGoWithTheirPointsWhateverDeformsTheMesh) {

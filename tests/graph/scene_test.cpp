@@ -48,6 +48,16 @@ TEST(SceneFile, RefusesWhatItDoesNotKnow) {
     EXPECT_TRUE(refuses_text("[]", "a scene is a JSON object"));
 }
 
+TEST(SceneFile, KeepsItsNotesAndFrames) {
+    const Scene scene = scene_of(
+        R"("a": {"type": "grid"})",
+        R"("notes": [{"text": "one\n\"two\""}, {"layout": [1, -2], "size": [30, 40], "frame": true}],)");
+    EXPECT_EQ(parse_scene(scene_text(scene), "saved").notes,
+              (std::vector<Note>{{.text = "one\n\"two\""}, {"", {1, -2}, {30, 40}, true}}));
+    EXPECT_TRUE(refuses_text(R"({"notes": [{"txt": ""}]})", R"(did you mean "text"?)"));
+    EXPECT_TRUE(refuses_text(R"({"notes": [{"size": [0, 5]}]})", "out of range"));
+}
+
 TEST(SceneFile, SuggestsTheNearestName) {
     const std::string sheet = R"("sheet": {"type": "grid"},)";
     EXPECT_TRUE(refuses(R"("a": {"type": "gird"})",

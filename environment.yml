@@ -32,12 +32,8 @@ dependencies:
   - webgpu-headers=0.0.0.2024.11.12.bac5208
   - libvulkan-loader=1.4
   - mesa-lavapipe=26.2
-  # The studio
-  - glfw=3.5
-  - xorg-xorgproto  # The native header of GLFW needs it
-  - imgui=1.92.3
-  - implot=0.17
-  - font-ttf-ibm-plex-sans=1.1
+  # The studio. Its page is built with tools/node.yml
+  - cpp-httplib=0.43
   # Python
   - python=3.11
   - numpy=2.4

@@ -13,8 +13,3 @@ if(TARGET rumple_gpu AND TARGET rumple_graph)
     add_executable(gpu_kernels gpu_kernels.cpp)
     target_link_libraries(gpu_kernels PRIVATE rumple_graph rumple_gpu)
 endif()
-
-if(TARGET rumple_window)
-    add_executable(studio_speed studio_speed.cpp)
-    target_link_libraries(studio_speed PRIVATE rumple_window)
-endif()

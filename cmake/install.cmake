@@ -1,4 +1,4 @@
-# What `cmake --install` and a wheel hold. Examples, shaders, fonts and the scripts for
+# What `cmake --install` and a wheel hold. Examples, shaders, the studio's page and the scripts for
 # OpenUSD are inside the programs.
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)

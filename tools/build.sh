@@ -6,7 +6,7 @@ source "$(dirname -- "${BASH_SOURCE[0]}")/environment.sh"
 
 # Puts the environment's tools first on PATH, and keeps the user's own flags away from them.
 enter_environment() {
-    export PATH=$root/.env/rumple/bin:$PATH CCACHE_BASEDIR=$root
+    export PATH=$root/.env/rumple/bin:$root/.env/node/bin:$PATH CCACHE_BASEDIR=$root
     unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS PYTHONHOME PYTHONPATH
     cd -- "$root" || exit
 }
@@ -23,7 +23,7 @@ is_current() {
     local built=$root/build/.built-$1
     [[ -x $root/build/rumple && -f $built ]] &&
         holds "$root/build/.stamp" "$(build_stamp)" &&
-        [[ -z $(find "$root"/{CMakeLists.txt,cmake,examples,include,python,src} \
+        [[ -z $(find "$root"/{CMakeLists.txt,cmake,examples,include,python,src,studio/{build.js,package-lock.json,src}} \
             -newer "$built" -print -quit 2>/dev/null) ]]
 }
 
@@ -32,6 +32,7 @@ build() {
     local target=$1 made=(rumple "$1")
     [[ $target == rumple-fbx ]] && made=(rumple-fbx)
     [[ $target == all ]] && made=(rumple rumple-studio rumple_python)
+    if [[ ${made[*]} == *rumple-studio* ]]; then ensure_environment node tools/node.yml; fi
     (
         lock "$root/build/.lock"
         is_current "$target" && exit

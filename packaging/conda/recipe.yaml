@@ -17,6 +17,7 @@ requirements:
     - sysroot_linux-64 2.28.*
     - cmake
     - ninja
+    - nodejs 24.*
   host:
     - python 3.11.*
     - pip
@@ -41,13 +42,7 @@ requirements:
     - assimp 6.0.*
     - wgpu-native 27.0.*
     - webgpu-headers ==0.0.0.2024.11.12.bac5208
-    - glfw 3.5.*
-    - xorg-xorgproto
-    - xorg-libx11
-    - xorg-libxrandr
-    - imgui 1.92.3.*
-    - implot 0.17.*
-    - font-ttf-ibm-plex-sans 1.1.*
+    - cpp-httplib 0.43.*
   run:
     - python
     - numpy

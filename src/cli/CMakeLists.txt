@@ -2,11 +2,11 @@ find_package(CLI11 REQUIRED GLOBAL)
 find_package(ZLIB REQUIRED GLOBAL)
 
 if(RUMPLE_GPU)
-    rumple_layer(cli PUBLIC rumple_verify PRIVATE rumple_render CLI11::CLI11 ZLIB::ZLIB
-                     EXCLUDE main.cpp no_pictures.cpp)
+    rumple_layer(cli PUBLIC rumple_verify rumple_staging PRIVATE CLI11::CLI11 ZLIB::ZLIB
+                     EXCLUDE main.cpp studio_main.cpp no_pictures.cpp)
 else()
-    rumple_layer(cli PUBLIC rumple_verify PRIVATE CLI11::CLI11 ZLIB::ZLIB
-                     EXCLUDE main.cpp pictures.cpp staging.cpp)
+    rumple_layer(cli PUBLIC rumple_verify rumple_staging PRIVATE CLI11::CLI11 ZLIB::ZLIB
+                     EXCLUDE main.cpp studio_main.cpp pictures.cpp)
 endif()
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS
                             RUMPLE_VERSION="${PROJECT_VERSION}")
@@ -33,4 +33,13 @@ target_link_libraries(rumple PRIVATE rumple_cli)
 set_target_properties(rumple PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(TARGET rumple-fbx)
     add_dependencies(rumple rumple-fbx)
+endif()
+
+if(TARGET rumple_server)
+    add_executable(rumple-studio studio_main.cpp)
+    rumple_configure(rumple-studio)
+    target_link_libraries(rumple-studio PRIVATE rumple_cli rumple_server)
+    set_target_properties(rumple-studio PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_compile_definitions(rumple PRIVATE RUMPLE_STUDIO)
+    add_dependencies(rumple-studio rumple)
 endif()

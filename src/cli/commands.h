@@ -40,20 +40,26 @@ void run_scene(graph::Scene scene, const RunOptions& options, const Console& con
 /// The scene, with `--set` and `--frames` applied.
 graph::Scene edited_scene(graph::Scene scene, const RunOptions& options);
 
-struct WindowRequest {
-    RunOptions options;  ///< Its scene may be empty, or a mesh.
-    std::optional<graph::Scene>
-        demo;  ///< In place of that: it plays at once, and fills the window.
+struct PageOptions {
+    int port = 0;  ///< 0 takes a free one.
+    bool no_browser = false;
 };
 
-/// Fails, and says what to do instead, if there is no display or no studio.
-void open_window(const WindowRequest& request, const Console& console);
+struct StudioRequest {
+    RunOptions options;  ///< Its scene may be empty, or a mesh.
+    PageOptions page;
+    std::optional<graph::Scene> demo;  ///< In place of that: it plays at once, and fills the page.
+};
+
+/// Fails, and says what to do instead, if there is no studio.
+void open_studio(const StudioRequest& request, const Console& console);
 
 struct DemoOptions {
     std::vector<std::string> words;  ///< The demo's name.
     /// Each option's values, as typed and as often as it was given.
     std::vector<std::string> iterations, radius, time_step, wind_speed, wind_direction, thickness;
     bool headless = false;
+    PageOptions page;
 };
 
 void run_demo(const DemoOptions& demo, const RunOptions& options, const Console& console);

@@ -94,7 +94,7 @@ void run_demo(const DemoOptions& demo, const RunOptions& options, const Console&
     scene = edited_scene(std::move(scene), options);
     const std::vector<std::string> lines = scene.controls.lines_of(scene.overlay, scene.controls);
     if (!demo.headless && options.outputs.empty() && !options.report && options.cache.empty())
-        return open_window({options, std::move(scene)}, console);
+        return open_studio({options, demo.page, std::move(scene)}, console);
     if (!lines.empty() && !options.quiet)
         console.messages << fmt::format("{}: {}\n", name, fmt::join(lines, "; "));
     run_scene(std::move(scene), options, console);

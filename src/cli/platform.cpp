@@ -1,15 +1,11 @@
 #include "cli/platform.h"
 
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
-#include <cstdlib>
 
 #ifdef _WIN32
 #include <io.h>
 #include <process.h>
-#define NOMINMAX
-#include <windows.h>
 #else
 #include <unistd.h>
 #endif
@@ -17,49 +13,12 @@
 #include "core/error.h"
 
 namespace rumple::cli {
-namespace {
-
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value ? value : "";
-}
-
-}  // namespace
-
 bool messages_go_to_terminal() {
 #ifdef _WIN32
     return _isatty(_fileno(stderr)) != 0;
 #else
     return isatty(STDERR_FILENO) != 0;
 #endif
-}
-
-bool has_display() {
-#if defined(_WIN32) || defined(__APPLE__)
-    return true;
-#else
-    return !variable("DISPLAY").empty() || !variable("WAYLAND_DISPLAY").empty();
-#endif
-}
-
-int process_number() {
-    return getpid();
-}
-
-bool process_is_running(int number) {
-#ifdef _WIN32
-    HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, number);
-    return process && CloseHandle(process);
-#else
-    return kill(number, 0) == 0;
-#endif
-}
-
-std::filesystem::path state_folder() {
-    for (const char* name : {"XDG_STATE_HOME", "LOCALAPPDATA"}) {
-        if (!variable(name).empty()) return variable(name);
-    }
-    return std::filesystem::path(variable("HOME")) / ".local/state";
 }
 
 std::filesystem::path own_program() {

@@ -6,13 +6,6 @@
 namespace rumple::cli {
 
 bool messages_go_to_terminal();
-bool has_display();
-
-int process_number();
-bool process_is_running(int number);
-
-/// Where the user's programs keep what is to outlast them.
-std::filesystem::path state_folder();
 
 /// The file of the program that is running, or nothing where the system does not tell.
 std::filesystem::path own_program();

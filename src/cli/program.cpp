@@ -7,7 +7,6 @@
 #include "cli/blender_addon.h"
 #include "cli/commands.h"
 #include "cli/interrupt.h"
-#include "cli/platform.h"
 #include "formats/text.h"
 #include "graph/cache/shot_cache.h"
 #include "graph/names.h"
@@ -30,6 +29,7 @@ enum ExitStatus : std::uint8_t {
 struct Request {
     RunOptions run;
     DemoOptions demo;
+    PageOptions page;
     std::vector<std::string> checks;
     ExitStatus status = done;
     std::optional<std::string> name;  ///< Of a mesh, a node type or an example.
@@ -120,6 +120,14 @@ void declare_run(CLI::App& command, RunOptions& options) {
                      "Print the counts of self-contacts at every 20th frame");
 }
 
+void declare_page(CLI::App& command, PageOptions& options) {
+    command
+        .add_option("--port", options.port, "Serve the studio's page here, and not on a free port")
+        ->transform(whole_number(0, 65535))
+        ->type_name("N");
+    command.add_flag("--no-browser", options.no_browser, "Only print the page's address");
+}
+
 void declare_demo(CLI::App& command, DemoOptions& options) {
     command
         .add_option("NAME", options.words,
@@ -137,7 +145,8 @@ void declare_demo(CLI::App& command, DemoOptions& options) {
     add("--wind-dir", options.wind_direction, "X Y Z", "For pbd hang-wind")->type_size(3);
     add("--self-thickness", options.thickness, "H", "Of the cloth in the pbd demos, m");
     command.add_flag("--headless", options.headless,
-                     "Open no window. So does any option that writes a file");
+                     "Serve no page. So does any option that writes a file");
+    declare_page(command, options.page);
 }
 
 void show_nodes(const Request& request, std::ostream& out) {
@@ -191,12 +200,13 @@ void declare_commands(CLI::App& app, Request& request, const Console& console) {
     studio.add_option("SCENE", request.run.scene, "Whatever `run` takes, a mesh, or a cache")
         ->type_name("");
     declare_cooking(studio, request.run);
+    declare_page(studio, request.page);
     studio.callback([&] {
         RunOptions& options = request.run;
         const std::string folder = options.scene.empty() ? options.cache : options.scene;
         if (const auto scene = graph::latest_cached_scene(folder))
             std::tie(options.scene, options.cache) = std::pair(scene->string(), folder);
-        open_window({options}, console);
+        open_studio({options, request.page}, console);
     });
 
     auto& demo = *app.add_subcommand("demo", "Run one of the seven classic cloth demos");
@@ -300,15 +310,12 @@ int dispatch(std::vector<std::string> arguments, const Console& console) {
 
 }  // namespace
 
-void open_window(const WindowRequest& request, const Console& console) {
+void open_studio(const StudioRequest& request, const Console& console) {
     const char* const instead = request.demo ? "add --headless, or -o demo.gif to watch it"
                                              : "`rumple run SCENE -o shot.gif` needs none";
-    if (!has_display())
-        fail(ErrorKind::system, "there is no display to open a window on; {}", instead);
-    if (!console.open_window)
-        fail(ErrorKind::system, "this Rumple was built without its studio, and has no window; {}",
-             instead);
-    console.open_window(request);
+    if (!console.open_studio)
+        fail(ErrorKind::system, "this Rumple was built without its studio; {}", instead);
+    console.open_studio(request);
 }
 
 int run_program(std::vector<std::string> arguments, const Console& console) {

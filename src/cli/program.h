@@ -9,7 +9,7 @@
 
 namespace rumple::cli {
 
-struct WindowRequest;
+struct StudioRequest;
 
 struct Console {
     std::ostream& out;         ///< What a command was asked for.
@@ -18,8 +18,8 @@ struct Console {
     /// If given, setting it stops a run with Interrupted, and signals are left to the caller.
     const std::atomic<bool>* stop = nullptr;
     std::function<void(std::string_view task, int done, int total)> on_progress;
-    /// Shows the studio until it is closed. Empty in a program without one.
-    std::function<void(const WindowRequest&)> open_window;
+    /// Serves the studio until it is quit. Empty in a program without one.
+    std::function<void(const StudioRequest&)> open_studio;
 };
 
 /// Returns the exit status. `arguments` does not hold the program's name.

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "cli/forecast.h"
-#include "cli/looks.h"
 #include "cli/output.h"
 #include "cli/spool.h"
 #include "core/error.h"
@@ -13,6 +12,7 @@
 #include "formats/shot/usdc_writer.h"
 #include "graph/names.h"
 #include "graph/parts.h"
+#include "staging/looks.h"
 
 namespace rumple::cli {
 namespace {
@@ -48,7 +48,7 @@ public:
         const auto& [scene, first, space] = start;
         shot_ = {scene.fps, scene.frames, space && space->z_up ? !is_glb_ : scene.z_up,
                  space ? space->unit : 1};
-        const std::vector<Vec3> colors = default_colors(first);
+        const std::vector<Vec3> colors = staging::default_colors(first);
         std::size_t index = 0;
         for (const graph::Object& surface : first.surfaces) {
             ShotBody body{surface.name};
@@ -58,7 +58,7 @@ public:
                     return Instance{std::move(read.mesh), read.placing};
                 };
                 body.parts.push_back({nature_of(part.look.substance),
-                                      paint_of(part.look, colors[shot_.bodies.size()]), at,
+                                      staging::paint_of(part.look, colors[shot_.bodies.size()]), at,
                                       part.look.tears});
             }
             shot_.bodies.push_back(std::move(body));

@@ -21,11 +21,10 @@ Outcome demo(const std::string& line) {
     return run(arguments);
 }
 
-TEST(Studio, WithNoDisplayItSaysWhatToDoInstead) {
-    for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY"}) unsetenv(name);
+TEST(Studio, AProgramWithoutOneSaysWhatToDoInstead) {
     EXPECT_EQ(run({"studio"}).status, 1);
     EXPECT_THAT(run({"studio", "drape"}).messages,
-                AllOf(HasSubstr("no display"), HasSubstr("rumple run")));
+                AllOf(HasSubstr("without its studio"), HasSubstr("rumple run")));
     EXPECT_THAT(run({"demo"}).messages, HasSubstr("--headless"));
 }
 

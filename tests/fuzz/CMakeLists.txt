@@ -1,6 +1,10 @@
 add_library(rumple_read_anything STATIC read_anything.cpp)
 rumple_configure(rumple_read_anything)
 target_link_libraries(rumple_read_anything PUBLIC rumple_graph)
+if(TARGET rumple_studio)
+    target_link_libraries(rumple_read_anything PRIVATE rumple_studio)
+    target_compile_definitions(rumple_read_anything PRIVATE RUMPLE_STUDIO)
+endif()
 
 add_executable(test_fuzz cases_test.cpp)
 rumple_configure(test_fuzz)

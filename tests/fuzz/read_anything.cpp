@@ -9,6 +9,9 @@
 #include "graph/scene_files.h"
 #include "graph/simulation/frame_record.h"
 #include "graph/wiring.h"
+#ifdef RUMPLE_STUDIO
+#include "studio/session/packet.h"
+#endif
 
 namespace rumple::testing {
 namespace {
@@ -46,6 +49,10 @@ void read_anything(const std::filesystem::path& path) {
     } else if (path.extension() == ".record") {
         const std::string bytes = read_bytes(path);
         Archive(bytes).pass(graph::FrameRecord());
+    } else if (path.extension() == ".packet") {
+#ifdef RUMPLE_STUDIO
+        studio::unpack(read_bytes(path));
+#endif
     } else {
         read_as_scene(path);
     }

@@ -17,15 +17,19 @@ STAND_INS = {
     "scene_03_arch.cfg": "good.cfg",
     "SimuNet_SavedGraph.json": "good-simunet.json",
 }
-# Shots and checks are cut short, and a window's arguments are read with no display to open it on.
+# Shots and checks are cut short, and a studio is stopped once it has printed its address.
 LAUNCHER = f"""#!/usr/bin/env bash
-exec 3>&1
 case $1 in
     python) shift; exec '{sys.executable}' "$@" ;;
     verify) exec '{RUMPLE}' "$@" --help ;;
     run | demo) [[ $* == *--size* ]] || set -- "$@" --size 48x32; set -- "$@" $SHORT ;;
 esac
-said=$('{RUMPLE}' "$@" 2>&1 >&3) || [[ $said == *'no display'* ]] || {{ echo "$said" >&2; exit 1; }}
+[[ $1 == studio || $1 == demo ]] || exec '{RUMPLE}' "$@"
+exec 3< <(XDG_STATE_HOME=$PWD exec '{RUMPLE}' "$@" --no-browser)
+while read -r line <&3; do
+    [[ $line == http://* ]] && exec kill $!
+done
+wait $!
 """
 
 
@@ -40,8 +44,7 @@ class Manual(InFolder):
         (self.folder / "my_script.py").write_text("import rumple")
         for name, case in STAND_INS.items():
             shutil.copy(CASES / case, self.folder / name)
-        own = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
-        own["PYTHONPATH"] = str(ROOT / "build/python")
+        own = {**os.environ, "PYTHONPATH": str(ROOT / "build/python")}
         for page in PAGES:
             for name, text in blocks_of(page, "json"):
                 if name:

@@ -2,7 +2,6 @@
 #include <gmock/gmock.h>
 
 #include "../graph/scenes.h"
-#include "cli/platform.h"
 #include "formats/input_file.h"
 #include "formats/output_file.h"
 #include "graph/parts.h"
@@ -10,6 +9,7 @@
 #include "studio/editing/faults.h"
 #include "studio/editing/layout.h"
 #include "studio/editing/nodes.h"
+#include "studio/editing/platform.h"
 #include "studio/editing/recovery.h"
 #include "studio/editing/values.h"
 #include "support/assertions.h"
@@ -253,7 +253,7 @@ TEST(Files, UnsavedWorkIsRecoveredOnlyFromAProgramThatHasEnded) {
     document.save(folder / "shot.json");
     document.edit([](Scene& scene) { scene.frames = 7; });
     Recovery living(folder / "kept", getppid()), ended(folder / "kept", INT_MAX),
-        next(folder / "kept", cli::process_number());
+        next(folder / "kept", process_number());
     living.keep(document);
     EXPECT_THAT(next.orphans(), IsEmpty());
     ended.keep(document);

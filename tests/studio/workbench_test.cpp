@@ -1,9 +1,8 @@
-// Cooking on another thread, playback, and hands, with no window.
+// Cooking on another thread, playback, and hands, with no page.
 #include "studio/editing/workbench.h"
 
 #include "../graph/scenes.h"
 #include "graph/scene_files.h"
-#include "studio/editing/export_job.h"
 #include "studio/editing/picking.h"
 #include "studio/editing/stand_in.h"
 #include "studio/editing/view.h"
@@ -19,6 +18,11 @@ using ::testing::HasSubstr;
 constexpr const char* hanging = R"(
     "sheet": {"type": "grid", "points": 8}, "cloth": {"type": "cloth", "in": "sheet", "pin": {"points": [0, 7]}},
     "sim": {"type": "simulate", "in": "cloth", "drag": 3}, "dyed": {"type": "material", "in": "sim"})";
+
+// Its first frame would take hours.
+constexpr const char* endless =
+    R"("sheet": {"type": "grid", "points": 40}, "cloth": {"type": "cloth", "in": "sheet"},
+        "sim": {"type": "simulate", "in": "cloth", "quality": "draft", "substeps": 10000, "iterations": 3000, "collision_passes": 10000})";
 
 class Bench : public ::testing::Test {
 public:
@@ -97,11 +101,8 @@ TEST_F(Bench, AnEditRecooksOnlyWhatLiesDownstream) {
     EXPECT_EQ(points_at(10), before);
 }
 
-// Were it not cancelled, its first frame would take hours.
 TEST_F(Bench, AnEditCancelsAHeavyFrame) {
-    open(scene_of(
-        R"("sheet": {"type": "grid", "points": 40}, "cloth": {"type": "cloth", "in": "sheet"},
-        "sim": {"type": "simulate", "in": "cloth", "quality": "draft", "substeps": 10000, "iterations": 3000, "collision_passes": 10000})"));
+    open(scene_of(endless));
     bench->seek(1);
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
     bench->tick(0);
@@ -121,6 +122,51 @@ TEST_F(Bench, AFailureShowsAtItsNodeAndGoesWhenMended) {
     assign("odd.x=x + t");
     EXPECT_NEAR(abs(points_at(60)[0].x - 1), 0.5, 1e-9);
     EXPECT_TRUE(bench->state().notes->faults.empty());
+}
+
+TEST_F(Bench, AFaultLeavesTheLastGoodFrameInViewButAnUnfinishedNodeDoesNot) {
+    open(scene_of(
+        R"("box": {"type": "box"}, "odd": {"type": "expression", "in": "box", "x": "2 * x"})"));
+    const CookedPointer good = bench->shown();
+    for (const char* fault : {"odd.x=sqrt(-1)", "odd.nothing=1"}) {
+        assign(fault);
+        finish();
+        EXPECT_TRUE(bench->is_stale()) << fault;
+        EXPECT_EQ(points_of(bench->shown()->frame), points_of(good->frame)) << fault;
+        bench->undo();
+        finish();
+        EXPECT_FALSE(bench->is_stale());
+    }
+    bench->edit([](Scene& scene) {
+        for (const char* type : {"file", "cloth", "sphere"}) add_node(scene, type, {});
+    });
+    finish();
+    EXPECT_FALSE(bench->is_stale());
+    EXPECT_EQ(bench->shown()->frame.surfaces.size(), 2);
+}
+
+TEST_F(Bench, AHaltGivesUpAHeavyFrameAndKeepsThoseBeforeIt) {
+    open(scene_of(endless));
+    bench->seek(5);
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    bench->halt();
+    finish();
+    EXPECT_EQ(bench->playhead(), 0);
+    EXPECT_EQ(bench->shown()->frame.number, 0);
+    EXPECT_TRUE(bench->state().notes->faults.empty());
+}
+
+TEST_F(Bench, AWarningHasItsFrameAndPlaceAndIsSaidOnce) {
+    open(scene_of(
+        R"("sheet": {"type": "grid", "points": 4, "center": [0, 3, 0]}, "cloth": {"type": "cloth", "in": "sheet"},
+        "box": {"type": "box"}, "table": {"type": "collider", "in": "jumpy"},
+        "jumpy": {"type": "transform", "in": "box", "translate": {"formula": ["t < 0.09 ? 0 : t < 0.19 ? 50 : 100", 0, 0]}},
+        "sim": {"type": "simulate", "in": ["cloth", "table"]})"));
+    points_at(20);
+    ASSERT_EQ(bench->messages.size(), 1);
+    EXPECT_THAT(bench->messages[0].text, HasSubstr("cut"));
+    EXPECT_EQ(bench->messages[0].frame, 6);
+    EXPECT_NEAR(bench->messages[0].place.value().x, 50, 1);
 }
 
 TEST_F(Bench, PlaybackFollowsTheClockAndEndsAsAsked) {
@@ -269,10 +315,7 @@ TEST(Picking, APixelLeadsToTheNearestBodyAndItsPoint) {
         scene_of(R"("a": {"type": "box"}, "b": {"type": "grid", "points": 3, "center": [0, 2, 0]},
         "prop": {"type": "collider", "in": "a"}, "cloth": {"type": "cloth", "in": ["a", "b"]})");
     const graph::Frame frame = graph::Graph(scene).cook(0);
-    render::Camera camera{.eye = {0, 0, 6}};
-    orbit(camera, 0.3, 9);
-    EXPECT_NEAR(distance_of(camera), 6, 1e-9);
-    const Lens lens(camera, {800, 600});
+    const Lens lens({.eye = {0.02, 6, 0.06}}, {800, 600});
     const Vec2 pixel = lens.pixel_of({0.45, 2, 0.4}).value();
     const Hit hit = cast_ray(frame, lens.ray_through(pixel)).value();
     EXPECT_EQ(node_of_surface(scene, hit.body), "cloth");
@@ -311,23 +354,6 @@ TEST(View, AFineMeshHasACoarseStandInOfTheSameShape) {
     const Vec3 size = bounds_of(frame.surfaces.at(0).parts).size();
     EXPECT_NEAR(area / (size.x * size.z), 1, 0.03);
     EXPECT_EQ(rough.drawables.at(1).surface, fine.drawables.at(1).surface);
-}
-
-TEST(Export, WritesTheShotOrStopsAndLeavesNoFile) {
-    const rumple::testing::ScratchFolder folder;
-    const auto outcome = [](const ExportJob& job) {
-        while (!job.progress().outcome) std::this_thread::sleep_for(std::chrono::milliseconds(1));
-        return job.progress().outcome.value();
-    };
-    EXPECT_THAT(outcome(ExportJob(scene_of(hanging, R"("frames": 3,)"),
-                                  {.outputs = {(folder / "a.obj").string()}})),
-                HasSubstr("wrote"));
-    ExportJob endless(scene_of(hanging, R"("frames": 1000000,)"),
-                      {.report = (folder / "b.json").string()});
-    while (endless.progress().done == 0) std::this_thread::yield();
-    endless.cancel();
-    EXPECT_THAT(outcome(endless), HasSubstr("stopped"));
-    EXPECT_TRUE(exists(folder / "a.obj") && !exists(folder / "b.json"));
 }
 
 }  // namespace

@@ -136,7 +136,7 @@ class Launcher(unittest.TestCase):
 
     def test_builds_the_studio_only_once_it_is_asked_for_and_again_after_an_edit(self):
         self.set_up()
-        for expected in ["ninja rumple-studio"], []:
+        for expected in ["micromamba create", "ninja rumple-studio"], []:
             self.start("studio").communicate()
             self.assertEqual(self.work_done(), expected)
         (self.checkout / "src/main.cpp").touch()

@@ -63,6 +63,7 @@ void Cooker::load(ScenePointer scene, Change change) {
     next_scene_ = std::move(scene);
     lead_ = static_cast<int>(std::ceil(playback_lead * next_scene_->fps)) + 2;
     failed_at_.reset();
+    is_halted_ = false;
     if (change != Change::retune) {
         store_.drop_after(-1);
         ++epoch_;
@@ -79,7 +80,15 @@ void Cooker::load(ScenePointer scene, Change change) {
 void Cooker::want(int frame) {
     const std::scoped_lock held(lock_);
     wanted_ = frame;
+    is_halted_ = false;
     wake_.notify_one();
+}
+
+void Cooker::halt() {
+    const std::scoped_lock held(lock_);
+    is_halted_ = true;
+    ++epoch_;
+    graph_.cancelled() = is_cooking_;
 }
 
 void Cooker::touch(const graph::Touch& touch, int shown) {
@@ -116,13 +125,14 @@ std::vector<Figures> Cooker::figures(int first, int last) const {
     return {at(first), at(last + 1)};
 }
 
-std::vector<std::string> Cooker::take_warnings() {
+std::vector<Cooker::Warning> Cooker::take_warnings() {
     const std::scoped_lock held(lock_);
     return std::exchange(warnings_, {});
 }
 
 bool Cooker::has_work() const {
-    return next_scene_ || (!store_.has(wanted_) && !(failed_at_ && *failed_at_ <= wanted_));
+    return next_scene_ ||
+           (!is_halted_ && !store_.has(wanted_) && !(failed_at_ && *failed_at_ <= wanted_));
 }
 
 void Cooker::work() {
@@ -132,6 +142,7 @@ void Cooker::work() {
         wake_.wait(held, [&] { return is_stopping_ || has_work(); });
         if (is_stopping_) return;
         is_cooking_ = true;
+        graph_.cancelled() = false;
         if (next_scene_) {
             take_scene(held);
         } else {
@@ -145,7 +156,6 @@ void Cooker::work() {
 void Cooker::take_scene(std::unique_lock<std::mutex>& held) {
     const ScenePointer scene = std::exchange(next_scene_, {});
     const Change change = next_change_;
-    graph_.cancelled() = false;
     standing_faults_.clear();
     bool goes_on = false;
     const auto failure = failure_of(held, [&] {
@@ -222,7 +232,7 @@ void Cooker::cook_next(std::unique_lock<std::mutex>& held) {
     }
     notes_ = std::make_shared<NodeNotes>(std::move(notes));
     for (std::string& warning : warnings)
-        warnings_.push_back(without_source(std::move(warning), graph_.scene()));
+        warnings_.push_back({without_source(std::move(warning), graph_.scene()), number});
 }
 
 }  // namespace rumple::studio

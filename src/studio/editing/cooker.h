@@ -41,6 +41,8 @@ public:
     void load(ScenePointer scene, Change change);
 
     void want(int frame);
+    /// Gives up the frame that is being cooked, and cooks no more until the next `want` or `load`.
+    void halt();
 
     /// It acts after the frame that is `shown`, or after those few that have been cooked ahead of
     /// it. Later frames are dropped. It is kept, so that cooking a frame again gives the same.
@@ -60,7 +62,12 @@ public:
 
     /// Those of frames `first` to `last`, as far as they are known.
     [[nodiscard]] std::vector<Figures> figures(int first, int last) const;
-    std::vector<std::string> take_warnings();
+
+    struct Warning {
+        std::string text;
+        int frame = 0;
+    };
+    std::vector<Warning> take_warnings();
 
 private:
     [[nodiscard]] bool has_work() const;
@@ -85,8 +92,8 @@ private:
     CookedPointer passing_;  ///< Stands in while there is no stored frame.
     std::vector<Figures> figures_;
     std::shared_ptr<const NodeNotes> notes_ = std::make_shared<NodeNotes>();
-    std::vector<std::string> warnings_;
-    bool is_cooking_ = false, is_stopping_ = false;
+    std::vector<Warning> warnings_;
+    bool is_cooking_ = false, is_halted_ = false, is_stopping_ = false;
     std::thread thread_;
 };
 

@@ -1,13 +1,9 @@
 #include "studio/editing/export_job.h"
 
-#include <sstream>
-
-#include "cli/interrupt.h"
-
 namespace rumple::studio {
 
-ExportJob::ExportJob(graph::Scene scene, cli::RunOptions options)
-    : thread_(&ExportJob::work, this, std::move(scene), std::move(options)) {}
+ExportJob::ExportJob(ShotWriter write, ExportOrder order)
+    : thread_(&ExportJob::work, this, std::move(write), std::move(order)) {}
 
 ExportJob::~ExportJob() {
     cancel();
@@ -19,22 +15,18 @@ ExportJob::Progress ExportJob::progress() const {
     return progress_;
 }
 
-void ExportJob::work(graph::Scene scene, const cli::RunOptions& options) {
-    std::ostringstream said;
+void ExportJob::work(const ShotWriter& write, ExportOrder order) {
     const auto on_progress = [&](std::string_view task, int done, int total) {
         const std::scoped_lock held(lock_);
         progress_ = {std::string(task), done, total};
     };
     Progress end{.has_failed = true};
     try {
-        cli::run_scene(std::move(scene), options, {said, said, false, &is_cancelled_, on_progress});
-        std::string summary = said.str();
-        summary.pop_back();
-        end = {.outcome = std::move(summary)};
-    } catch (const cli::Interrupted&) {
-        end.outcome = "The export was stopped. Files that were finished are kept";
+        end = {.outcome = write(std::move(order), is_cancelled_, on_progress)};
     } catch (const std::exception& error) {
         end.outcome = error.what();
+    } catch (...) {
+        end.outcome = "The export was stopped. Files that were finished are kept";
     }
     const std::scoped_lock held(lock_);
     progress_ = std::move(end);

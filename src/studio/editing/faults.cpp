@@ -65,11 +65,8 @@ Scene working_part(Scene scene, Faults& faults) {
             }
         });
         if (!checked) {
-            const graph::NodeType* type = type_of(node);
-            const bool is_loose =
-                type && type->inputs != graph::Inputs::none && node.inputs.empty();
-            faults[node.name] = is_loose ? "it needs an input; wire one to it"
-                                         : without_source(checked.error().message, scene);
+            faults[node.name] = is_loose(node) ? "it needs an input; wire one to it"
+                                               : without_source(checked.error().message, scene);
             ++needs[k].sources;
         }
         if (needs[k].sources == 0) working.push_back(k);

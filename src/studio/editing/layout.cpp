@@ -9,8 +9,6 @@
 namespace rumple::studio {
 namespace {
 
-constexpr double column_pitch = node_width + 44, row_pitch = node_height + 24;
-
 struct Slot {
     graph::SceneNode* node = nullptr;
     std::vector<std::size_t> sources;

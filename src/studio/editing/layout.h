@@ -6,7 +6,8 @@
 namespace rumple::studio {
 
 /// In the canvas's units.
-inline constexpr float node_width = 150, node_height = 46;
+inline constexpr double node_width = 150, node_height = 46;
+inline constexpr double column_pitch = node_width + 44, row_pitch = node_height + 24;
 
 /// Gives a place to each node that has none, below those that have one.
 void place_new_nodes(graph::Scene& scene);

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/error.h"
+#include "graph/names.h"
 #include "graph/scene_files.h"
 #include "studio/editing/layout.h"
 #include "studio/editing/values.h"
@@ -64,6 +65,22 @@ std::string unused_name(const Names& taken, const std::string& wanted) {
     return name;
 }
 
+/// Adds a node in the next column, `side` being -1 or 1. If that is taken, the nodes that lie that
+/// way move along.
+std::string add_beside(Scene& scene, std::string_view type, const std::string& node, double side) {
+    const Place from = scene.node(node).layout.value_or(Place{});
+    const Place place{from[0] + side * column_pitch, from[1]};
+    const bool is_taken = std::ranges::any_of(scene.nodes, [&](const SceneNode& other) {
+        return other.layout && abs((*other.layout)[0] - place[0]) < node_width &&
+               abs((*other.layout)[1] - place[1]) < node_height;
+    });
+    for (SceneNode& other : scene.nodes) {
+        if (is_taken && other.layout && side * ((*other.layout)[0] - from[0]) > node_width / 2)
+            (*other.layout)[0] += side * column_pitch;
+    }
+    return add_node(scene, type, place);
+}
+
 }  // namespace
 
 const SceneNode* find_node(const Scene& scene, std::string_view name) {
@@ -74,6 +91,25 @@ const SceneNode* find_node(const Scene& scene, std::string_view name) {
 const graph::NodeType* type_of(const SceneNode& node) {
     const auto found = std::ranges::find(graph::node_types(), node.type, &graph::NodeType::name);
     return found == graph::node_types().end() ? nullptr : &*found;
+}
+
+bool is_loose(const SceneNode& node) {
+    const graph::NodeType* type = type_of(node);
+    return type && type->inputs != graph::Inputs::none && node.inputs.empty();
+}
+
+const SceneNode& node_called(const Scene& scene, std::string_view name) {
+    const SceneNode* node = find_node(scene, name);
+    if (!node) graph::fail_unknown("node", name, graph::names_of(scene.nodes));
+    return *node;
+}
+
+std::vector<const SceneNode*> users_of(const Scene& scene, const std::string& name) {
+    std::vector<const SceneNode*> users;
+    for (const SceneNode& node : scene.nodes) {
+        if (std::ranges::count(node.inputs, name) > 0) users.push_back(&node);
+    }
+    return users;
 }
 
 std::vector<std::string> references_of(const SceneNode& node) {
@@ -126,6 +162,20 @@ std::string add_file_node(Scene& scene, const std::string& path) {
     return name;
 }
 
+std::string add_before(Scene& scene, std::string_view type, const std::string& node) {
+    std::string name = add_beside(scene, type, node, -1);
+    scene.nodes.back().inputs = std::exchange(scene.node(node).inputs, {name});
+    return name;
+}
+
+std::string add_after(Scene& scene, std::string_view type, const std::string& node) {
+    std::string name = add_beside(scene, type, node, 1);
+    for (SceneNode& user : scene.nodes) std::ranges::replace(user.inputs, node, name);
+    std::ranges::replace(scene.output, node, name);
+    scene.nodes.back().inputs = {node};
+    return name;
+}
+
 void remove_nodes(Scene& scene, const Names& names) {
     const auto is_gone = [&](const std::string& name) { return names.contains(name); };
     std::erase_if(scene.nodes, [&](const SceneNode& node) { return is_gone(node.name); });
@@ -160,6 +210,26 @@ void connect(Scene& scene, const std::string& source, const std::string& user) {
 void disconnect(Scene& scene, const std::string& user, std::size_t input) {
     std::vector<std::string>& inputs = scene.node(user).inputs;
     if (input < inputs.size()) inputs.erase(inputs.begin() + static_cast<std::ptrdiff_t>(input));
+}
+
+void insert_in_wire(Scene& scene, const std::string& node, const std::string& user,
+                    std::size_t input) {
+    std::vector<std::string>& inputs = scene.node(user).inputs;
+    if (input >= inputs.size()) return;
+    connect(scene, inputs[input], node);
+    check_no_cycle(scene, node, user);
+    const std::string source = std::exchange(inputs[input], node);
+    // Each of the three keeps a column to itself, and what lies beyond moves along.
+    for (const auto& [before, after] : {std::pair(source, node), {node, user}}) {
+        const double x = scene.node(after).layout.value_or(Place{})[0],
+                     lack = scene.node(before).layout.value_or(Place{})[0] + column_pitch - x;
+        for (SceneNode& other : scene.nodes) {
+            const bool is_beyond = after == user && other.name != node && other.name != source &&
+                                   other.layout && (*other.layout)[0] >= x;
+            if (lack > 0 && other.layout && (is_beyond || other.name == after))
+                (*other.layout)[0] += lack;
+        }
+    }
 }
 
 void toggle_display(Scene& scene, const std::string& name, bool keep_others) {

@@ -15,6 +15,15 @@ using Place = std::array<double, 2>;  ///< On the canvas.
 const graph::SceneNode* find_node(const graph::Scene& scene, std::string_view name);
 const graph::NodeType* type_of(const graph::SceneNode& node);
 
+/// Whether it needs an input, and has none.
+bool is_loose(const graph::SceneNode& node);
+
+/// Fails with the nearest name if there is none.
+const graph::SceneNode& node_called(const graph::Scene& scene, std::string_view name);
+
+/// The nodes that it is wired to.
+std::vector<const graph::SceneNode*> users_of(const graph::Scene& scene, const std::string& name);
+
 /// The nodes that its parameters name, such as `rest`.
 std::vector<std::string> references_of(const graph::SceneNode& node);
 
@@ -27,6 +36,10 @@ Names with_sources(const graph::Scene& scene, Names nodes);
 // Each of these returns the new node's name.
 std::string add_node(graph::Scene& scene, std::string_view type, const Place& place);
 std::string add_file_node(graph::Scene& scene, const std::string& path);
+/// It takes over the node's inputs, and becomes its only one.
+std::string add_before(graph::Scene& scene, std::string_view type, const std::string& node);
+/// It takes the node as its input, and takes its place for all that used it.
+std::string add_after(graph::Scene& scene, std::string_view type, const std::string& node);
 
 void remove_nodes(graph::Scene& scene, const Names& names);
 
@@ -39,6 +52,10 @@ void check_no_cycle(const graph::Scene& scene, const std::string& source, const 
 /// As the last input. Fails if the user takes none, or if that would make a cycle.
 void connect(graph::Scene& scene, const std::string& source, const std::string& user);
 void disconnect(graph::Scene& scene, const std::string& user, std::size_t input);
+
+/// Puts `node` into the wire that is that input of `user`.
+void insert_in_wire(graph::Scene& scene, const std::string& node, const std::string& user,
+                    std::size_t input);
 
 /// Makes it the output, or with `keep_others` one of them. If it is so already, it no longer is.
 void toggle_display(graph::Scene& scene, const std::string& name, bool keep_others);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "geometry/curves.h"
-#include "studio/editing/nodes.h"
+#include "studio/editing/view.h"
 
 namespace rumple::studio {
 namespace {
@@ -60,6 +60,11 @@ std::optional<Hit> cast_ray(const graph::Frame& frame, const Ray& ray) {
         }
     }
     return hit;
+}
+
+std::optional<Hit> hit_under(const Workbench& bench, const Pointer& pointer) {
+    if (!bench.shown()) return {};
+    return cast_ray(frame_in_view(bench.shown()->frame, bench.scene().z_up), pointer.ray());
 }
 
 std::string node_of_surface(const graph::Scene& scene, const std::string& surface) {

@@ -1,8 +1,8 @@
 // What is under the pointer.
 #pragma once
 
-#include "graph/graph.h"
-#include "studio/editing/orbit.h"
+#include "studio/editing/lens.h"
+#include "studio/editing/workbench.h"
 
 namespace rumple::studio {
 
@@ -16,6 +16,9 @@ struct Hit {
 
 /// The nearest. Surfaces that are invisible do not count.
 std::optional<Hit> cast_ray(const graph::Frame& frame, const Ray& ray);
+
+/// In the frame that is shown, and in the view's axes.
+std::optional<Hit> hit_under(const Workbench& bench, const Pointer& pointer);
 
 /// The node that a surface is named after, or nothing.
 std::string node_of_surface(const graph::Scene& scene, const std::string& surface);

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <chrono>
 
-#include "cli/platform.h"
 #include "core/error.h"
 #include "formats/input_file.h"
 #include "formats/output_file.h"
 #include "formats/text.h"
 #include "graph/scene_files.h"
+#include "studio/editing/platform.h"
 
 namespace rumple::studio {
 namespace {
@@ -59,8 +59,7 @@ std::vector<Recovery::Orphan> Recovery::orphans() const {
     for (const fs::path& file : fs::directory_iterator(file_.parent_path(), ignored)) {
         const auto owner = parse_integer(file.stem().stem().string());
         if (file.extension() != ".json" || !owner || file == file_) continue;
-        if (*owner != cli::process_number() && cli::process_is_running(static_cast<int>(*owner)))
-            continue;
+        if (*owner != process_number() && process_is_running(static_cast<int>(*owner))) continue;
         if (const auto heading = attempt([&] { return heading_of(read_text(file)); }))
             found.push_back({file, heading.value()[0]});
     }

@@ -5,7 +5,7 @@
 namespace rumple::studio {
 namespace {
 
-constexpr std::size_t most_triangles = 30'000, most_tube_vertices = 30'000;
+constexpr std::size_t most_triangles = 30'000, most_curve_points = 2000;
 constexpr std::size_t cells = 56;  ///< Along the longest side.
 
 void coarsen(render::Drawable& drawable) {
@@ -53,6 +53,16 @@ void coarsen(render::Drawable& drawable) {
     drawable.surface.mesh = std::make_shared<Mesh>(std::move(coarse));
 }
 
+void thin_curves(render::Drawable& drawable) {
+    auto thin = std::make_shared<Mesh>(*drawable.surface.mesh);
+    auto faces = std::make_shared<Faces>(*thin->faces);
+    const Curves all = std::exchange(faces->curves, {});
+    for (std::size_t k = 0; k < all.size(); k += all.points.size() / most_curve_points)
+        faces->curves.add(all[k]);
+    thin->faces = std::move(faces);
+    drawable.surface.mesh = std::move(thin);
+}
+
 }  // namespace
 
 render::Scene with_stand_ins(render::Scene scene) {
@@ -61,8 +71,9 @@ render::Scene with_stand_ins(render::Scene scene) {
             drawable.surface.mesh->faces->curves.empty() && !drawable.wireframe &&
             !drawable.stars_and_stripes)
             coarsen(drawable);
+        if (drawable.surface.mesh->faces->curves.points.size() > 2 * most_curve_points)
+            thin_curves(drawable);
     }
-    scene.most_tube_vertices = most_tube_vertices;
     return scene;
 }
 

@@ -83,6 +83,11 @@ const Value* given_value(const graph::SceneNode& node, std::string_view name) {
     return find_in(node.parameters, name);
 }
 
+const Value* member_of(const Value& value, std::string_view key) {
+    const auto* members = value.as<Value::Members>();
+    return members ? find_in(*members, key) : nullptr;
+}
+
 void set_value(graph::Scene& scene, const std::string& node, const graph::Parameter& parameter,
                Value value) {
     const auto place = [&] { return fmt::format("{}.{}", graph::printable(node), parameter.name); };
@@ -151,6 +156,13 @@ Value with_key(const Value* value, double time, Value numbers) {
     keys.push_back({Value::List{{time}, std::move(numbers)}});
     std::ranges::stable_sort(keys, {}, time_of);
     return {Value::Members{{"keys", {std::move(keys)}}}};
+}
+
+Value with_key_moved(const Value& value, double from, double to) {
+    const Value key = std::ranges::min(keys_of(&value), {},
+                                       [&](const Value& one) { return abs(time_of(one) - from); });
+    const Value rest{Value::Members{{"keys", {keys_but(&value, from)}}}};
+    return with_key(&rest, to, key.as<Value::List>()->back());
 }
 
 Value without_key(const Value& value, double time) {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "cli/staging.h"
 #include "geometry/curves.h"
 #include "graph/parts.h"
+#include "staging/staging.h"
 
 namespace rumple::studio {
 namespace {
@@ -15,8 +15,7 @@ using render::Color;
 constexpr std::array<Color, 3> axis_colors{{{0.85, 0.2, 0.2}, {0.2, 0.65, 0.2}, {0.2, 0.35, 0.9}}};
 constexpr std::array<Color, 3> spring_colors{
     {{0.1, 0.2, 0.9}, {0.1, 0.65, 0.15}, {0.9, 0.15, 0.1}}};
-constexpr Color box_color{0.9, 0.5, 0.05}, grain_color{0.05, 0.1, 0.45},
-    grid_color{0.68, 0.70, 0.74};
+constexpr Color box_color{0.9, 0.5, 0.05}, grain_color{0.05, 0.1, 0.45};
 
 void add_box(render::Scene& scene, const Bounds& box) {
     const auto corner = [&](unsigned k) {
@@ -104,7 +103,7 @@ Vec3 from_view(const Vec3& point, bool z_up) {
 }
 
 graph::Frame frame_in_view(const graph::Frame& frame, bool z_up) {
-    return z_up ? cli::stood_on_z(frame) : frame;
+    return z_up ? staging::stood_on_z(frame) : frame;
 }
 
 Bounds bounds_of(std::span<const graph::Part> parts) {
@@ -131,17 +130,30 @@ std::vector<double> strains_between(const Instance& first, const Instance& now) 
     return strains;
 }
 
+void color_points(render::Scene& scene, std::span<const graph::Part> parts,
+                  std::span<const double> values) {
+    scene.shading = render::Shading::strain;
+    for (const graph::Part& part : parts) {
+        const auto own = values.first(part.mesh->points.size());
+        values = values.subspan(own.size());
+        const auto drawable = std::ranges::find(scene.drawables, static_cast<const Instance&>(part),
+                                                &render::Drawable::surface);
+        if (drawable != scene.drawables.end())
+            drawable->strain = std::make_shared<std::vector<double>>(own.begin(), own.end());
+    }
+}
+
 render::Scene view_of(const Cooked& cooked, const Cooked& first, bool z_up,
                       const ViewOptions& options) {
     graph::Frame frame = frame_in_view(cooked.frame, z_up);
     const graph::Frame start = frame_in_view(first.frame, z_up);
     if (!options.guides) frame.penalties.clear();
-    cli::ShotBounds shot;
+    staging::ShotBounds shot;
     shot.grow(start);
-    render::Scene scene = cli::stage_frame(frame, shot, 1);
+    render::Scene scene = staging::stage_frame(frame, shot, 1);
     // The floor that a finished shot is given would here be in the way of what falls.
     const bool has_pool = std::ranges::any_of(scene.drawables, &render::Drawable::water);
-    if (!has_pool && std::ranges::none_of(frame.grounds, cli::is_level)) scene.floor.reset();
+    if (!has_pool && std::ranges::none_of(frame.grounds, staging::is_level)) scene.floor.reset();
 
     std::set<const Mesh*> drawn_as_springs;
     for (const graph::Object& surface : frame.surfaces) {
@@ -166,20 +178,6 @@ render::Scene view_of(const Cooked& cooked, const Cooked& first, bool z_up,
             {to_view(grain.place - half, z_up), to_view(grain.place + half, z_up), grain_color});
     }
     return scene;
-}
-
-void add_grid(render::Scene& scene) {
-    constexpr int half_count = 10;
-    const Vec3& target = scene.camera.target;
-    const double side =
-        std::pow(10, std::round(std::log10(length(scene.camera.eye - target) / 12)));
-    const Vec3 middle{std::round(target.x / side) * side, 0, std::round(target.z / side) * side};
-    for (int k = -half_count; k <= half_count; ++k) {
-        for (const auto& [along, across] : {std::pair(Vec3{side, 0, 0}, Vec3{0, 0, side}),
-                                            std::pair(Vec3{0, 0, side}, Vec3{side, 0, 0})})
-            scene.lines.push_back({middle + across * k - along * half_count,
-                                   middle + across * k + along * half_count, grid_color});
-    }
 }
 
 }  // namespace rumple::studio

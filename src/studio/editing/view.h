@@ -29,11 +29,12 @@ Bounds bounds_of(std::span<const graph::Part> parts);
 /// length.
 std::vector<double> strains_between(const Instance& first, const Instance& now);
 
+/// Colours the drawables of `parts` as strain is, by a value from -1 to 1 at each of their points.
+void color_points(render::Scene& scene, std::span<const graph::Part> parts,
+                  std::span<const double> values);
+
 /// Without a camera. `first` is frame 0, which strain is measured from.
 render::Scene view_of(const Cooked& cooked, const Cooked& first, bool z_up,
                       const ViewOptions& options);
-
-/// Squares on the plane y = 0, of a round size that suits the camera's distance.
-void add_grid(render::Scene& scene);
 
 }  // namespace rumple::studio

@@ -26,12 +26,25 @@ bool has_aimless_wind(const graph::Scene& scene) {
     });
 }
 
+/// From the "near (x, y, z)" of a warning.
+std::optional<Vec3> place_in_warning(std::string_view text) {
+    const std::size_t near = text.rfind("near (");
+    if (near == std::string_view::npos) return {};
+    text.remove_prefix(near + std::string_view("near (").size());
+    const auto place = attempt([&] {
+        return graph::read_vector(
+            {.size = 3}, graph::parse_json(fmt::format("[{}]", text.substr(0, text.find(')')))));
+    });
+    return place ? std::optional(place.value()) : std::nullopt;
+}
+
 }  // namespace
 
 void Workbench::open(Document document) {
     document_ = std::move(document);
     opened_ = document_.scene();
     selected.clear();
+    messages.clear();
     input_shown_.clear();
     shown_.reset();
     is_playing_ = false;
@@ -46,6 +59,10 @@ Heritage Workbench::heritage() const {
     const std::string extension = scene().imported.empty() ? "" : extension_of(scene().imported[0]);
     if (extension == ".w") return Heritage::jello;
     return extension == ".cfg" ? Heritage::prox : Heritage::none;
+}
+
+const graph::SceneNode* Workbench::selected_node() const {
+    return selected.size() == 1 ? find_node(scene(), *selected.begin()) : nullptr;
 }
 
 bool Workbench::has_unsaved_work() const {
@@ -161,6 +178,7 @@ void Workbench::follow_document(std::optional<Change> how) {
                                                                 : Change::restart;
     // Playback would otherwise stand still until the simulation had caught up.
     if (how == Change::restart && is_playing_) seek(0);
+    if (how == Change::restart) warned_of_.clear();
     cooker_.load(cooking_, *how);
     state_.is_busy = true;
 }
@@ -182,6 +200,12 @@ void Workbench::restart() {
     follow_document(Change::restart);
 }
 
+void Workbench::halt() {
+    is_playing_ = false;
+    seek(shown_ ? shown_->frame.number : 0);
+    cooker_.halt();
+}
+
 int Workbench::last_frame() const {
     return std::max({scene().frames, playhead(),
                      ending == Ending::go_on && !state_.runs.empty() ? state_.runs.back()[1] : 0});
@@ -195,10 +219,36 @@ void Workbench::touch(const graph::Touch& touch) {
     is_playing_ = true;
 }
 
+// What goes on for many frames is said at the first of them.
+void Workbench::warn(Cooker::Warning warning) {
+    std::string wording = warning.text;
+    const std::optional<Vec3> place = place_in_warning(wording);
+    if (place) wording.resize(wording.rfind("near ("));
+    if (const std::size_t at = wording.find(fmt::format("frame {}:", warning.frame));
+        at != std::string::npos)
+        wording.erase(at, wording.find(':', at) - at);
+    if (!warned_of_.insert(wording).second) return;
+    say(std::move(warning.text), true);
+    messages.back().frame = warning.frame;
+    messages.back().place = place;
+}
+
+bool Workbench::has_broken() const {
+    const Faults& faults = state_.notes->faults;
+    if (!shown_ || faults.empty()) return false;
+    if (state_.has_failed && !state_.cooked) return true;
+    const Names used = with_sources(*cooking_, {cooking_->output.begin(), cooking_->output.end()});
+    return std::ranges::any_of(faults, [&](const auto& fault) {
+        const graph::SceneNode* node = find_node(*cooking_, fault.first);
+        // One that has lost its wires is being rebuilt, and its user wants to see the pieces.
+        return node && !is_loose(*node) && !state_.has_failed &&
+               (used.empty() || used.contains(node->name)) &&
+               find_node(*shown_scene_, node->name) && !shown_notes_->faults.contains(node->name);
+    });
+}
+
 void Workbench::tick(double seconds) {
-    for (std::string& warning : cooker_.take_warnings()) {
-        if (messages.empty() || messages.back().text != warning) say(std::move(warning), true);
-    }
+    for (Cooker::Warning& warning : cooker_.take_warnings()) warn(std::move(warning));
     state_ = cooker_.state();
     if (state_.has_failed) is_playing_ = false;
     if (is_playing_ && state_.cooked) {
@@ -217,7 +267,11 @@ void Workbench::tick(double seconds) {
         clock_ = min(clock_, end + 1.0 - (ready < end ? 1 : 0));
         state_ = cooker_.state();
     }
-    if (state_.cooked || !state_.is_busy) shown_ = state_.cooked;
+    is_stale_ = has_broken();
+    if (is_stale_ || !state_.cooked) return;
+    shown_ = state_.cooked;
+    shown_scene_ = cooking_;
+    shown_notes_ = state_.notes;
 }
 
 }  // namespace rumple::studio

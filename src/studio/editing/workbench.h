@@ -14,6 +14,8 @@ enum class Ending : std::uint8_t { loop, stop, go_on };
 struct Message {
     std::string text;
     bool is_trouble = false;
+    std::optional<int> frame;   ///< At which a warning came up.
+    std::optional<Vec3> place;  ///< m: where, if it says.
 };
 
 class Workbench {
@@ -31,6 +33,8 @@ public:
     [[nodiscard]] const Document& document() const { return document_; }
     [[nodiscard]] const graph::Scene& scene() const { return *document_.scene(); }
     [[nodiscard]] Heritage heritage() const;
+    /// Null unless just one is.
+    [[nodiscard]] const graph::SceneNode* selected_node() const;
     /// Whether closing it would lose work. Playing with an example's controls is none.
     [[nodiscard]] bool has_unsaved_work() const;
 
@@ -63,8 +67,12 @@ public:
     void seek(int frame);
     /// To frame 0, with pending controls applied, and with what hands did forgotten.
     void restart();
+    /// Pauses at the frame that is shown, and gives up the one that is being cooked.
+    void halt();
     /// The frame that is asked for, which may not be ready.
     [[nodiscard]] int playhead() const { return static_cast<int>(clock_); }
+    /// s: of that.
+    [[nodiscard]] double time() const { return playhead() / scene().fps; }
     /// The scene's last, or the latest that playback has gone on to.
     [[nodiscard]] int last_frame() const;
 
@@ -75,6 +83,10 @@ public:
     [[nodiscard]] const Cooker::State& state() const { return state_; }
     /// It stays until an edit has given another. Null if there is none.
     [[nodiscard]] const CookedPointer& shown() const { return shown_; }
+    /// Whether that is the last good frame, from before a node failed.
+    [[nodiscard]] bool is_stale() const { return is_stale_; }
+    /// Frame 0, or else the one that is shown, which there must be.
+    [[nodiscard]] const Cooked& first() const { return state_.first ? *state_.first : *shown_; }
     [[nodiscard]] const Cooker& cooker() const { return cooker_; }
     [[nodiscard]] std::size_t budget() const { return budget_; }
 
@@ -82,6 +94,9 @@ private:
     [[nodiscard]] ScenePointer scene_to_cook() const;
     /// Hands the cooker what has changed.
     void follow_document(std::optional<Cooker::Change> how = {});
+    void warn(Cooker::Warning warning);
+    /// Whether a node that had a part in the frame that is shown has a fault now.
+    [[nodiscard]] bool has_broken() const;
 
     std::size_t budget_, message_count_ = 0;
     Document document_;
@@ -91,8 +106,11 @@ private:
     Cooker cooker_;
     Cooker::State state_ = cooker_.state();
     CookedPointer shown_;
+    ScenePointer shown_scene_;  ///< What that came from, and with which faults.
+    std::shared_ptr<const NodeNotes> shown_notes_;
+    Names warned_of_;   ///< Since the last restart, without their numbers.
     double clock_ = 0;  ///< In frames.
-    bool is_playing_ = false;
+    bool is_playing_ = false, is_stale_ = false;
 };
 
 }  // namespace rumple::studio

@@ -1,0 +1,5 @@
+if(RUMPLE_GPU)
+    rumple_layer(staging PUBLIC rumple_graph rumple_render)
+else()
+    rumple_layer(staging PUBLIC rumple_graph EXCLUDE staging.cpp)
+endif()

@@ -1,0 +1,193 @@
+// Opening, saving and exporting.
+#include <cstring>
+
+#include "core/error.h"
+#include "formats/mesh_source.h"
+#include "formats/output_file.h"
+#include "formats/paths.h"
+#include "graph/scene_files.h"
+#include "render/picture_files.h"
+#include "studio/editing/dressing.h"
+#include "studio/session/commands.h"
+#include "studio/session/folders.h"
+
+namespace rumple::studio {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Unless the command "discards" it, work that would be lost stops it, and the page is told.
+bool may_close(const Desk& desk, Command& command) {
+    if (command.flag("discards") || !desk.bench.has_unsaved_work() ||
+        desk.bench.scene().nodes.empty())
+        return true;
+    command.answer = "unsaved";
+    return false;
+}
+
+/// A mesh is added to the scene, and anything else is opened.
+void take_file(Desk& desk, Command& command, const fs::path& path) {
+    if (!is_mesh_file(path)) {
+        if (may_close(desk, command)) desk.open(Document::open(path.string()));
+        return;
+    }
+    std::string name;
+    if (!desk.bench.edit([&](graph::Scene& scene) {
+            name = add_file_node(scene, path_in_scene(desk.bench.document(), path));
+        }))
+        return;
+    desk.bench.selected = {name};
+    desk.is_fresh = false;
+    if (desk.bench.scene().nodes.size() == 1) ++desk.openings;
+}
+
+void open_new(Desk& desk, Command& command) {
+    if (may_close(desk, command)) desk.open(Document());
+}
+
+void open_example(Desk& desk, Command& command) {
+    const std::string& name = command.text("name");
+    if (may_close(desk, command))
+        desk.open(Document(graph::parse_scene(graph::find_example(name).text, name)));
+}
+
+void open_prox_scene(Desk& desk, Command& command) {
+    if (desk.bench.heritage() == Heritage::prox)
+        take_file(desk, command,
+                  prox_scene_beside(desk.bench.scene().imported[0], command.count("number", 99)));
+}
+
+void open_dressed(Desk& desk, Command& command) {
+    if (!may_close(desk, command)) return;
+    Document document(dressed_character(command.text("character"), command.text("garment")));
+    document.mark_modified();
+    desk.open(std::move(document));
+    desk.bench.selected = {"garment"};
+}
+
+/// Answers with those that can be opened: a scene if there is one, and otherwise the meshes.
+void keep_files(Desk& desk, Command& command) {
+    std::vector<DroppedFile> files;
+    std::string_view rest = command.body();
+    for (const Command& file : command.parts("files")) {
+        const std::size_t size = file.count("size", static_cast<int>(rest.size()));
+        files.push_back({file.text("name"), rest.substr(0, size)});
+        rest.remove_prefix(size);
+    }
+    const auto has = [&](const auto& test) {
+        return std::ranges::any_of(files, test, &DroppedFile::name);
+    };
+    if (!has(is_scene_file) && !has(is_mesh_file))
+        fail("Nothing there can be opened; drop a scene or a mesh, with any files that it names");
+    std::vector<fs::path> paths = keep_dropped(desk.beside_scene(""), files);
+    if (!paths.empty() && paths[0].parent_path() != desk.bench.document().path().parent_path())
+        desk.bench.say("What was dropped has been copied to " + paths[0].parent_path().string());
+    if (has(is_scene_file)) paths = {*std::ranges::find_if(paths, is_scene_file)};
+    if (!has(is_scene_file) && has(is_mesh_file)) std::erase_if(paths, std::not_fn(is_mesh_file));
+    command.answer = list_of(paths, [](const fs::path& path) { return absolute(path).string(); });
+}
+
+void look_in_folder(Desk& desk, Command& command) {
+    constexpr auto kinds = std::to_array<Word>({"all", "openable", "scenes", "meshes", "caches"});
+    command.answer =
+        look_at(command.has("folder") ? fs::path(command.text("folder")) : desk.beside_scene(""),
+                command.text("name"), command.choice<Listed>("listed", kinds));
+}
+
+/// With no path, where it came from. Answers with whether it is saved, or "unnamed".
+void save_scene(Desk& desk, Command& command) {
+    const fs::path path =
+        command.has("path") ? fs::path(command.text("path")) : desk.bench.document().path();
+    command.answer = path.empty() ? Json("unnamed") : Json(desk.bench.save(path));
+}
+
+void export_shot(Desk& desk, Command& command) {
+    if (desk.export_job) fail("An export is running; let it finish, or stop it");
+    const graph::Scene& scene = desk.bench.scene();
+    Faults faults;
+    graph::Scene working = working_part(scene, faults);
+    if (!faults.empty())
+        fail("Nothing was exported, as {} has a fault: {}", graph::quote(faults.begin()->first),
+             faults.begin()->second);
+    const Names only = command.names("only");
+    desk.export_job.emplace(desk.host.write_shot, ExportOrder{scene,
+                                                              std::move(working),
+                                                              desk.bench.document().path(),
+                                                              command.text("path"),
+                                                              {only.begin(), only.end()}});
+}
+
+/// The body has three bytes for each pixel, in rows from the top.
+void write_picture(const fs::path& path, const Command& command) {
+    const render::ImageSize size{command.count("width"), command.count("height")};
+    render::check_image_size(size);
+    if (command.body().size() != 3 * size.area()) fail("a picture from the page is cut short");
+    if (extension_of(path) == ".ppm")
+        return write_file(
+            path, fmt::format("P6\n{} {}\n255\n{}", size.width, size.height, command.body()));
+    render::Image image{size, std::vector<render::Pixel>(size.area())};
+    std::memcpy(static_cast<void*>(image.pixels.data()), command.body().data(),
+                command.body().size());
+    render::write_png(path, image);
+}
+
+void save_picture(Desk& desk, Command& command) {
+    const fs::path path = unused_path(desk.beside_scene(desk.bench.document().name() + ".png"));
+    write_picture(path, command);
+    desk.bench.say("Saved " + path.string());
+}
+
+void record_frame(Desk& desk, Command& command) {
+    if (!desk.recording) return;
+    const fs::path path = numbered_path(desk.recording->pattern, desk.recording->count);
+    if (desk.bench.try_to([&] { write_picture(path, command); }))
+        ++desk.recording->count;
+    else
+        desk.toggle_recording();
+}
+
+/// Any other work that is waiting is offered at the next start.
+void answer_recovery(Desk& desk, Command& command) {
+    if (desk.orphans.empty()) return;
+    const Recovery::Orphan orphan = desk.orphans.back();
+    desk.orphans.pop_back();
+    if (std::error_code ignored; command.flag("discards")) fs::remove(orphan.file, ignored);
+    if (!command.flag("recovers")) return;
+    desk.orphans.clear();
+    desk.open(desk.recovery.recover(orphan));
+}
+
+void quit_studio(Desk& desk, Command& command) {
+    desk.has_quit = may_close(desk, command);
+    if (desk.has_quit) desk.recovery.forget();
+}
+
+}  // namespace
+
+Commands file_commands() {
+    return {
+        {"new", open_new},
+        {"open",
+         [](Desk& desk, Command& command) { take_file(desk, command, command.text("path")); }},
+        {"openExample", open_example},
+        {"openProx", open_prox_scene},
+        {"dress", open_dressed},
+        {"keepFiles", keep_files},
+        {"look", look_in_folder},
+        {"save", save_scene},
+        {"export", export_shot},
+        {"stopExport",
+         [](Desk& desk, Command&) {
+             if (desk.export_job) desk.export_job->cancel();
+         }},
+        {"savePicture", save_picture},
+        {"record", [](Desk& desk, Command&) { desk.toggle_recording(); }},
+        {"recordFrame", record_frame},
+        {"answerRecovery", answer_recovery},
+        {"complain",
+         [](Desk& desk, Command& command) { desk.bench.say(command.text("text"), true); }},
+        {"quit", quit_studio},
+    };
+}
+
+}  // namespace rumple::studio

@@ -1,0 +1,68 @@
+import { type NodeProps, useReactFlow } from "@xyflow/react";
+import { X } from "lucide-react";
+import { type PointerEvent, type ReactNode, useState } from "react";
+
+import { ask, send } from "../engine/engine";
+import type { Pair } from "../engine/topics";
+import { followDrag } from "../widgets/drag";
+import { IconButton } from "../widgets/IconButton";
+import type { NoteNode } from "./elements";
+import { canvas, useEditedNote } from "./handle";
+
+function takeFocus(field: HTMLTextAreaElement | null): void {
+  field?.focus({ preventScroll: true });
+}
+
+/** A note, or a frame, whose text is its title. */
+export function NoteCard({ data: { note, index } }: NodeProps<NoteNode>): ReactNode {
+  const flow = useReactFlow();
+  const isEdited = useEditedNote((edited) => edited.note === index);
+  const [draggedSize, setDraggedSize] = useState<Pair>();
+  const [width, height] = draggedSize ?? note.size;
+
+  function resize(press: PointerEvent): void {
+    let size = note.size;
+    followDrag(press, {
+      move({ x, y }) {
+        const corner = flow.screenToFlowPosition({ x, y });
+        size = [Math.max(corner.x - note.place[0], 80), Math.max(corner.y - note.place[1], 32)];
+        setDraggedSize(size);
+      },
+      end: () =>
+        void ask("arrange", { notes: [{ note: index, size }] }).then(() =>
+          setDraggedSize(undefined),
+        ),
+    });
+  }
+
+  return (
+    <div className="note" role="note" style={{ width, height }}>
+      {isEdited ? (
+        <textarea
+          className="nodrag"
+          aria-label="The note's text"
+          ref={takeFocus}
+          defaultValue={note.text}
+          onKeyDown={({ key, currentTarget }) => {
+            if (key === "Escape" || (key === "Enter" && note.isFrame)) currentTarget.blur();
+          }}
+          onBlur={(event) => {
+            send("arrange", { notes: [{ note: index, text: event.target.value }] });
+            canvas.editNote(null);
+          }}
+        />
+      ) : (
+        <p onDoubleClick={() => canvas.editNote(index)}>
+          {note.text || <span className="faint">Double-click to write</span>}
+        </p>
+      )}
+      <IconButton
+        icon={X}
+        className="nodrag"
+        label="Remove the note"
+        onClick={() => send("removeNote", { note: index })}
+      />
+      <i className="nodrag" onPointerDown={resize} />
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import { type LucideIcon, PersonStanding, Shirt } from "lucide-react";
+import { type ReactNode, useState } from "react";
+
+import { Dialog, type Done, show } from "../widgets/overlays";
+import { chooseFile } from "./FileDialog";
+import { closeFor, keepFiles } from "./flows";
+import { LatestTrouble } from "./LatestTrouble";
+
+interface SlotProps {
+  icon: LucideIcon;
+  title: string;
+  help: string;
+  path: string | undefined;
+  onChoose: (path: string) => void;
+}
+
+function Slot({ icon: Icon, title, help, path, onChoose }: SlotProps): ReactNode {
+  const take = (chosen?: string): void => {
+    if (chosen) onChoose(chosen);
+  };
+  return (
+    <button
+      aria-pressed={path !== undefined}
+      onClick={() => void chooseFile({ title, verb: "Choose", listed: "meshes" }).then(take)}
+      onDrop={(event) => {
+        event.preventDefault();
+        void keepFiles([...event.dataTransfer.files]).then(([first]) => take(first));
+      }}
+    >
+      <Icon />
+      <b>{title}</b>
+      <span>{help}</span>
+      <em>{path?.split("/").at(-1) ?? "Click to choose, or drop a file here"}</em>
+    </button>
+  );
+}
+
+function DressDialog({ done }: { done: Done<boolean> }): ReactNode {
+  const [character, setCharacter] = useState<string>();
+  const [garment, setGarment] = useState<string>();
+  async function dress(): Promise<void> {
+    if (character && garment && (await closeFor("dress", { character, garment }))) done(true);
+  }
+  return (
+    <Dialog label="Dress a character" className="dress" onCancel={done}>
+      <div className="cards">
+        <Slot
+          icon={PersonStanding}
+          title="Your character"
+          help="A glTF, FBX or USD file with its animation, or any still mesh"
+          path={character}
+          onChoose={setCharacter}
+        />
+        <Slot
+          icon={Shirt}
+          title="Its garment"
+          help="A mesh that was modelled on the character in its bind pose"
+          path={garment}
+          onChoose={setGarment}
+        />
+      </div>
+      <footer>
+        <LatestTrouble />
+        <button
+          className="button primary"
+          disabled={!character || !garment}
+          onClick={() => void dress()}
+        >
+          Dress
+        </button>
+      </footer>
+    </Dialog>
+  );
+}
+
+export async function dressCharacter(): Promise<boolean> {
+  return (await show<boolean>((done) => <DressDialog done={done} />)) ?? false;
+}

@@ -1,0 +1,107 @@
+// Browses the engine's folders, since a browser's own dialog tells a page no path.
+import "./files.css";
+
+import { CornerLeftUp, File, Folder } from "lucide-react";
+import { type ReactNode, useState } from "react";
+
+import type { Found } from "../engine/commands";
+import { ask, topics } from "../engine/engine";
+import type { Listed } from "../engine/topics";
+import { Dialog, type Done, show } from "../widgets/overlays";
+
+export interface FileQuestion {
+  title: string;
+  verb: string;
+  listed: Listed;
+  note?: string;
+  /** For a file that is to be written: the name that it is offered. */
+  name?: string;
+}
+
+interface Props extends FileQuestion {
+  start: Found;
+  done: Done<string>;
+}
+
+/** Where the last file was chosen to be read. */
+let lastFolder: string | undefined;
+
+function FileDialog({ title, verb, listed, note, name: offered, start, done }: Props): ReactNode {
+  const [folder, setFolder] = useState(start);
+  const [name, setName] = useState(offered ?? "");
+  const [complaint, setComplaint] = useState("");
+  const [toReplace, setToReplace] = useState("");
+
+  async function accept(typed: string): Promise<void> {
+    const look = (at: string): Promise<Found | undefined> =>
+      ask("look", { folder: folder.path, name: at, listed });
+    let found = await look(typed);
+    if (found?.entries) {
+      setFolder(found);
+      setName(offered ?? "");
+      setComplaint("");
+      return;
+    }
+    if (offered && !/\.[^./]+$/.test(typed))
+      found = await look(typed + offered.slice(offered.lastIndexOf(".")));
+    if (!found) {
+      setComplaint(topics().messages.at(-1)?.text ?? "");
+    } else if (offered && found.exists && found.path !== toReplace) {
+      setToReplace(found.path);
+      setComplaint(`${found.path} exists. Press again to replace it`);
+    } else if (!offered && !found.exists && !typed.includes("#")) {
+      setComplaint(`There is no file ${found.path}`);
+    } else {
+      done(found.path);
+    }
+  }
+
+  return (
+    <Dialog label={title} className="files" onCancel={done}>
+      <p className="faint path">{folder.path}</p>
+      <div className="entries" key={folder.path}>
+        {[{ name: "..", isFolder: true }, ...(folder.entries ?? [])].map((entry) => (
+          <button
+            key={entry.name}
+            aria-pressed={entry.name === name}
+            onClick={() => (entry.isFolder ? void accept(entry.name) : setName(entry.name))}
+            onDoubleClick={() => {
+              if (!entry.isFolder) void accept(entry.name);
+            }}
+          >
+            {entry.name === ".." ? <CornerLeftUp /> : entry.isFolder ? <Folder /> : <File />}
+            {entry.name}
+          </button>
+        ))}
+      </div>
+      <p className={complaint ? "trouble" : "faint"}>{complaint || note}</p>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          void accept(name);
+        }}
+      >
+        <input
+          aria-label="File name"
+          placeholder="A name, or a whole path"
+          spellCheck={false}
+          data-focus
+          value={name}
+          onFocus={(event) => event.target.select()}
+          onChange={(event) => setName(event.target.value)}
+        />
+        <button className="button primary">{verb}</button>
+      </form>
+    </Dialog>
+  );
+}
+
+/** Answers with a whole path. */
+export async function chooseFile(question: FileQuestion): Promise<string | undefined> {
+  const folder = question.name ? undefined : lastFolder;
+  const start = await ask("look", { folder, name: "", listed: question.listed });
+  if (!start) return undefined;
+  const path = await show<string>((done) => <FileDialog {...question} start={start} done={done} />);
+  if (path && !question.name) lastFolder = path.slice(0, path.lastIndexOf("/") + 1);
+  return path;
+}

@@ -1,0 +1,10 @@
+import { type ReactNode, useState } from "react";
+
+import { useTopics } from "../engine/engine";
+
+/** What has gone wrong since this appeared, for a dialog that covers the status line. */
+export function LatestTrouble(): ReactNode {
+  const latest = useTopics((all) => all.messages.at(-1));
+  const [before] = useState(latest?.number);
+  return <p className="trouble">{latest?.isTrouble && latest.number !== before && latest.text}</p>;
+}

@@ -1,0 +1,116 @@
+// Fields that are typed into. What is typed counts only once it is complete, and the engine
+// judges it.
+import { type ComponentProps, type ReactNode, useState } from "react";
+
+import { send } from "../engine/engine";
+import type { Pair } from "../engine/topics";
+import { followDrag } from "./drag";
+
+interface TextProps extends ComponentProps<"input"> {
+  value: string;
+  onEnter: (text: string) => void;
+}
+
+export function TextField({ value, onEnter, ...rest }: TextProps): ReactNode {
+  const [typed, setTyped] = useState<string>();
+  return (
+    <input
+      spellCheck={false}
+      autoComplete="off"
+      value={typed ?? value}
+      onChange={(event) => setTyped(event.target.value)}
+      onFocus={(event) => event.target.select()}
+      onBlur={(event) => {
+        if (typed !== undefined && event.target.value !== value) onEnter(typed);
+        setTyped(undefined);
+      }}
+      onKeyDown={({ key, currentTarget }) => {
+        if (key === "Escape") currentTarget.value = value;
+        if (key === "Escape" || key === "Enter") currentTarget.blur();
+      }}
+      {...rest}
+    />
+  );
+}
+
+interface NumberProps {
+  label: string;
+  value: number;
+  /** For each pixel of a drag. Shift makes it a tenth. */
+  step: number;
+  /** Where a drag stops. */
+  range: Pair;
+  isWhole?: boolean;
+  onEnter: (text: string, isDragging?: boolean) => void;
+}
+
+function shortened(value: number): string {
+  if (Number.isInteger(value)) return String(value);
+  const short = Number(value.toPrecision(6));
+  return Math.abs(short) < 1e-3 ? short.toExponential() : String(short);
+}
+
+/** A number that is dragged, or after a click, typed. */
+export function NumberField({
+  label,
+  value,
+  step,
+  range,
+  isWhole,
+  onEnter,
+}: NumberProps): ReactNode {
+  return (
+    <TextField
+      className="number"
+      aria-label={label}
+      value={shortened(value)}
+      onEnter={onEnter}
+      onDoubleClick={(event) => event.currentTarget.select()}
+      onPointerDown={(press) => {
+        const input = press.currentTarget;
+        if (press.button !== 0 || document.activeElement === input) return;
+        press.preventDefault();
+        const decimals = isWhole ? 0 : Math.min(20, Math.max(0, 1 - Math.floor(Math.log10(step))));
+        let [x, now] = [press.clientX, value];
+        followDrag(press, {
+          move(event) {
+            now += (event.x - x) * step * (event.shiftKey ? 0.1 : 1);
+            x = event.x;
+            const within = (number: number): number =>
+              Math.min(Math.max(number, range[0]), range[1]);
+            now = within(now);
+            onEnter(String(within(Number(now.toFixed(decimals)))), true);
+          },
+          end: (hasMoved) => (hasMoved ? send("endGesture") : input.focus()),
+        });
+      }}
+    />
+  );
+}
+
+interface ChoiceProps<Value> {
+  label: string;
+  value: Value;
+  choices: (readonly [value: Value, label: string])[];
+  onChoose: (value: Value) => void;
+}
+
+export function Choice<Value extends string>(props: ChoiceProps<Value>): ReactNode {
+  return (
+    <select
+      aria-label={props.label}
+      title={props.label}
+      value={props.value}
+      onChange={(event) => {
+        props.onChoose(event.target.value as Value);
+        event.target.blur(); // Or it would keep the studio's keys.
+      }}
+    >
+      {props.choices.map(([value, label]) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
+}

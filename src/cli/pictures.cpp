@@ -4,10 +4,10 @@
 
 #include "cli/output.h"
 #include "cli/spool.h"
-#include "cli/staging.h"
 #include "formats/paths.h"
 #include "render/picture_files.h"
 #include "render/renderer.h"
+#include "staging/staging.h"
 
 namespace rumple::cli {
 namespace {
@@ -31,9 +31,9 @@ public:
     }
 
     void add(const graph::Frame& given) override {
-        const graph::Frame frame = z_up_ ? stood_on_z(given) : given;
+        const graph::Frame frame = z_up_ ? staging::stood_on_z(given) : given;
         shot_.grow(frame);
-        if (frame.number == 0) at_once_ = stages_itself(frame);
+        if (frame.number == 0) at_once_ = staging::stages_itself(frame);
         if (std::ranges::any_of(
                 stills_, [&](const auto& still) { return still.of(frame.number).has_value(); }) ||
             std::ranges::any_of(movies_,
@@ -57,7 +57,8 @@ public:
 
 private:
     void draw(const graph::Frame& frame) {
-        const render::Image image = renderer_->render(stage_frame(frame, shot_, size_.aspect()));
+        const render::Image image =
+            renderer_->render(staging::stage_frame(frame, shot_, size_.aspect()));
         for (const FramePath& still : stills_) {
             if (const auto path = still.of(frame.number)) render::write_png(*path, image);
         }
@@ -69,7 +70,7 @@ private:
     std::vector<FramePath> stills_;
     std::vector<std::unique_ptr<render::MovieWriter>> movies_;
     std::optional<render::Renderer> renderer_;
-    ShotBounds shot_;
+    staging::ShotBounds shot_;
     Spool spool_;
 };
 

@@ -1,8 +1,8 @@
 // A running world, its frames, and their pictures.
-#include "cli/staging.h"
 #include "graph/parts.h"
 #include "python/stepper.h"
 #include "render/renderer.h"
+#include "staging/staging.h"
 
 namespace rumple::python {
 namespace {
@@ -43,13 +43,13 @@ public:
             const std::scoped_lock held(lock_);
             render::check_image_size(size);
             const graph::Frame frame = upright(given);
-            cli::ShotBounds shot;
+            staging::ShotBounds shot;
             shot.grow(first_);
             shot.grow(frame);
             if (!renderer_)
                 renderer_.emplace(size, adapter_,
                                   [this](const std::string& text) { warnings_.push_back(text); });
-            image = renderer_->render(cli::stage_frame(frame, shot, size.aspect()), size);
+            image = renderer_->render(staging::stage_frame(frame, shot, size.aspect()), size);
             warnings.swap(warnings_);
         }
         nb::list texts;
@@ -59,7 +59,7 @@ public:
 
 private:
     [[nodiscard]] graph::Frame upright(const graph::Frame& frame) const {
-        return z_up_ ? cli::stood_on_z(frame) : frame;
+        return z_up_ ? staging::stood_on_z(frame) : frame;
     }
 
     std::mutex lock_;

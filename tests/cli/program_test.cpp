@@ -6,11 +6,11 @@
 #include <algorithm>
 
 #include "cli/spool.h"
-#include "cli/staging.h"
 #include "formats/input_file.h"
 #include "formats/mesh_source.h"
 #include "graph/value.h"
 #include "run.h"
+#include "staging/staging.h"
 #include "support/scratch_folder.h"
 
 #ifndef _WIN32
@@ -232,13 +232,13 @@ TEST(Pictures, ShowTheSpooledShotOverAFloor) {
         "cloth": {"type": "cloth", "in": "fade"}}})",
                                           "shot"));
     Spool spool;
-    ShotBounds shot;
+    staging::ShotBounds shot;
     for (int frame = 0; frame < 3; ++frame) {
         spool.write(graph.cook(frame));
         shot.grow(graph.cook(frame));
     }
     for (int frame = 0; frame < 3; ++frame) {
-        const render::Scene scene = stage_frame(spool.read(frame), shot, 1.5);
+        const render::Scene scene = staging::stage_frame(spool.read(frame), shot, 1.5);
         EXPECT_EQ(scene.drawables.at(0).surface.placed().points,
                   graph.cook(0).surfaces[0].parts[0].placed().points);
         EXPECT_DOUBLE_EQ(scene.drawables.at(1).surface.placed().points[0].y, -frame);

@@ -183,7 +183,8 @@ void Device::upload(Buffer& buffer, WGPUBufferUsage usage, std::span<const std::
 }
 
 void Device::write(const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset) {
-    if (!bytes.empty()) wgpuQueueWriteBuffer(queue(), buffer.get(), offset, bytes.data(), bytes.size());
+    if (!bytes.empty())
+        wgpuQueueWriteBuffer(queue(), buffer.get(), offset, bytes.data(), bytes.size());
     check();
 }
 

@@ -18,8 +18,7 @@ Comparison compare(const std::string& nodes, int frame = 0) {
     if (frame > 0) graph.cook(frame - 1);
     const gpu::KernelClock clock(*device);
     Comparison found{.frame = graph.cook(frame)};
-    for (const char* name :
-         {"noise", "point normals", "transform", "copy to points"}) {
+    for (const char* name : {"noise", "point normals", "transform", "copy to points"}) {
         if (clock.totals.contains(name)) found.passes[name] = clock.totals.at(name).dispatches;
     }
     const auto there = joined_points(surface_parts(found.frame.surfaces)),
@@ -77,8 +76,7 @@ TEST(DeviceChain, ItFollowsASimulation) {
         "bumps": {"type": "noise", "in": "moved"})",
                                      3);
     EXPECT_LT(found.farthest, 1e-4);
-    EXPECT_EQ(found.passes,
-              (Passes{{"point normals", 1}, {"noise", 1}}));
+    EXPECT_EQ(found.passes, (Passes{{"point normals", 1}, {"noise", 1}}));
 }
 
 TEST(DeviceChain, WhatFloatsCannotHoldStaysOnTheHost) {

@@ -90,7 +90,8 @@ TEST_P(GpuDrop, GainsNoEnergyAndCrossesNothing) {
     expect_no_gain_and_no_crossing(GetParam(), Device::gpu);
 }
 
-INSTANTIATE_TEST_SUITE_P(Random, GpuDrop, ::testing::Range(0, rumple::testing::full_size() ? 40 : 3));
+INSTANTIATE_TEST_SUITE_P(Random, GpuDrop,
+                         ::testing::Range(0, rumple::testing::full_size() ? 40 : 3));
 INSTANTIATE_TEST_SUITE_P(Random, Drop,
                          ::testing::Range(0, rumple::testing::full_size() ? 1000 : 12));
 /// A fine strip buckles faster than the contacts of a pass can follow: as it lands, and under a

@@ -106,9 +106,11 @@ void cusick(Findings& found) {
 std::vector<Check> fabric_checks() {
     return {
         {"cloth.kawabata",
-         "Under Kawabata's 490 N/m, a weave stretches 2 to 10%, and a knit over 20%.", kawabata, true},
+         "Under Kawabata's 490 N/m, a weave stretches 2 to 10%, and a knit over 20%.", kawabata,
+         true},
         {"cloth.cusick",
-         "In Cusick's test, each preset drapes within the published range for its use.", cusick, true},
+         "In Cusick's test, each preset drapes within the published range for its use.", cusick,
+         true},
     };
 }
 

@@ -188,16 +188,17 @@ void falling_fibre(Findings& found) {
 }  // namespace
 
 std::vector<Check> rod_checks() {
-    return {{"rod.elastica", "A clamped rod droops as the heavy elastica does.", heavy_elastica, true},
-            {"rod.ring", "A clamped rod rings at the frequency of a cantilever.", ringing_rod, true},
-            {"rod.michell", "A twisted ring buckles at Michell's twist.", michell_ring, true},
-            {"rod.capstan", "A rope over a post holds below the capstan limit, and slips above it.",
-             capstan, true},
-            {"rod.knot", "An overhand knot that is pulled tight stays a knot.", tightened_knot, true},
-            {"rod.hair", "Hair on a head that shakes keeps its length, and stays out of the head.",
-             shaken_hair, true},
-            {"rod.air", "A hair falls through the air at the speed that a cylinder's drag gives.",
-             falling_fibre, true}};
+    return {
+        {"rod.elastica", "A clamped rod droops as the heavy elastica does.", heavy_elastica, true},
+        {"rod.ring", "A clamped rod rings at the frequency of a cantilever.", ringing_rod, true},
+        {"rod.michell", "A twisted ring buckles at Michell's twist.", michell_ring, true},
+        {"rod.capstan", "A rope over a post holds below the capstan limit, and slips above it.",
+         capstan, true},
+        {"rod.knot", "An overhand knot that is pulled tight stays a knot.", tightened_knot, true},
+        {"rod.hair", "Hair on a head that shakes keeps its length, and stays out of the head.",
+         shaken_hair, true},
+        {"rod.air", "A hair falls through the air at the speed that a cylinder's drag gives.",
+         falling_fibre, true}};
 }
 
 }  // namespace rumple::verify

@@ -1,6 +1,8 @@
 // Whole shots on the GPU.
 #include <rumple/gpu.h>
 
+#include <algorithm>
+
 #include "graph/simulation/devices.h"
 #include "support/assertions.h"
 #include "support/environment.h"

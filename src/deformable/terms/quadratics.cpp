@@ -54,8 +54,10 @@ HWY_FLATTEN Energy add_quadratic_forces(const ElementSet& elements, const Evalua
             const auto add = [&](const auto& point, std::size_t gauss) HWY_ATTR {
                 const Symmetric<Wide> last = load(history.last_gauss_strain[block][gauss], lane);
                 const VolumeLoad<Wide> now(
-                    material_point(load(own.material, lane), point.deformation(edges),
-                                   volumes.any_stvk),
+                    [&]() HWY_ATTR {
+                        return material_point(load(own.material, lane), point.deformation(edges),
+                                              volumes.any_stvk);
+                    },
                     point.yielding, &last, elements.frequency);
                 stored += now.stored;
                 lost += now.lost;

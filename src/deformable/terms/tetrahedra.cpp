@@ -29,11 +29,13 @@ Energy add_elements(const ElementSet& elements, const Evaluation& out, Range blo
             const PlasticPoint<Wide>* yielding = yields ? &flow : nullptr;
             const Symmetric<Wide> last = load(view.state.last_volume_strain[block], lane);
             const VolumeLoad<Wide> now(
-                tetrahedron_of(load(own.material, lane), load(own.shape, lane),
-                               load(own.slopes, lane),
-                               load(view.state.volume_edges[block], lane) +
-                                   gather_edges(view.particles.shift.data(), own, lane).edges,
-                               yielding, volumes.any_stvk),
+                [&]() HWY_ATTR {
+                    return tetrahedron_of(
+                        load(own.material, lane), load(own.shape, lane), load(own.slopes, lane),
+                        load(view.state.volume_edges[block], lane) +
+                            gather_edges(view.particles.shift.data(), own, lane).edges,
+                        yielding, volumes.any_stvk);
+                },
                 yielding, volumes.damps ? &last : nullptr, elements.frequency);
             if (volumes.damps)
                 store(now.element.state.strain, view.state.volume_strain[block], lane);

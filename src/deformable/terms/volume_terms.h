@@ -15,11 +15,12 @@ struct VolumeLoad {
     Triad<T> gradient{};
 
     /// Without `yielding` it is elastic, and without a `last` strain it has no damping. `modes` is
-    /// the energy (J) of a cell's hourglass modes.
-    RUMPLE_INLINE VolumeLoad(const VolumeElement<T>& at, const PlasticPoint<T>* yielding,
+    /// the energy (J) of a cell's hourglass modes. The element is made in place, as in SIMD lanes
+    /// it is over a kilobyte.
+    RUMPLE_INLINE VolumeLoad(const auto& make_element, const PlasticPoint<T>* yielding,
                              const Symmetric<T>* last, const T& frequency, const T& modes = T(0.0F))
-        : element(at),
-          rate(at.material.damping * frequency),
+        : element(make_element()),
+          rate(element.material.damping * frequency),
           scale(1.0F),
           stored(0.0F),
           lost(0.0F) {
@@ -113,19 +114,22 @@ struct CellElement {
                                                  const CellEdges<T>& edges,
                                                  const CellMemory<T>& last, const T& frequency,
                                                  bool any_stvk) const {
-        const auto [deformation, h] = strain(edges);
+        const CellStrain<T> whole = strain(edges);
+        const Hourglass<T>& h = whole.modes;
         const Hourglass<T> change{h.xy - last.modes.xy, h.yz - last.modes.yz, h.zx - last.modes.zx,
                                   h.xyz - last.modes.xyz};
         const T bending = hourglass_energy(stiffness, h);
-        VolumeLoad<T> center(material_point(material, deformation, any_stvk), yielding,
-                             &last.strain, frequency, bending);
+        CellLoad<T> now{
+            VolumeLoad<T>([&] { return material_point(material, whole.deformation, any_stvk); },
+                          yielding, &last.strain, frequency, bending),
+            h, h};
+        VolumeLoad<T>& center = now.center;
         const T s = center.scale, rate = center.rate;
         center.stored = center.stored + bending * s;
         center.lost = center.lost + hourglass_energy(stiffness, change) * rate;
-        return {center,
-                h,
-                {h.xy * s + change.xy * rate, h.yz * s + change.yz * rate,
-                 h.zx * s + change.zx * rate, h.xyz * s + change.xyz * rate}};
+        now.damped = {h.xy * s + change.xy * rate, h.yz * s + change.yz * rate,
+                      h.zx * s + change.zx * rate, h.xyz * s + change.xyz * rate};
+        return now;
     }
 
     /// Calls take(corner, what it comes to there), for a stress (J) and for modes whose stiffnesses

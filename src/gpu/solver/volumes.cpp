@@ -99,9 +99,12 @@ void DeviceVolumes::evaluate_tetrahedra() const {
         const std::optional<PlasticPoint<Real>> flow = yielding(slot);
         const Symmetric<Real> last = last_volume_strain_[slot];
         const VolumeLoad<Real> now(
-            tetrahedron_of(own.material, own.shape, own.slopes,
-                           shifted(volume_edges_[slot], elements_.points.shift, own.points),
-                           address_of(flow), volumes_.any_stvk),
+            [&] {
+                return tetrahedron_of(
+                    own.material, own.shape, own.slopes,
+                    shifted(volume_edges_[slot], elements_.points.shift, own.points),
+                    address_of(flow), volumes_.any_stvk);
+            },
             address_of(flow), &last, elements_.frequency());
         volume_strain_.set(slot, now.element.state.strain);
         elements_.set_energy(Element::tetrahedron, slot, {now.stored, now.lost});
@@ -190,7 +193,10 @@ void DeviceVolumes::evaluate_quadratics() const {
         for_gauss_points(slot, [&](const auto& point, Word gauss) {
             const Symmetric<Real> last = last_gauss_strain_[gauss];
             const VolumeLoad<Real> now(
-                material_point(own.material, point.deformation(edges), volumes_.any_stvk),
+                [&] {
+                    return material_point(own.material, point.deformation(edges),
+                                          volumes_.any_stvk);
+                },
                 point.yielding, &last, elements_.frequency());
             gauss_strain_.set(gauss, now.element.state.strain);
             energy = sum_of(*energy, {now.stored, now.lost});

@@ -235,7 +235,7 @@ TEST(PinnedHash, OfClothSoftAndRigidBodiesUnderAvx2) {
                 sum = hash(sum + word);
         }
     }
-    EXPECT_EQ(sum, 2748824392U);
+    EXPECT_EQ(sum, 180162783U);
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ const CancelScope* CancelScope::innermost() {
 
 void check_cancelled() {
     for (const CancelScope* scope = innermost_scope; scope != nullptr; scope = scope->outer_) {
+        if (scope->take_turns != nullptr) scope->take_turns();
         if (scope->flag_ != nullptr && scope->flag_->load(std::memory_order_relaxed))
             fail(ErrorKind::simulation, "the work was cancelled");
     }

@@ -15,6 +15,10 @@ public:
     CancelScope(const CancelScope&) = delete;
     CancelScope& operator=(const CancelScope&) = delete;
 
+    /// For a thread that has other things to see to: check_cancelled() calls it. It may run
+    /// other work, under a scope with no outer one.
+    void (*take_turns)() = nullptr;
+
     /// Of this thread, or null.
     static const CancelScope* innermost();
 

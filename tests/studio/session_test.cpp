@@ -40,7 +40,7 @@ public:
 
     void settle() {
         for (bool is_done = false; !is_done; std::this_thread::yield()) {
-            const bool was_idle = !bench.cooker().state().is_busy;
+            const bool was_idle = !bench.cooker().state().is_busy && !session.desk().dressing_job;
             const std::optional<std::string> news = session.tick(1);
             is_done = was_idle && !news;
             if (!news) continue;

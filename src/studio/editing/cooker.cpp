@@ -44,16 +44,13 @@ Figures figures_of(const graph::Graph& graph) {
 Cooker::Cooker(CookerSettings settings)
     : settings_(std::move(settings)),
       graph_({}, settings_.threads, settings_.device),
-      store_(settings_.budget),
-      thread_([this] { work(); }) {}
+      store_(settings_.budget) {
+    graph_.use_cache(settings_.cache, true);
+}
 
 Cooker::~Cooker() {
-    {
-        const std::scoped_lock held(lock_);
-        is_stopping_ = graph_.cancelled() = true;
-    }
-    wake_.notify_one();
-    thread_.join();
+    const std::scoped_lock held(lock_);
+    is_stopping_ = graph_.cancelled() = true;
 }
 
 void Cooker::load(ScenePointer scene, Change change) {
@@ -74,14 +71,14 @@ void Cooker::load(ScenePointer scene, Change change) {
         // A first frame is let finish, or dragging a value would show nothing until it stopped.
         graph_.cancelled() = is_cooking_ && reached_ > 0;
     }
-    wake_.notify_one();
+    background_.wake();
 }
 
 void Cooker::want(int frame) {
     const std::scoped_lock held(lock_);
     wanted_ = frame;
     is_halted_ = false;
-    wake_.notify_one();
+    background_.wake();
 }
 
 void Cooker::halt() {
@@ -102,7 +99,7 @@ void Cooker::touch(const graph::Touch& touch, int shown) {
         before_next.back().kind == touch.kind)
         before_next.pop_back();
     before_next.push_back(touch);
-    wake_.notify_one();
+    background_.wake();
 }
 
 Cooker::State Cooker::state() const {
@@ -135,22 +132,19 @@ bool Cooker::has_work() const {
            (!is_halted_ && !store_.has(wanted_) && !(failed_at_ && *failed_at_ <= wanted_));
 }
 
-void Cooker::work() {
-    graph_.use_cache(settings_.cache, true);
+bool Cooker::step() {
     std::unique_lock held(lock_);
-    for (;;) {
-        wake_.wait(held, [&] { return is_stopping_ || has_work(); });
-        if (is_stopping_) return;
-        is_cooking_ = true;
-        graph_.cancelled() = false;
-        if (next_scene_) {
-            take_scene(held);
-        } else {
-            cook_next(held);
-        }
-        is_cooking_ = false;
-        if (settings_.on_news) settings_.on_news();
+    if (is_stopping_ || !has_work()) return false;
+    is_cooking_ = true;
+    graph_.cancelled() = false;
+    if (next_scene_) {
+        take_scene(held);
+    } else {
+        cook_next(held);
     }
+    is_cooking_ = false;
+    if (settings_.on_news) settings_.on_news();
+    return has_work();
 }
 
 void Cooker::take_scene(std::unique_lock<std::mutex>& held) {

@@ -1,12 +1,11 @@
-// Cooks a scene on a thread of its own. No call here waits for a frame.
+// Cooks a scene in the background. No call here waits for a frame.
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <mutex>
-#include <thread>
 
 #include "graph/simulation/touch.h"
+#include "studio/editing/background.h"
 #include "studio/editing/document.h"
 #include "studio/editing/faults.h"
 #include "studio/editing/frame_store.h"
@@ -71,7 +70,7 @@ public:
 
 private:
     [[nodiscard]] bool has_work() const;
-    void work();
+    bool step();
     void take_scene(std::unique_lock<std::mutex>& held);
     void cook_next(std::unique_lock<std::mutex>& held);
 
@@ -81,7 +80,6 @@ private:
     std::shared_ptr<const std::vector<NamedSprings>> springs_;
 
     mutable std::mutex lock_;
-    std::condition_variable wake_;
     ScenePointer next_scene_;
     Change next_change_ = Change::downstream;
     std::uint64_t epoch_ = 0;  ///< It grows when a frame that is being cooked becomes of no use.
@@ -94,7 +92,7 @@ private:
     std::shared_ptr<const NodeNotes> notes_ = std::make_shared<NodeNotes>();
     std::vector<Warning> warnings_;
     bool is_cooking_ = false, is_halted_ = false, is_stopping_ = false;
-    std::thread thread_;
+    Background background_{[this] { return step(); }};
 };
 
 /// s: how far playback lets the cooker run ahead of the picture.

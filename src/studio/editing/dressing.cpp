@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/cancel.h"
 #include "formats/mesh_source.h"
 #include "studio/editing/layout.h"
 
@@ -38,8 +39,13 @@ graph::SceneNode file_node_for(const char* name, const std::filesystem::path& pa
 }  // namespace
 
 graph::Scene dressed_character(const std::filesystem::path& character,
-                               const std::filesystem::path& garment) {
-    const MeshSource person = read_mesh(character), clothes = read_mesh(garment);
+                               const std::filesystem::path& garment,
+                               const OnProgress& on_progress) {
+    on_progress("Reading " + character.filename().string(), 0, 2);
+    const MeshSource person = read_mesh(character);
+    on_progress("Reading " + garment.filename().string(), 1, 2);
+    const MeshSource clothes = read_mesh(garment);
+    check_cancelled();
     graph::Scene scene{
         .source = character.stem().string() + "-dressed",
         .fps = dressing_fps,

@@ -3,6 +3,7 @@
 #include <spawn.h>
 
 #include <chrono>
+#include <condition_variable>
 
 #include "studio/editing/platform.h"
 #include "studio/server/server.h"

@@ -1,13 +1,24 @@
 // All that the page's commands act on. It outlives any page, so that none holds work of its own.
 #pragma once
 
-#include "studio/editing/export_job.h"
 #include "studio/editing/hand.h"
+#include "studio/editing/job.h"
 #include "studio/editing/picker.h"
 #include "studio/editing/recovery.h"
 #include "studio/editing/view.h"
 
 namespace rumple::studio {
+
+struct ExportOrder {
+    graph::Scene whole;    ///< No file that this names may be replaced...
+    graph::Scene working;  ///< ...but only this part of it is simulated.
+    std::filesystem::path scene_file, target;
+    std::vector<std::string> only;  ///< The bodies to write; or none, for all.
+};
+
+/// Writes as `rumple run` would, and returns what it has to say. It throws once `stop` is set.
+using ShotWriter =
+    std::function<std::string(ExportOrder, const std::atomic<bool>& stop, const OnProgress&)>;
 
 /// What the program that the studio is in does for it.
 struct Host {
@@ -35,7 +46,7 @@ struct Desk {
     ViewOptions view;
     Hand hand;
     std::optional<Picker> picker;
-    std::optional<ExportJob> export_job;
+    std::optional<Job> export_job, dressing_job;
     std::optional<Recording> recording;
 
     int openings = 0;      ///< How many documents it has been given.

@@ -58,11 +58,20 @@ void open_prox_scene(Desk& desk, Command& command) {
 }
 
 void open_dressed(Desk& desk, Command& command) {
-    if (!may_close(desk, command)) return;
-    Document document(dressed_character(command.text("character"), command.text("garment")));
-    document.mark_modified();
-    desk.open(std::move(document));
-    desk.bench.selected = {"garment"};
+    if (desk.dressing_job || !may_close(desk, command)) return;
+    const auto dress = [&desk, character = command.text("character"),
+                        garment = command.text("garment"), before = desk.bench.document().scene()](
+                           const std::atomic<bool>&, const OnProgress& on_progress) {
+        return [&desk, before, scene = dressed_character(character, garment, on_progress)] {
+            if (desk.bench.document().scene() != before)
+                fail("The character was not dressed, as the scene was edited meanwhile");
+            Document document(scene);
+            document.mark_modified();
+            desk.open(std::move(document));
+            desk.bench.selected = {"garment"};
+        };
+    };
+    desk.dressing_job.emplace(dress, "The dressing was stopped");
 }
 
 /// Answers with those that can be opened: a scene if there is one, and otherwise the meshes.
@@ -110,11 +119,18 @@ void export_shot(Desk& desk, Command& command) {
         fail("Nothing was exported, as {} has a fault: {}", graph::quote(faults.begin()->first),
              faults.begin()->second);
     const Names only = command.names("only");
-    desk.export_job.emplace(desk.host.write_shot, ExportOrder{scene,
-                                                              std::move(working),
-                                                              desk.bench.document().path(),
-                                                              command.text("path"),
-                                                              {only.begin(), only.end()}});
+    const ExportOrder order{scene,
+                            std::move(working),
+                            desk.bench.document().path(),
+                            command.text("path"),
+                            {only.begin(), only.end()}};
+    const auto write = [&desk, order](const std::atomic<bool>& stop,
+                                      const OnProgress& on_progress) {
+        return [&desk, summary = desk.host.write_shot(order, stop, on_progress)] {
+            desk.bench.say(summary);
+        };
+    };
+    desk.export_job.emplace(write, "The export was stopped. Files that were finished are kept");
 }
 
 /// The body has three bytes for each pixel, in rows from the top.
@@ -178,7 +194,11 @@ Commands file_commands() {
         {"export", export_shot},
         {"stopExport",
          [](Desk& desk, Command&) {
-             if (desk.export_job) desk.export_job->cancel();
+             if (desk.export_job) desk.export_job->stop();
+         }},
+        {"stopDressing",
+         [](Desk& desk, Command&) {
+             if (desk.dressing_job) desk.dressing_job->stop();
          }},
         {"savePicture", save_picture},
         {"record", [](Desk& desk, Command&) { desk.toggle_recording(); }},

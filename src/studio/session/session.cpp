@@ -72,11 +72,12 @@ void Session::keep_work() {
 
 void Session::follow_jobs() {
     Workbench& bench = desk_.bench;
-    if (const auto progress =
-            desk_.export_job ? desk_.export_job->progress() : ExportJob::Progress{};
-        progress.outcome) {
-        bench.say(*progress.outcome, progress.has_failed);
-        desk_.export_job.reset();
+    for (std::optional<Job>* job : {&desk_.export_job, &desk_.dressing_job}) {
+        const Job::Outcome outcome = *job ? (*job)->progress().outcome : nullptr;
+        if (!outcome) continue;
+        job->reset();
+        bench.try_to(outcome);
+        has_acted_ = true;
     }
     const int shown = bench.shown() ? bench.shown()->frame.number : 0;
     int frame = std::exchange(contacts_printed_at_, shown) + 1;

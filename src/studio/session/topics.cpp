@@ -197,9 +197,10 @@ Json describe_handles(const Desk& desk) {
         {{"place", handles->place}, {"rotate", handles->rotate}, {"scale", handles->scale}});
 }
 
-Json describe_export(const Desk& desk) {
-    if (!desk.export_job) return {};
-    const ExportJob::Progress progress = desk.export_job->progress();
+template <std::optional<Job> Desk::* job>
+Json describe_job(const Desk& desk) {
+    if (!(desk.*job)) return {};
+    const Job::Progress progress = (desk.*job)->progress();
     return object({{"task", progress.task}, {"done", progress.done}, {"total", progress.total}});
 }
 
@@ -227,7 +228,8 @@ std::span<const Topic> topics() {
         {"bodies", Pace::at_leisure, describe_bodies},
         {"picking", Pace::at_leisure, describe_picking},
         {"handles", Pace::at_leisure, describe_handles},
-        {"export", Pace::at_leisure, describe_export},
+        {"export", Pace::at_leisure, describe_job<&Desk::export_job>},
+        {"dressing", Pace::at_leisure, describe_job<&Desk::dressing_job>},
         {"recording", Pace::always, describe_recording},
         {"time", Pace::always, describe_time},
     });

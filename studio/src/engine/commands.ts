@@ -110,6 +110,7 @@ export type Commands = {
   save: { path?: string };
   export: { path: string; only: string[] };
   stopExport: None;
+  stopDressing: None;
   savePicture: Pixels;
   record: None;
   recordFrame: Pixels;

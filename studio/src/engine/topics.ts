@@ -94,6 +94,12 @@ export interface Handles {
   scale: Vector;
 }
 
+export interface Job {
+  task: string;
+  done: number;
+  total: number;
+}
+
 export interface Topics {
   catalog: { types: NodeType[]; examples: Example[]; nodeSize: Pair; largestPacket: number };
   graph: { nodes: SceneNode[]; notes: Note[] };
@@ -135,7 +141,8 @@ export interface Topics {
     groups: string[];
   } | null;
   handles: Handles | null;
-  export: { task: string; done: number; total: number } | null;
+  export: Job | null;
+  dressing: Job | null;
   recording: { pattern: string; count: number } | null;
   time: {
     playhead: number;

@@ -1,10 +1,12 @@
 import { type LucideIcon, PersonStanding, Shirt } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
+import { send, useTopics } from "../engine/engine";
 import { Dialog, type Done, show } from "../widgets/overlays";
 import { chooseFile } from "./FileDialog";
 import { closeFor, keepFiles } from "./flows";
 import { LatestTrouble } from "./LatestTrouble";
+import { useOpening } from "./useOpening";
 
 interface SlotProps {
   icon: LucideIcon;
@@ -38,11 +40,14 @@ function Slot({ icon: Icon, title, help, path, onChoose }: SlotProps): ReactNode
 function DressDialog({ done }: { done: Done<boolean> }): ReactNode {
   const [character, setCharacter] = useState<string>();
   const [garment, setGarment] = useState<string>();
-  async function dress(): Promise<void> {
-    if (character && garment && (await closeFor("dress", { character, garment }))) done(true);
+  const job = useTopics((all) => all.dressing);
+  useOpening(() => done(true));
+  function cancel(): void {
+    send("stopDressing");
+    done();
   }
   return (
-    <Dialog label="Dress a character" className="dress" onCancel={done}>
+    <Dialog label="Dress a character" className="dress" onCancel={cancel}>
       <div className="cards">
         <Slot
           icon={PersonStanding}
@@ -61,10 +66,19 @@ function DressDialog({ done }: { done: Done<boolean> }): ReactNode {
       </div>
       <footer>
         <LatestTrouble />
+        {job && (
+          <>
+            <span className="faint">{job.task}</span>
+            <progress />
+            <button className="button" onClick={() => send("stopDressing")}>
+              Stop
+            </button>
+          </>
+        )}
         <button
           className="button primary"
-          disabled={!character || !garment}
-          onClick={() => void dress()}
+          disabled={!character || !garment || !!job}
+          onClick={() => void (character && garment && closeFor("dress", { character, garment }))}
         >
           Dress
         </button>

@@ -1,5 +1,5 @@
 import { FilePlus, FolderOpen, Shirt } from "lucide-react";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useState } from "react";
 
 import { useTopics } from "../engine/engine";
 import type { Example } from "../engine/topics";
@@ -8,6 +8,7 @@ import { dressCharacter } from "./DressDialog";
 import { browseToOpen, closeFor } from "./flows";
 import { LatestTrouble } from "./LatestTrouble";
 import { Thumbnail } from "./Thumbnail";
+import { useOpening } from "./useOpening";
 
 const hasNode =
   (...types: string[]) =>
@@ -35,13 +36,7 @@ function StartScreen({ done }: { done: Done<never> }): ReactNode {
   const { examples } = useTopics((all) => all.catalog);
   const [shelf, setShelf] = useState(0);
   // However something comes to be opened, this makes way for it.
-  useEffect(
-    () =>
-      useTopics.subscribe((now, before) => {
-        if (now.document.opening !== before.document.opening) done();
-      }),
-    [done],
-  );
+  useOpening(done);
   const shown = examples
     .filter((example) => shelves[shelf]?.[1](example))
     .toSorted((a, b) => Number(isClassic(a)) - Number(isClassic(b)));

@@ -1,16 +1,14 @@
 #include "formats/input_file.h"
 
 #include <fmt/format.h>
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <string_view>
 #include <system_error>
 
 #include "core/error.h"
+#include "formats/codecs.h"
 
 namespace rumple {
 namespace {
@@ -20,15 +18,12 @@ constexpr std::size_t most_marked_bytes = 1'000'000'000;
 
 /// As a byte order mark says. Text without one is left as it is.
 std::string to_utf8(std::string bytes, std::string_view file) {
-    const auto size = static_cast<std::int32_t>(std::min<std::size_t>(bytes.size(), INT32_MAX));
-    UErrorCode status = U_ZERO_ERROR;
-    const char* const encoding = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &status);
-    if (encoding == nullptr) return bytes;
+    if (!has_byte_order_mark(bytes)) return bytes;
     if (bytes.size() > most_marked_bytes) {
         fail("{}: text with a byte order mark may have {} bytes. Save it as UTF-8 without one",
              file, most_marked_bytes);
     }
-    return icu::UnicodeString(bytes.data(), size, encoding).toUTF8String<std::string>();
+    return decode_marked_text(bytes);
 }
 
 }  // namespace

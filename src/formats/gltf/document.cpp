@@ -1,11 +1,9 @@
 #include "formats/gltf/document.h"
 
-#include <simdutf.h>
-#include <uriparser/Uri.h>
-
 #include <algorithm>
 
 #include "core/error.h"
+#include "formats/codecs.h"
 #include "formats/gltf/meshopt.h"
 #include "formats/input_file.h"
 #include "formats/text.h"
@@ -25,18 +23,10 @@ bool is_known(std::string_view extension) {
         [&](const char* start) { return extension.starts_with(start); });
 }
 
-std::string decode_base64(std::string_view text, const Field& uri) {
-    std::string bytes(simdutf::maximal_binary_length_from_base64(text.data(), text.size()), '\0');
-    const simdutf::result result =
-        simdutf::base64_to_binary(text.data(), text.size(), bytes.data());
-    if (result.is_err()) uri.refuse("is not valid base64. Export the file again");
-    bytes.resize(result.count);
-    return bytes;
-}
-
-std::string decode_percents(std::string text) {
-    text.resize(uriUnescapeInPlaceA(text.data()) - text.data());
-    return text;
+std::string embedded_bytes(std::string_view text, const Field& uri) {
+    std::optional<std::string> bytes = decode_base64(text);
+    if (!bytes) uri.refuse("is not valid base64. Export the file again");
+    return std::move(*bytes);
 }
 
 std::filesystem::path file_of(const Field& uri, const std::filesystem::path& folder) {
@@ -58,7 +48,7 @@ std::string read_uri(const Field& uri, const std::filesystem::path& folder) {
         const std::size_t comma = text.find(',');
         if (comma == std::string::npos) uri.refuse("has no comma before its data");
         const std::string data = decode_percents(text.substr(comma + 1));
-        return text.substr(0, comma).ends_with(";base64") ? decode_base64(data, uri) : data;
+        return text.substr(0, comma).ends_with(";base64") ? embedded_bytes(data, uri) : data;
     }
     const std::filesystem::path file = file_of(uri, folder);
     try {
@@ -180,7 +170,7 @@ std::string_view Document::view_bytes(const Field& index) {
     if (!compressed) return stored_bytes(view);
     if (!expanded_views_.contains(index.whole())) {
         expanded_views_.emplace(
-            index.whole(), decode_meshopt(compressed, stored_bytes(compressed), expanded_size_));
+            index.whole(), unpack_meshopt(compressed, stored_bytes(compressed), expanded_size_));
     }
     return expanded_views_.at(index.whole());
 }

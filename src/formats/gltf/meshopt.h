@@ -9,6 +9,6 @@ namespace rumple::gltf {
 Field meshopt_extension(const Field& view);
 
 /// The view's bytes. Their count is added to `total`, on which there is a limit for each file.
-std::string decode_meshopt(const Field& extension, std::string_view packed, std::size_t& total);
+std::string unpack_meshopt(const Field& extension, std::string_view packed, std::size_t& total);
 
 }  // namespace rumple::gltf

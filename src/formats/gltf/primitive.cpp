@@ -1,11 +1,9 @@
 #include "formats/gltf/primitive.h"
 
-#include <draco/compression/decode.h>
-
 #include <algorithm>
 #include <numeric>
-#include <span>
 
+#include "core/error.h"
 #include "formats/text.h"
 
 namespace rumple::gltf {
@@ -36,16 +34,14 @@ bool needs_draco(const Document& document, const Field& primitive) {
                                [](const Field& name) { return name.text() == draco_name; });
 }
 
-std::unique_ptr<draco::Mesh> unpack(Document& document, const Field& extension) {
+std::optional<DracoMesh> unpack(Document& document, const Field& extension) {
     const std::string_view bytes = document.view_bytes(extension["bufferView"]);
-    draco::DecoderBuffer buffer;
-    buffer.Init(bytes.data(), bytes.size());
-    auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
-    if (!decoded.ok()) {
+    try {
+        return decode_draco(bytes);
+    } catch (const Failure& failure) {
         extension.refuse(fmt::format("the compressed data is damaged ({}). Export the file again",
-                                     decoded.status().error_msg_string()));
+                                     failure.what()));
     }
-    return std::move(decoded).value();
 }
 
 }  // namespace
@@ -54,16 +50,14 @@ Primitive::Primitive(Document& document, Field primitive)
     : document_(document),
       field_(std::move(primitive)),
       unpacked_(needs_draco(document, field_) ? unpack(document, draco_extension(field_))
-                                              : nullptr) {}
-
-Primitive::~Primitive() = default;
+                                              : std::nullopt) {}
 
 std::size_t Primitive::point_count() const {
-    return unpacked_ ? unpacked_->num_points() : document_.count(attribute("POSITION"));
+    return unpacked_ ? unpacked_->point_count : document_.count(attribute("POSITION"));
 }
 
 std::size_t Primitive::corner_count() const {
-    if (unpacked_) return std::size_t{3} * unpacked_->num_faces();
+    if (unpacked_) return unpacked_->corners.size();
     return field_["indices"] ? document_.count(field_["indices"]) : point_count();
 }
 
@@ -75,23 +69,22 @@ std::vector<double> Primitive::read(std::string_view name, std::size_t width) co
     const Field id = draco_extension(field_)["attributes"][name];
     if (!unpacked_ || !id) return document_.read(attribute(name), width, point_count());
 
-    const int index = unpacked_->GetAttributeIdByUniqueId(static_cast<std::uint32_t>(id.whole()));
-    if (index < 0 || unpacked_->attribute(index)->num_components() != width) {
+    const auto packed =
+        std::ranges::find(unpacked_->attributes, id.whole(), &DracoMesh::Attribute::id);
+    if (packed == unpacked_->attributes.end() || packed->width != width) {
         id.refuse(fmt::format(
             "the compressed data has no such attribute of {} numbers. Export the file again",
             width));
     }
-    draco::PointAttribute& packed = *unpacked_->attribute(index);
     const Field accessor = attribute(name).pick_from(document_["accessors"]);
-    packed.set_normalized(accessor["normalized"].is_true() ||
-                          (packed.normalized() && accessor["componentType"].whole() == float_type));
-    std::vector<double> values(point_count() * width);
-    for (draco::PointIndex point(0); point < unpacked_->num_points(); ++point) {
-        const std::span own = std::span(values).subspan(point.value() * width, width);
-        if (!packed.ConvertValue(packed.mapped_index(point), own.data()) ||
-            !std::ranges::all_of(own, [](double value) { return std::isfinite(value); }))
-            id.refuse(
-                fmt::format("element {} is not finite. Export the file again", point.value()));
+    const bool is_normalized =
+        accessor["normalized"].is_true() ||
+        (packed->is_normalized && accessor["componentType"].whole() == float_type);
+    std::vector<double> values = packed->values;
+    for (std::size_t k = 0; k < values.size(); ++k) {
+        if (!std::isfinite(values[k]))
+            id.refuse(fmt::format("element {} is not finite. Export the file again", k / width));
+        if (is_normalized) values[k] /= packed->unit;
     }
     return values;
 }
@@ -100,10 +93,7 @@ std::vector<std::uint32_t> Primitive::read_indices() const {
     const Field field = field_["indices"];
     std::vector<double> listed;
     if (unpacked_) {
-        for (draco::FaceIndex face(0); face < unpacked_->num_faces(); ++face) {
-            for (const draco::PointIndex point : unpacked_->face(face))
-                listed.push_back(point.value());
-        }
+        listed = unpacked_->corners;
     } else if (field) {
         listed = document_.read(field, 1);
     } else {
@@ -126,7 +116,7 @@ std::vector<std::uint32_t> Primitive::read_indices() const {
 }
 
 std::vector<Triangle> Primitive::triangles() const {
-    const DrawMode mode = mode_of(field_, unpacked_ != nullptr);
+    const DrawMode mode = mode_of(field_, unpacked_.has_value());
     if (mode < DrawMode::triangles) return {};
     const std::vector<std::uint32_t> list = read_indices();
     if (mode == DrawMode::triangles && list.size() % 3 != 0) {
@@ -143,7 +133,7 @@ std::vector<Triangle> Primitive::triangles() const {
 }
 
 std::vector<Segment> Primitive::segments() const {
-    const DrawMode mode = mode_of(field_, unpacked_ != nullptr);
+    const DrawMode mode = mode_of(field_, unpacked_.has_value());
     if (mode == DrawMode::points || mode >= DrawMode::triangles) return {};
     std::vector<std::uint32_t> list = read_indices();
     if (mode == DrawMode::lines && list.size() % 2 != 0)

@@ -2,15 +2,10 @@
 // packed them (KHR_draco_mesh_compression).
 #pragma once
 
-#include <memory>
-
 #include "core/vector.h"
+#include "formats/codecs.h"
 #include "formats/gltf/document.h"
 #include "geometry/curves.h"
-
-namespace draco {
-class Mesh;
-}
 
 namespace rumple::gltf {
 
@@ -18,9 +13,6 @@ class Primitive {
 public:
     /// It must have a POSITION.
     Primitive(Document& document, Field primitive);
-    ~Primitive();
-    Primitive(const Primitive&) = delete;
-    Primitive& operator=(const Primitive&) = delete;
 
     /// Where Draco has packed it, these are its own counts, which the accessors may misstate.
     [[nodiscard]] std::size_t point_count() const;
@@ -45,7 +37,7 @@ private:
 
     Document& document_;
     Field field_;
-    std::unique_ptr<draco::Mesh> unpacked_;
+    std::optional<DracoMesh> unpacked_;
 };
 
 }  // namespace rumple::gltf

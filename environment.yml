@@ -17,7 +17,7 @@ dependencies:
   # Files and command line
   - nlohmann_json=3.12
   - cli11=2.7
-  - muparser=2.3
+  - fast_float=8.1
   - libpng=1.6
   - zlib=1.3  # CMake looks for it along with libpng
   - giflib=6.1

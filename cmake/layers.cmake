@@ -1,13 +1,27 @@
+# A library that a layer links. The build for a browser links none: see web.cmake.
+macro(rumple_find_package name)
+    if(NOT EMSCRIPTEN)
+        find_package(${name} REQUIRED GLOBAL ${ARGN})
+    endif()
+endmacro()
+
 # The settings that all of Rumple's targets share.
 function(rumple_configure target)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                 $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
     target_compile_features(${target} PUBLIC cxx_std_20)
-    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
-                                               CXX_VISIBILITY_PRESET hidden
+    if(NOT EMSCRIPTEN)
+        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    endif()
+    set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden
                                                COMPILE_WARNING_AS_ERROR ${RUMPLE_WARNINGS_AS_ERRORS})
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /utf-8)
+    elseif(EMSCRIPTEN)
+        target_compile_options(${target} PRIVATE -fno-math-errno)
+        if(NOT target MATCHES ${rumple_hot_targets})
+            target_compile_options(${target} PRIVATE -Os)
+        endif()
     else()
         # Designated initialisers leave fields at their defaults on purpose.
         target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -fno-math-errno
@@ -31,6 +45,12 @@ endfunction()
 function(rumple_layer name)
     cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "PUBLIC;PRIVATE;EXCLUDE")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+    if(EMSCRIPTEN)
+        list(TRANSFORM rumple_native_sources REPLACE "^${name}/" "" OUTPUT_VARIABLE native)
+        list(APPEND layer_EXCLUDE ${native})
+        list(FILTER layer_PUBLIC INCLUDE REGEX "^rumple_")
+        list(FILTER layer_PRIVATE INCLUDE REGEX "^rumple_")
+    endif()
     if(layer_EXCLUDE)
         list(REMOVE_ITEM sources ${layer_EXCLUDE})
     endif()

@@ -10,6 +10,7 @@ const chromium = (process.env.PATH ?? "")
 
 export default defineConfig({
   testDir: "tests",
+  testIgnore: "**/web/**",
   workers: 1,
   reporter: "list",
   // Only a test that fails waits this long.

@@ -29,7 +29,7 @@ requirements:
     - eigen 5.0.*
     - nlohmann_json 3.12.*
     - cli11 2.7.*
-    - muparser 2.3.*
+    - fast_float 8.1.*
     - libpng 1.6.*
     - zlib 1.3.*
     - giflib 6.1.*

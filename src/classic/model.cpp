@@ -27,8 +27,8 @@ void add_field(const ForceField& field, const Vec3& origin, std::span<const Vec3
                Vec3* forces) {
     const auto [nx, ny, nz] = field.nodes;
     const Vec3 low = field.low - origin, high = field.high - origin;
-    const Ruler along_x(low.x, high.x, nx, std::ptrdiff_t{ny} * nz), along_y(low.y, high.y, ny, nz),
-        along_z(low.z, high.z, nz, 1);
+    const Ruler along_x(low.x, high.x, nx, static_cast<std::ptrdiff_t>(ny) * nz),
+        along_y(low.y, high.y, ny, nz), along_z(low.z, high.z, nz, 1);
     for (const Vec3& place : places) {
         const Vec3* node = field.forces.data();
         const auto [dx, x] = along_x.find(place.x, node);

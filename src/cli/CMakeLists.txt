@@ -1,5 +1,5 @@
-find_package(CLI11 REQUIRED GLOBAL)
-find_package(ZLIB REQUIRED GLOBAL)
+rumple_find_package(CLI11)
+rumple_find_package(ZLIB)
 
 if(RUMPLE_GPU)
     rumple_layer(cli PUBLIC rumple_verify rumple_staging PRIVATE CLI11::CLI11 ZLIB::ZLIB
@@ -7,6 +7,9 @@ if(RUMPLE_GPU)
 else()
     rumple_layer(cli PUBLIC rumple_verify rumple_staging PRIVATE CLI11::CLI11 ZLIB::ZLIB
                      EXCLUDE main.cpp studio_main.cpp pictures.cpp)
+endif()
+if(EMSCRIPTEN)
+    return()
 endif()
 set_source_files_properties(program.cpp PROPERTIES COMPILE_DEFINITIONS
                             RUMPLE_VERSION="${PROJECT_VERSION}")

@@ -1,11 +1,10 @@
 // The rumple program with its studio. The plain one becomes this when it is asked for that.
 #include <iostream>
-#include <sstream>
 
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 #include "cli/platform.h"
-#include "formats/paths.h"
+#include "cli/shot_writer.h"
 #include "studio/editing/platform.h"
 #include "studio/server/serve.h"
 
@@ -21,28 +20,6 @@ std::optional<studio::Document> document_for(const StudioRequest& request) {
     return document;
 }
 
-studio::ShotWriter writer_with(const RunOptions& given) {
-    return [given](studio::ExportOrder order, const std::atomic<bool>& stop,
-                   const studio::OnProgress& on_progress) {
-        RunOptions options{.scene = order.scene_file.string(),
-                           .only = std::move(order.only),
-                           .cache = given.cache,
-                           .size = given.size,
-                           .device = given.device,
-                           .threads = given.threads};
-        if (extension_of(order.target) == ".json")
-            options.report = order.target.string();
-        else
-            options.outputs = {order.target.string()};
-        guard_outputs(order.whole, options);
-        std::ostringstream said;
-        run_scene(std::move(order.working), options, {said, said, false, &stop, on_progress});
-        std::string summary = said.str();
-        summary.pop_back();
-        return summary;
-    };
-}
-
 /// A scene that cannot be read fails before anything is served.
 void run_studio(const StudioRequest& request, const Console& console) {
     const RunOptions& options = request.options;
@@ -50,7 +27,7 @@ void run_studio(const StudioRequest& request, const Console& console) {
     studio::Host host{
         .cooking = {.threads = options.threads, .device = options.device, .cache = options.cache},
         .recovery_folder = studio::state_folder() / "rumple/recovery",
-        .write_shot = writer_with(options),
+        .write_shot = shot_writer(options),
         .print = [&](const std::string& line) { console.out << line << '\n'
                                                             << std::flush; },
         .print_contacts =

@@ -21,23 +21,6 @@ using verify::Outcome;
 constexpr render::ImageSize film_size{420, 280};
 constexpr double film_rate = 12;  // Hz. Drawing costs far more than simulating.
 
-std::vector<Check> chosen_checks(const std::vector<std::string>& prefixes, graph::Device device) {
-    std::vector<Check> checks = verify::all_checks();
-    if (device == graph::Device::gpu)
-        std::erase_if(checks, [](const Check& check) { return !check.on_gpu; });
-    for (const std::string& prefix : prefixes) {
-        if (std::ranges::none_of(
-                checks, [&](const Check& check) { return check.name.starts_with(prefix); }))
-            graph::fail_unknown("check", prefix, graph::names_of(checks));
-    }
-    std::erase_if(checks, [&](const Check& check) {
-        return !prefixes.empty() && std::ranges::none_of(prefixes, [&](const std::string& prefix) {
-            return check.name.starts_with(prefix);
-        });
-    });
-    return checks;
-}
-
 /// Side by side, one to a core. Each is printed once those before it have been.
 std::vector<Outcome> run_checks(const std::vector<Check>& checks, graph::Device device,
                                 Progress& progress, std::ostream& out) {
@@ -90,7 +73,7 @@ std::string gif_of(const verify::Film& film, const std::filesystem::path& folder
 
 bool verify_physics(const std::optional<std::string>& folder, const std::vector<std::string>& only,
                     graph::Device device, const Console& console) {
-    const std::vector<Check> checks = chosen_checks(only, device);
+    const std::vector<Check> checks = verify::chosen_checks(only, device);
     const std::filesystem::path place = folder.value_or("");
     std::optional<OutputFile> page, results;  // Opened first, so that a bad folder wastes no time.
     if (folder) {

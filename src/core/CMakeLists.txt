@@ -1,6 +1,6 @@
-find_package(fmt REQUIRED GLOBAL)
-find_package(hwy REQUIRED GLOBAL)
-find_package(TBB REQUIRED GLOBAL)
+rumple_find_package(fmt)
+rumple_find_package(hwy)
+rumple_find_package(TBB)
 
 rumple_layer(core PUBLIC fmt::fmt hwy::hwy PRIVATE TBB::tbb)
 

@@ -5,6 +5,7 @@
 namespace rumple {
 
 std::string instruction_set_name() {
+    if (HWY_TARGETS == HWY_STATIC_TARGET) return hwy::TargetName(HWY_STATIC_TARGET);
     // The lowest bit is the best target.
     const std::int64_t usable = hwy::SupportedTargets() & HWY_TARGETS;
     const std::int64_t best = usable & -usable;

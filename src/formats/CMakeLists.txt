@@ -1,16 +1,17 @@
-find_package(nlohmann_json REQUIRED GLOBAL)
-find_package(ICU REQUIRED GLOBAL COMPONENTS uc)
-find_package(simdutf REQUIRED GLOBAL)
-find_package(uriparser REQUIRED GLOBAL CONFIG COMPONENTS char)
-find_package(draco REQUIRED GLOBAL)
-find_package(meshoptimizer REQUIRED GLOBAL)
-find_package(ZLIB REQUIRED GLOBAL)
+rumple_find_package(nlohmann_json)
+rumple_find_package(FastFloat)
+rumple_find_package(ICU COMPONENTS uc)
+rumple_find_package(simdutf)
+rumple_find_package(uriparser CONFIG COMPONENTS char)
+rumple_find_package(draco)
+rumple_find_package(meshoptimizer)
+rumple_find_package(ZLIB)
 
 file(GLOB assimp_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fbx/assimp/*.cpp)
 rumple_layer(formats PUBLIC rumple_geometry
                      PRIVATE nlohmann_json::nlohmann_json ICU::uc simdutf::simdutf
                              uriparser::uriparser draco::draco meshoptimizer::meshoptimizer
-                             ZLIB::ZLIB ${CMAKE_DL_LIBS}
+                             FastFloat::fast_float ZLIB::ZLIB ${CMAKE_DL_LIBS}
                      EXCLUDE ${assimp_sources})
 
 set(RUMPLE_CHECKOUT "" CACHE PATH "The checkout whose tools/provide installs OpenUSD and Assimp on demand")

@@ -61,11 +61,11 @@ private:
     }
 
     void read_element(std::size_t code, const NumberType& label) {
-        const auto* type = std::ranges::find(element_types, code, &ElementType::code);
+        const auto type = std::ranges::find(element_types, code, &ElementType::code);
         if (type == element_types.end()) refuse_other_solid(file_, code);
         labels_.resize(type->points);
         for (std::size_t& each : labels_) each = file_.whole(label);
-        if (type < &element_types[2]) draft_.add_tetrahedron(file_, labels_);
+        if (type - element_types.begin() < 2) draft_.add_tetrahedron(file_, labels_);
     }
 
     /// A parametric node goes on with its entity's dimension and tag, and then has u if that is a

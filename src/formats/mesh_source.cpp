@@ -30,8 +30,8 @@ const Format* format_of(const std::filesystem::path& path) {
                                                      {".ele", read_tetgen},
                                                      {".msh", read_gmsh},
                                                      {".vtk", read_vtk}}};
-    const auto* found = std::ranges::find(formats, extension_of(path), &Format::extension);
-    return found == formats.end() ? nullptr : found;
+    const auto found = std::ranges::find(formats, extension_of(path), &Format::extension);
+    return found == formats.end() ? nullptr : &*found;
 }
 
 template <class Value>

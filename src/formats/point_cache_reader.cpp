@@ -26,7 +26,7 @@ CacheLayout read_cache_layout(const std::filesystem::path& path) {
         const std::string head = read_byte_range(path, 0, 8);
         const std::int64_t poses = load<std::int32_t>(head, 0, std::endian::big);
         return {load<std::int32_t>(head, 4, std::endian::big), poses,
-                head.size() + sizeof(float) * poses, std::endian::big};
+                head.size() + sizeof(float) * static_cast<std::uint64_t>(poses), std::endian::big};
     }
     const std::string head = read_byte_range(path, 0, 32);
     if (!head.starts_with("POINTCACHE2"))

@@ -1,7 +1,8 @@
 #include "formats/text.h"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
-#include <charconv>
 
 #include "core/cancel.h"
 
@@ -31,7 +32,7 @@ std::optional<Number> parse(std::string_view word) {
     Number value{};
     const char* const first = std::to_address(word.begin());
     const char* const last = std::to_address(word.end());
-    const auto [end, error] = std::from_chars(first, last, value);
+    const auto [end, error] = fast_float::from_chars(first, last, value);
     if (error != std::errc{} || end != last) return std::nullopt;
     return value;
 }

@@ -1,3 +1,3 @@
-find_package(Eigen3 REQUIRED GLOBAL)
+rumple_find_package(Eigen3)
 
 rumple_layer(geometry PUBLIC rumple_core PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)

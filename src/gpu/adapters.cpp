@@ -30,6 +30,12 @@ Rank rank(const WGPUAdapterInfo& info) {
     return {0, std::strtol(driver.c_str() + version, nullptr, 10)};
 }
 
+const char* api_of(WGPUBackendType backend) {
+    if (backend == WGPUBackendType_Vulkan) return "Vulkan";
+    if (backend == WGPUBackendType_WebGPU) return "WebGPU";
+    return backend == WGPUBackendType_Metal ? "Metal" : "Direct3D";
+}
+
 void prepare_vulkan() {
 #if defined(__linux__)
     // Mesa's Vulkan layer asks the desktop which GPU to list first, and where there is no desktop
@@ -60,10 +66,8 @@ std::vector<RankedAdapter> find_adapters(WGPUInstance instance) {
         WGPULimits limits{};
         wgpuAdapterGetInfo(handle, &info);
         wgpuAdapterGetLimits(handle, &limits);
-        const char* other = info.backendType == WGPUBackendType_Metal ? "Metal" : "Direct3D";
         found.push_back({{decltype(FoundAdapter::handle)(handle),
-                          {to_string(info.device),
-                           info.backendType == WGPUBackendType_Vulkan ? "Vulkan" : other,
+                          {to_string(info.device), api_of(info.backendType),
                            info.adapterType == WGPUAdapterType_CPU,
                            std::min(limits.maxBufferSize, limits.maxStorageBufferBindingSize)}},
                          rank(info)});

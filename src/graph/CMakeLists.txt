@@ -1,10 +1,8 @@
-find_package(nlohmann_json REQUIRED GLOBAL)
-find_package(muparser REQUIRED GLOBAL)
-find_package(zstd REQUIRED GLOBAL)
+rumple_find_package(nlohmann_json)
+rumple_find_package(zstd)
 
 rumple_layer(graph PUBLIC rumple_world rumple_formats
-                   PRIVATE nlohmann_json::nlohmann_json muparser::muparser zstd::libzstd_shared
-                           simdutf::simdutf
+                   PRIVATE nlohmann_json::nlohmann_json FastFloat::fast_float zstd::libzstd_shared
                    EXCLUDE device_chain.cpp no_device_chain.cpp)
 
 # Each file in nodes/ is a type of node. The list names them all, so no linker can drop one.

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "graph/expression.h"
 #include "graph/stream.h"
 
 namespace rumple::graph {
@@ -36,6 +37,8 @@ public:
 
 private:
     std::string text_;
+    Expression expression_;
+    std::vector<std::size_t> sources_;  ///< Of each of its variables.
     std::vector<std::string> attributes_;
     bool uses_time_ = false, uses_point_ = false;
 };

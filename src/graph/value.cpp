@@ -1,7 +1,5 @@
 #include "graph/value.h"
 
-#include <simdutf.h>
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -206,7 +204,9 @@ std::string abridged(const Value& value) {
     std::string text = to_json(value);
     constexpr std::size_t longest = 60;
     if (text.size() <= longest) return text;
-    return text.substr(0, simdutf::trim_partial_utf8(text.data(), longest)) + "...";
+    std::size_t end = longest;
+    while ((text[end] & 0xC0) == 0x80) --end;  // Such a byte goes on with a character of UTF-8.
+    return text.substr(0, end) + "...";
 }
 
 std::string place_in(std::string_view source, int line) {

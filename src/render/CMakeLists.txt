@@ -1,5 +1,5 @@
-find_package(PNG REQUIRED)
-find_package(GIF REQUIRED)
+rumple_find_package(PNG)
+rumple_find_package(GIF)
 
 rumple_layer(render PUBLIC rumple_geometry PRIVATE rumple_gpu rumple_formats PNG::PNG GIF::GIF)
 

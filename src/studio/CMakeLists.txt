@@ -1,6 +1,4 @@
-find_package(Threads REQUIRED)
-# Its own CMake package would add OpenSSL and compression, which loopback has no use for.
-find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
+rumple_find_package(Threads)
 
 rumple_layer(studio PUBLIC rumple_staging Threads::Threads EXCLUDE server/serve.cpp server/server.cpp)
 
@@ -9,6 +7,11 @@ set(page ${PROJECT_SOURCE_DIR}/studio)
 set(packages ${page}/node_modules/.package-lock.json)
 add_custom_command(OUTPUT ${packages} COMMAND npm ci --loglevel=error WORKING_DIRECTORY ${page}
                    DEPENDS ${page}/package-lock.json COMMENT "Installing the page's packages" VERBATIM)
+if(EMSCRIPTEN)
+    add_custom_target(studio_packages DEPENDS ${packages})
+    return()
+endif()
+
 file(GLOB_RECURSE page_sources CONFIGURE_DEPENDS ${page}/src/*)
 add_custom_command(
     OUTPUT page.cpp
@@ -17,6 +20,8 @@ add_custom_command(
     DEPENDS ${packages} ${page}/build.js ${page_sources} ${PROJECT_SOURCE_DIR}/cmake/embed_page.cmake
     COMMENT "Building the studio's page" VERBATIM)
 
+# Its own CMake package would add OpenSSL and compression, which loopback has no use for.
+find_path(HTTPLIB_INCLUDE_DIR httplib.h REQUIRED)
 add_library(rumple_server STATIC server/serve.cpp server/server.cpp)
 rumple_configure(rumple_server)
 set_target_properties(rumple_server PROPERTIES UNITY_BUILD OFF)

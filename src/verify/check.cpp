@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "graph/names.h"
 
 namespace rumple::verify {
 
@@ -57,6 +58,23 @@ std::vector<Check> all_checks() {
           spring_checks, comparison_checks})
         std::ranges::copy(topic(), std::back_inserter(all));
     return all;
+}
+
+std::vector<Check> chosen_checks(const std::vector<std::string>& prefixes, graph::Device device) {
+    std::vector<Check> checks = all_checks();
+    if (device == graph::Device::gpu)
+        std::erase_if(checks, [](const Check& check) { return !check.on_gpu; });
+    for (const std::string& prefix : prefixes) {
+        if (std::ranges::none_of(
+                checks, [&](const Check& check) { return check.name.starts_with(prefix); }))
+            graph::fail_unknown("check", prefix, graph::names_of(checks));
+    }
+    std::erase_if(checks, [&](const Check& check) {
+        return !prefixes.empty() && std::ranges::none_of(prefixes, [&](const std::string& prefix) {
+            return check.name.starts_with(prefix);
+        });
+    });
+    return checks;
 }
 
 Findings run_check(const Check& check, const Conditions& conditions) {

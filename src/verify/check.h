@@ -90,6 +90,8 @@ struct Outcome {
 };
 
 std::vector<Check> all_checks();
+/// Those that can run there, and whose names start with a prefix, if any is given.
+std::vector<Check> chosen_checks(const std::vector<std::string>& prefixes, graph::Device device);
 
 /// A failure of the engine is a finding, and is not thrown.
 Findings run_check(const Check& check, const Conditions& conditions = {});

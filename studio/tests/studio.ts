@@ -240,20 +240,22 @@ export function middleOf(points: Point[]): Point {
   return { x: mean("x"), y: mean("y") };
 }
 
-/** Every test also fails if the page has an error, or asks anything of another site. */
 export const test = base.extend<{ studio: Studio }>({
-  studio: async ({ page }, use) => {
-    const studio = new Studio(page);
-    const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(String(error.stack)));
-    page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
-    page.on("request", (request) => {
-      if (!/^(http:\/\/127\.0\.0\.1:|data:|blob:)/.test(request.url())) faults.push(request.url());
-    });
-    await use(studio);
-    studio.process?.kill("SIGKILL");
-    if (studio.process) await studio.ended();
-    rmSync(studio.folder, { recursive: true });
-    expect(faults).toEqual([]);
-  },
+  studio: ({ page }, use) => watch(new Studio(page), use),
 });
+
+/** Every test also fails if the page has an error, or asks anything of another site. */
+export async function watch<Own extends Studio>(studio: Own, use: (studio: Own) => Promise<void>) {
+  const { page } = studio;
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(String(error.stack)));
+  page.on("console", (line) => line.type() === "error" && faults.push(line.text()));
+  page.on("request", (request) => {
+    if (!/^(http:\/\/127\.0\.0\.1:|data:|blob:)/.test(request.url())) faults.push(request.url());
+  });
+  await use(studio);
+  studio.process?.kill("SIGKILL");
+  if (studio.process) await studio.ended();
+  rmSync(studio.folder, { recursive: true });
+  expect(faults).toEqual([]);
+}

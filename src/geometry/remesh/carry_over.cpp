@@ -16,7 +16,7 @@ std::optional<SurfacePoint> seen_from(const SourceSurface& source, const Surface
     const Triangle& corners = source.triangles[triangle];
     for (std::size_t k = 0; k < 3; ++k) {
         if (place.weights[k] == 0) continue;
-        const auto* same = std::ranges::find(corners, source.triangles[place.triangle][k]);
+        const auto same = std::ranges::find(corners, source.triangles[place.triangle][k]);
         if (same == corners.end()) return {};
         seen.weights[same - corners.begin()] = place.weights[k];
     }

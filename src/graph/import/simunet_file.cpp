@@ -39,7 +39,7 @@ constexpr std::array<Type, 13> simunet_types{{
 }};
 
 const Type& type_named(const std::string& label) {
-    const auto* const found = std::ranges::find(simunet_types, label, &Type::name);
+    const auto found = std::ranges::find(simunet_types, label, &Type::name);
     if (found == simunet_types.end())
         fail_unknown("type of SimuNet node", label, names_of(simunet_types));
     return *found;

@@ -9,8 +9,10 @@
 namespace rumple::graph {
 namespace {
 
+#ifndef __wasm__  // A browser keeps no cache.
 static_assert(std::endian::native == std::endian::little && sizeof(int) == 4 &&
               sizeof(std::size_t) == 8 && sizeof(Affine) == 96 && sizeof(Pose) == 56);
+#endif
 
 void transfer_report(StepReport& report, Archive& archive) {
     RigidReport& rigid = report.rigid;

@@ -61,7 +61,7 @@ std::vector<Recovery::Orphan> Recovery::orphans() const {
         if (file.extension() != ".json" || !owner || file == file_) continue;
         if (*owner != process_number() && process_is_running(static_cast<int>(*owner))) continue;
         if (const auto heading = attempt([&] { return heading_of(read_text(file)); }))
-            found.push_back({file, heading.value()[0]});
+            found.push_back({file, heading.value()[0], static_cast<int>(*owner)});
     }
     std::ranges::sort(found, {}, &Orphan::file);
     return found;

@@ -17,6 +17,7 @@ public:
     struct Orphan {
         std::filesystem::path file;
         std::string name;
+        int owner = 0;
     };
     /// Those whose programs have ended.
     [[nodiscard]] std::vector<Orphan> orphans() const;

@@ -15,6 +15,8 @@ Commands value_commands();
 Commands time_commands();
 Commands view_commands();
 Commands file_commands();
+/// They fail unless the engine is in a browser.
+Commands browser_commands();
 
 // What the page calls the members of each enumeration, in their order.
 using Word = std::string_view;

@@ -42,7 +42,7 @@ void Desk::toggle_recording() {
     if (const auto ended = std::exchange(recording, {}))
         return announce(
             fmt::format("Recorded {} frames as {}", ended->count, ended->pattern.string()));
-    recording = {unused_path(beside_scene(bench.document().name() + "-frames")) /
+    recording = {output_path(bench.document().name() + "-frames") /
                  (bench.heritage() == Heritage::jello ? "pic####.ppm" : "####.png")};
     announce("Recording frames as " + recording->pattern.string());
     bench.play(true);
@@ -57,6 +57,10 @@ void Desk::print_state(std::string_view action) const {
 
 std::filesystem::path Desk::beside_scene(const std::string& name) const {
     return bench.document().path().parent_path() / name;
+}
+
+std::filesystem::path Desk::output_path(const std::string& name) const {
+    return unused_path(host.browser ? host.browser->downloads / name : beside_scene(name));
 }
 
 }  // namespace rumple::studio

@@ -20,6 +20,12 @@ struct ExportOrder {
 using ShotWriter =
     std::function<std::string(ExportOrder, const std::atomic<bool>& stop, const OnProgress&)>;
 
+/// A browser shows a page no disk. So its engine has folders of its own, which its worker sees to.
+struct BrowserFolders {
+    std::filesystem::path files;      ///< It is kept in the browser, and dialogs stay within it.
+    std::filesystem::path downloads;  ///< What is written here is handed to the user.
+};
+
 /// What the program that the studio is in does for it.
 struct Host {
     CookerSettings cooking;
@@ -30,6 +36,8 @@ struct Host {
     /// Is given each frame that is played while self-contacts are asked for.
     std::function<void(int frame, const SelfContactReport&)> print_contacts =
         [](int, const SelfContactReport&) {};
+    std::optional<BrowserFolders> browser;
+    bool can_draw = true;  ///< Whether an export can be pictures.
 };
 
 struct Recording {
@@ -63,6 +71,8 @@ struct Desk {
     void print_state(std::string_view action) const;
     /// Where files go that are given no folder.
     [[nodiscard]] std::filesystem::path beside_scene(const std::string& name) const;
+    /// For a picture or a recording. It is not taken.
+    [[nodiscard]] std::filesystem::path output_path(const std::string& name) const;
 };
 
 }  // namespace rumple::studio

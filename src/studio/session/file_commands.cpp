@@ -51,6 +51,13 @@ void open_example(Desk& desk, Command& command) {
         desk.open(Document(graph::parse_scene(graph::find_example(name).text, name)));
 }
 
+/// From a link.
+void open_text(Desk& desk, Command& command) {
+    const std::string name = fs::path(command.text("name")).filename().string();
+    if (may_close(desk, command))
+        desk.open(Document(graph::parse_scene(command.text("text"), name + ".json")));
+}
+
 void open_prox_scene(Desk& desk, Command& command) {
     if (desk.bench.heritage() == Heritage::prox)
         take_file(desk, command,
@@ -74,7 +81,8 @@ void open_dressed(Desk& desk, Command& command) {
     desk.dressing_job.emplace(dress, "The dressing was stopped");
 }
 
-/// Answers with those that can be opened: a scene if there is one, and otherwise the meshes.
+/// Answers with those that can be opened: the outermost scene if there is one, and otherwise the
+/// meshes.
 void keep_files(Desk& desk, Command& command) {
     std::vector<DroppedFile> files;
     std::string_view rest = command.body();
@@ -89,9 +97,13 @@ void keep_files(Desk& desk, Command& command) {
     if (!has(is_scene_file) && !has(is_mesh_file))
         fail("Nothing there can be opened; drop a scene or a mesh, with any files that it names");
     std::vector<fs::path> paths = keep_dropped(desk.beside_scene(""), files);
-    if (!paths.empty() && paths[0].parent_path() != desk.bench.document().path().parent_path())
+    if (!desk.host.browser && paths[0] != desk.beside_scene(files[0].name))
         desk.bench.say("What was dropped has been copied to " + paths[0].parent_path().string());
-    if (has(is_scene_file)) paths = {*std::ranges::find_if(paths, is_scene_file)};
+    if (has(is_scene_file)) {
+        std::erase_if(paths, std::not_fn(is_scene_file));
+        paths = {std::ranges::min(
+            paths, {}, [](const fs::path& path) { return std::ranges::distance(path); })};
+    }
     if (!has(is_scene_file) && has(is_mesh_file)) std::erase_if(paths, std::not_fn(is_mesh_file));
     command.answer = list_of(paths, [](const fs::path& path) { return absolute(path).string(); });
 }
@@ -100,7 +112,8 @@ void look_in_folder(Desk& desk, Command& command) {
     constexpr auto kinds = std::to_array<Word>({"all", "openable", "scenes", "meshes", "caches"});
     command.answer =
         look_at(command.has("folder") ? fs::path(command.text("folder")) : desk.beside_scene(""),
-                command.text("name"), command.choice<Listed>("listed", kinds));
+                command.text("name"), command.choice<Listed>("listed", kinds),
+                desk.host.browser ? desk.host.browser->files : "");
 }
 
 /// With no path, where it came from. Answers with whether it is saved, or "unnamed".
@@ -148,7 +161,7 @@ void write_picture(const fs::path& path, const Command& command) {
 }
 
 void save_picture(Desk& desk, Command& command) {
-    const fs::path path = unused_path(desk.beside_scene(desk.bench.document().name() + ".png"));
+    const fs::path path = desk.output_path(desk.bench.document().name() + ".png");
     write_picture(path, command);
     desk.bench.say("Saved " + path.string());
 }
@@ -174,6 +187,7 @@ void answer_recovery(Desk& desk, Command& command) {
 }
 
 void quit_studio(Desk& desk, Command& command) {
+    if (desk.host.browser) return desk.bench.say("To quit, close the tab. Your work is kept");
     desk.has_quit = may_close(desk, command);
     if (desk.has_quit) desk.recovery.forget();
 }
@@ -186,6 +200,7 @@ Commands file_commands() {
         {"open",
          [](Desk& desk, Command& command) { take_file(desk, command, command.text("path")); }},
         {"openExample", open_example},
+        {"openText", open_text},
         {"openProx", open_prox_scene},
         {"dress", open_dressed},
         {"keepFiles", keep_files},

@@ -39,6 +39,16 @@ bool holds_same(const fs::path& path, std::string_view bytes) {
            read_bytes(path) == bytes;
 }
 
+/// Whether a file could be made there, with only real folders on the way.
+bool is_free(fs::path folder, const fs::path& name) {
+    std::error_code ignored;
+    for (const fs::path& step : name) {
+        const fs::file_status status = symlink_status(folder /= step, ignored);
+        if (!is_directory(status)) return !exists(status);
+    }
+    return false;
+}
+
 }  // namespace
 
 bool is_scene_file(const fs::path& path) {
@@ -46,11 +56,16 @@ bool is_scene_file(const fs::path& path) {
     return extension == ".json" || extension == ".w" || extension == ".cfg";
 }
 
-Json look_at(const fs::path& folder, const std::string& name, Listed listed) {
+bool lies_in(const fs::path& path, const fs::path& folder) {
+    return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+Json look_at(const fs::path& folder, const std::string& name, Listed listed, const fs::path& top) {
     const bool starts_at_home = name == "~" || name.starts_with("~/");
     const fs::path typed = starts_at_home ? environment_variable("HOME") + name.substr(1) : name;
     std::error_code error, ignored;
     fs::path path = absolute(folder / "." / typed).lexically_normal();
+    if (!lies_in(path, top)) path = top;
     if (!is_directory(path, ignored))
         return object(
             {{"path", path.string()}, {"exists", exists(path, ignored)}, {"entries", {}}});
@@ -86,15 +101,16 @@ fs::path prox_scene_beside(const fs::path& file, int number) {
 
 std::vector<fs::path> keep_dropped(const fs::path& folder, std::span<const DroppedFile> files) {
     for (const DroppedFile& file : files) {
-        if (file.name.empty() || file.name.starts_with('.') ||
-            file.name.find_first_of(std::string_view("/\\\0", 3)) != std::string::npos)
+        const std::string steps = "/" + file.name + "/";
+        if (steps.find("/.") != std::string::npos || steps.find("//") != std::string::npos ||
+            steps.find_first_of(std::string_view("\\\0", 2)) != std::string::npos)
             fail("{} is not the name of a file that can be dropped", graph::quote(file.name));
     }
     fs::path home = folder;
     std::error_code ignored;
     for (int tried = 0; !std::ranges::all_of(files, [&](const DroppedFile& file) {
              return holds_same(home / file.name, file.bytes) ||
-                    (tried > 0 && !exists(symlink_status(home / file.name, ignored)));
+                    (tried > 0 && is_free(home, file.name));
          });)
         home = folder / (++tried == 1 ? "dropped" : fmt::format("dropped-{}", tried));
     std::vector<fs::path> paths;

@@ -14,8 +14,8 @@ constexpr double recovery_interval = 1;
 }  // namespace
 
 Session::Session(Host host) : desk_(std::move(host)) {
-    for (const auto some :
-         {node_commands, value_commands, time_commands, view_commands, file_commands})
+    for (const auto some : {node_commands, value_commands, time_commands, view_commands,
+                            file_commands, browser_commands})
         commands_.merge(some());
 }
 

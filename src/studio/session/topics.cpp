@@ -32,11 +32,14 @@ Json describe_example(const graph::Example& example) {
     return object({{"name", example.name}, {"description", scene.description}, {"types", types}});
 }
 
-Json describe_catalog(const Desk& /*desk*/) {
-    return object({{"types", list_of(graph::node_types(), describe_type)},
-                   {"examples", list_of(graph::examples(), describe_example)},
-                   {"nodeSize", std::array{node_width, node_height}},
-                   {"largestPacket", largest_packet}});
+Json describe_catalog(const Desk& desk) {
+    return object(
+        {{"types", list_of(graph::node_types(), describe_type)},
+         {"examples", list_of(graph::examples(), describe_example)},
+         {"nodeSize", std::array{node_width, node_height}},
+         {"largestPacket", largest_packet},
+         {"canDraw", desk.host.can_draw},
+         {"downloads", desk.host.browser ? desk.host.browser->downloads.string() : Json()}});
 }
 
 Json describe_graph(const Desk& desk) {
@@ -69,6 +72,7 @@ Json describe_document(const Desk& desk) {
             controls.push_back(object({{"name", control.name}, {"keys", control.keys}}));
     }
     return object({{"name", bench.document().name()},
+                   {"path", bench.document().path().string()},
                    {"opening", desk.openings},
                    {"isUnsaved", bench.has_unsaved_work()},
                    {"canUndo", bench.document().can_undo()},

@@ -1,8 +1,9 @@
 import { canvas } from "../canvas/handle";
-import { send, topics } from "../engine/engine";
+import { isInBrowser, send, topics } from "../engine/engine";
 import { dressCharacter } from "../files/DressDialog";
 import { exportShot } from "../files/ExportDialog";
 import { browseToOpen, closeFor, save, saveAs } from "../files/flows";
+import { shareLink } from "../files/LinkDialog";
 import { showStartScreen } from "../files/StartScreen";
 import { flip, type HandleMode, toggleHandles, usePage } from "../shell/page";
 import { view } from "../viewport/view";
@@ -20,10 +21,18 @@ function fileActions(): Action[] {
     { label: "Dress a character…", run: dressCharacter },
     { label: "Save", key: "Ctrl+S", run: save, isApart: true },
     { label: "Save as…", key: "Ctrl+Shift+S", run: saveAs },
+    ...(isInBrowser()
+      ? [
+          { label: "Download the scene", run: () => send("download") },
+          { label: "Make a link…", run: shareLink },
+        ]
+      : []),
     { label: "Export the shot…", key: "Ctrl+E", run: exportShot, isApart: true },
     { label: "Save a picture", key: "F9", run: () => view().savePicture() },
     recordAction("Shift+F9"),
-    { label: "Quit", key: "Alt+Q", run: () => closeFor("quit", {}), isApart: true },
+    ...(isInBrowser()
+      ? []
+      : [{ label: "Quit", key: "Alt+Q", run: () => closeFor("quit", {}), isApart: true }]),
   ]);
 }
 

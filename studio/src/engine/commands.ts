@@ -40,6 +40,7 @@ export interface ClosingCommands {
   new: object;
   open: { path: string };
   openExample: { name: string };
+  openText: { name: string; text: string };
   openProx: { number: number };
   dress: { character: string; garment: string };
   quit: object;
@@ -116,6 +117,10 @@ export type Commands = {
   recordFrame: Pixels;
   answerRecovery: { recovers?: boolean; discards?: boolean };
   complain: { text: string };
+
+  download: None;
+  sceneText: None;
+  delete: { path: string };
 };
 
 export interface Found {
@@ -134,6 +139,7 @@ interface Answers extends Record<keyof ClosingCommands, "unsaved" | null> {
   keepFiles: string[];
   look: Found;
   save: boolean | "unnamed";
+  sceneText: string;
 }
 
 export type Answer<Name> = Name extends keyof Answers ? Answers[Name] : null;

@@ -12,8 +12,11 @@ interface Channel {
   close(): void;
 }
 
-/** A way to an engine. `lose` is called if that goes away. */
-export type Link = (receive: (packet: ArrayBuffer) => void, lose: () => void) => Channel;
+/** A way to an engine. `lose` is called if that goes away, with the reason if it is known. */
+export type Link = (
+  receive: (packet: ArrayBuffer) => void,
+  lose: (reason?: string) => void,
+) => Channel;
 
 export type Standing = "connecting" | "connected" | "replaced" | "ended" | "lost" | "unable";
 
@@ -31,6 +34,14 @@ export const useStanding = create<Standing>(() => "connecting");
 export const useTopics = create(() => ({}) as Topics);
 
 export const topics = useTopics.getState;
+
+/** Whether the engine is the page's own worker, which has no disk. */
+export function isInBrowser(): boolean {
+  return topics().catalog.downloads !== null;
+}
+
+/** Why the engine was lost, if that is known. */
+export let lossReason: string | undefined;
 
 let channel: Channel | undefined;
 let lastId = 0;
@@ -58,9 +69,10 @@ function receive(bytes: ArrayBuffer): void {
 
 export function connect(link: Link, onPicture: typeof showPicture): void {
   showPicture = onPicture;
-  channel = link(receive, () =>
-    useStanding.setState((was) => (was === "replaced" || was === "ended" ? was : "lost")),
-  );
+  channel = link(receive, (reason) => {
+    lossReason = reason;
+    useStanding.setState((was) => (was === "replaced" || was === "ended" ? was : "lost"));
+  });
 }
 
 type Arguments<Name extends keyof Commands> = object extends Commands[Name]

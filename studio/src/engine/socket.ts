@@ -5,6 +5,6 @@ export const openSocket: Link = (receive, lose) => {
   const socket = new WebSocket(`ws://${location.host}/socket${location.search}`);
   socket.binaryType = "arraybuffer";
   socket.onmessage = (event: MessageEvent<ArrayBuffer>) => receive(event.data);
-  socket.onclose = lose;
+  socket.onclose = () => lose();
   return { send: (packet) => socket.send(packet), close: () => socket.close() };
 };

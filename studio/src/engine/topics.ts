@@ -101,11 +101,22 @@ export interface Job {
 }
 
 export interface Topics {
-  catalog: { types: NodeType[]; examples: Example[]; nodeSize: Pair; largestPacket: number };
+  catalog: {
+    types: NodeType[];
+    examples: Example[];
+    nodeSize: Pair;
+    largestPacket: number;
+    /** Whether an export can be pictures. */
+    canDraw: boolean;
+    /** In a browser, what is written into this folder is downloaded. */
+    downloads: string | null;
+  };
   graph: { nodes: SceneNode[]; notes: Note[] };
   selected: string[];
   document: {
     name: string;
+    /** Empty until it has been saved. */
+    path: string;
     /** It grows with each document that is opened. */
     opening: number;
     isUnsaved: boolean;

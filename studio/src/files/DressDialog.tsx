@@ -1,10 +1,11 @@
 import { type LucideIcon, PersonStanding, Shirt } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-import { send, useTopics } from "../engine/engine";
+import { isInBrowser, send, useTopics } from "../engine/engine";
 import { Dialog, type Done, show } from "../widgets/overlays";
+import { keepFiles } from "./dropped";
 import { chooseFile } from "./FileDialog";
-import { closeFor, keepFiles } from "./flows";
+import { closeFor } from "./flows";
 import { LatestTrouble } from "./LatestTrouble";
 import { useOpening } from "./useOpening";
 
@@ -26,7 +27,7 @@ function Slot({ icon: Icon, title, help, path, onChoose }: SlotProps): ReactNode
       onClick={() => void chooseFile({ title, verb: "Choose", listed: "meshes" }).then(take)}
       onDrop={(event) => {
         event.preventDefault();
-        void keepFiles([...event.dataTransfer.files]).then(([first]) => take(first));
+        void keepFiles(event.dataTransfer).then(([first]) => take(first));
       }}
     >
       <Icon />
@@ -52,7 +53,7 @@ function DressDialog({ done }: { done: Done<boolean> }): ReactNode {
         <Slot
           icon={PersonStanding}
           title="Your character"
-          help="A glTF, FBX or USD file with its animation, or any still mesh"
+          help={`A ${isInBrowser() ? "glTF" : "glTF, FBX or USD"} file with its animation, or any still mesh`}
           path={character}
           onChoose={setCharacter}
         />

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 
-import { send, topics, useTopics } from "../engine/engine";
+import { isInBrowser, send, topics, useTopics } from "../engine/engine";
 import { Choice } from "../widgets/fields";
 import { Dialog, type Done, show } from "../widgets/overlays";
 import { chooseFile } from "./FileDialog";
@@ -15,6 +15,20 @@ const formats = [
   ["-####.obj", "OBJ", "A mesh for each frame"],
   ["-report.json", "Report", "Each frame's measurements"],
 ] as const;
+
+/** Those that this engine can write. In a browser, it has neither ffmpeg nor OpenUSD. */
+function ownFormats(): (readonly [ending: string, name: string, use: string])[] {
+  const { canDraw } = topics().catalog;
+  return formats
+    .filter(
+      ([ending]) => (canDraw || !/gif|png/.test(ending)) && (!isInBrowser() || ending !== ".mp4"),
+    )
+    .map(([ending, name, use]) => [
+      isInBrowser() && ending === ".usdc" ? ".usda" : ending,
+      name,
+      use,
+    ]);
+}
 
 interface Order {
   ending: string;
@@ -42,7 +56,7 @@ function ExportDialog({ done }: { done: Done<Order> }): ReactNode {
         />
       </label>
       <div className="cards">
-        {formats.map(([ending, name, use], index) => (
+        {ownFormats().map(([ending, name, use], index) => (
           <button
             key={name}
             data-focus={index === 0 || undefined}
@@ -53,6 +67,12 @@ function ExportDialog({ done }: { done: Done<Order> }): ReactNode {
           </button>
         ))}
       </div>
+      {!topics().catalog.canDraw && (
+        <p className="faint">
+          A film needs WebGPU, which this browser does not give the engine. Shift+F9 records the
+          viewport.
+        </p>
+      )}
     </Dialog>
   );
 }
@@ -60,12 +80,17 @@ function ExportDialog({ done }: { done: Done<Order> }): ReactNode {
 export async function exportShot(): Promise<void> {
   const order = await show<Order>((done) => <ExportDialog done={done} />);
   if (!order) return;
-  const path = await chooseFile({
-    title: "Export as",
-    verb: "Export",
-    listed: "all",
-    name: topics().document.name + order.ending,
-    note: "Any output of rumple run will do. A run of # stands for the frame's number",
-  });
+  const { name } = topics().document;
+  const { downloads } = topics().catalog;
+  const path = downloads
+    ? // A file for each frame makes a folder, and so one archive. A # of the name's own is no number.
+      `${downloads}/${order.ending.includes("#") ? `${name}/` : ""}${name.replaceAll("#", "_")}${order.ending}`
+    : await chooseFile({
+        title: "Export as",
+        verb: "Export",
+        listed: "all",
+        name: name + order.ending,
+        note: "Any output of rumple run will do. A run of # stands for the frame's number",
+      });
   if (path) send("export", { path, only: order.only ? [order.only] : [] });
 }

@@ -1,13 +1,16 @@
 // Browses the engine's folders, since a browser's own dialog tells a page no path.
 import "./files.css";
 
-import { CornerLeftUp, File, Folder } from "lucide-react";
+import { CornerLeftUp, File, Folder, Trash2, Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import type { Found } from "../engine/commands";
-import { ask, topics } from "../engine/engine";
+import { ask, isInBrowser, topics } from "../engine/engine";
 import type { Listed } from "../engine/topics";
+import { IconButton } from "../widgets/IconButton";
 import { Dialog, type Done, show } from "../widgets/overlays";
+import { askUser } from "../widgets/question";
+import { keepFiles } from "./dropped";
 
 export interface FileQuestion {
   title: string;
@@ -32,9 +35,24 @@ function FileDialog({ title, verb, listed, note, name: offered, start, done }: P
   const [complaint, setComplaint] = useState("");
   const [toReplace, setToReplace] = useState("");
 
+  const look = (at: string): Promise<Found | undefined> =>
+    ask("look", { folder: folder.path, name: at, listed });
+  const complain = (): void => setComplaint(topics().messages.at(-1)?.text ?? "");
+
+  async function bring(files: DataTransfer | FileList): Promise<void> {
+    const [first] = await keepFiles(files);
+    if (first === undefined) complain();
+    else done(first);
+  }
+
+  async function remove(own: string): Promise<void> {
+    const text = `This browser's copy of ${own} will be gone for good.`;
+    if ((await askUser("Delete it?", text, ["Cancel", "Delete"])) !== "Delete") return;
+    if ((await ask("delete", { path: `${folder.path}/${own}` })) === undefined) complain();
+    setFolder((await look("")) ?? folder);
+  }
+
   async function accept(typed: string): Promise<void> {
-    const look = (at: string): Promise<Found | undefined> =>
-      ask("look", { folder: folder.path, name: at, listed });
     let found = await look(typed);
     if (found?.entries) {
       setFolder(found);
@@ -45,7 +63,7 @@ function FileDialog({ title, verb, listed, note, name: offered, start, done }: P
     if (offered && !/\.[^./]+$/.test(typed))
       found = await look(typed + offered.slice(offered.lastIndexOf(".")));
     if (!found) {
-      setComplaint(topics().messages.at(-1)?.text ?? "");
+      complain();
     } else if (offered && found.exists && found.path !== toReplace) {
       setToReplace(found.path);
       setComplaint(`${found.path} exists. Press again to replace it`);
@@ -58,20 +76,48 @@ function FileDialog({ title, verb, listed, note, name: offered, start, done }: P
 
   return (
     <Dialog label={title} className="files" onCancel={done}>
-      <p className="faint path">{folder.path}</p>
-      <div className="entries" key={folder.path}>
+      {isInBrowser() && !offered && (
+        <label className="button primary bring">
+          <Upload />
+          From this computer…
+          <input
+            type="file"
+            multiple
+            onChange={({ target }) => void (target.files && bring(target.files))}
+          />
+        </label>
+      )}
+      <p className="faint path">
+        {isInBrowser() ? `Kept in this browser: ${folder.path}` : folder.path}
+      </p>
+      <div
+        className="entries"
+        key={folder.path}
+        onDrop={(event) => {
+          event.preventDefault();
+          if (!offered) void bring(event.dataTransfer);
+        }}
+      >
         {[{ name: "..", isFolder: true }, ...(folder.entries ?? [])].map((entry) => (
-          <button
-            key={entry.name}
-            aria-pressed={entry.name === name}
-            onClick={() => (entry.isFolder ? void accept(entry.name) : setName(entry.name))}
-            onDoubleClick={() => {
-              if (!entry.isFolder) void accept(entry.name);
-            }}
-          >
-            {entry.name === ".." ? <CornerLeftUp /> : entry.isFolder ? <Folder /> : <File />}
-            {entry.name}
-          </button>
+          <div key={entry.name}>
+            <button
+              aria-pressed={entry.name === name}
+              onClick={() => (entry.isFolder ? void accept(entry.name) : setName(entry.name))}
+              onDoubleClick={() => {
+                if (!entry.isFolder) void accept(entry.name);
+              }}
+            >
+              {entry.name === ".." ? <CornerLeftUp /> : entry.isFolder ? <Folder /> : <File />}
+              {entry.name}
+            </button>
+            {isInBrowser() && entry.name !== ".." && (
+              <IconButton
+                icon={Trash2}
+                label={`Delete ${entry.name}`}
+                onClick={() => void remove(entry.name)}
+              />
+            )}
+          </div>
         ))}
       </div>
       <p className={complaint ? "trouble" : "faint"}>{complaint || note}</p>

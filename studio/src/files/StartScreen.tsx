@@ -1,7 +1,7 @@
 import { FilePlus, FolderOpen, Shirt } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
-import { useTopics } from "../engine/engine";
+import { isInBrowser, useTopics } from "../engine/engine";
 import type { Example } from "../engine/topics";
 import { Dialog, type Done, show } from "../widgets/overlays";
 import { dressCharacter } from "./DressDialog";
@@ -34,6 +34,7 @@ const ways = [
 
 function StartScreen({ done }: { done: Done<never> }): ReactNode {
   const { examples } = useTopics((all) => all.catalog);
+  const isFresh = useTopics((all) => all.document.isFresh);
   const [shelf, setShelf] = useState(0);
   // However something comes to be opened, this makes way for it.
   useOpening(done);
@@ -42,7 +43,10 @@ function StartScreen({ done }: { done: Done<never> }): ReactNode {
     .toSorted((a, b) => Number(isClassic(a)) - Number(isClassic(b)));
   return (
     <Dialog label="Rumple" className="start" onCancel={done}>
-      <p className="faint">Cloth, soft bodies, rigid bodies and water, in one world.</p>
+      <p className="faint">
+        Cloth, soft bodies, rigid bodies and water, in one world.
+        {isInBrowser() && " It all runs in this browser, and nothing is uploaded."}
+      </p>
       <div className="cards ways">
         {ways.map(([Icon, title, help, run]) => (
           <button key={title} onClick={() => void run().then((isDone) => isDone && done())}>
@@ -64,7 +68,7 @@ function StartScreen({ done }: { done: Done<never> }): ReactNode {
             {name}
           </button>
         ))}
-        <LatestTrouble />
+        <LatestTrouble showsEarlier={isFresh} />
       </nav>
       <div className="cards examples">
         {shown.map(({ name, description }) => (

@@ -1,19 +1,30 @@
 // Opening and saving, with the questions on the way.
 import type { ClosingCommands } from "../engine/commands";
-import { ask, send, topics } from "../engine/engine";
+import { ask, isInBrowser, topics } from "../engine/engine";
 import { askUser } from "../widgets/question";
+import { type Opening, remember, remembered, takeLinked } from "./address";
+import { keepFiles } from "./dropped";
 import { chooseFile } from "./FileDialog";
+
+async function saveTo(path?: string): Promise<boolean | "unnamed"> {
+  const answer = (await ask("save", { path })) ?? false;
+  if (answer !== true || !isInBrowser()) return answer;
+  remember(["open", { path: topics().document.path }]);
+  // Otherwise a browser that is short of room may clear a site's files unasked.
+  if (isSecureContext) void navigator.storage.persist();
+  return true;
+}
 
 /** Each of these answers with whether it was done. */
 export async function saveAs(): Promise<boolean> {
   const name = `${topics().document.name}.json`;
   const path = await chooseFile({ title: "Save the scene", verb: "Save", listed: "scenes", name });
-  return path !== undefined && (await ask("save", { path })) === true;
+  return path !== undefined && (await saveTo(path)) === true;
 }
 
 export async function save(): Promise<boolean> {
-  const answer = await ask("save");
-  return answer === "unnamed" ? saveAs() : answer === true;
+  const answer = await saveTo();
+  return answer === "unnamed" ? saveAs() : answer;
 }
 
 /** It asks first, if work would be lost. */
@@ -21,8 +32,12 @@ export async function closeFor<Name extends keyof ClosingCommands>(
   name: Name,
   members: ClosingCommands[Name],
 ): Promise<boolean> {
-  const attempt = (discards: boolean): Promise<unknown> =>
-    ask<keyof ClosingCommands>(name, { ...members, discards });
+  async function attempt(discards: boolean): Promise<unknown> {
+    const { opening } = topics().document;
+    const outcome = await ask<keyof ClosingCommands>(name, { ...members, discards });
+    if (topics().document.opening !== opening) remember([name, members] as Opening);
+    return outcome;
+  }
   const answer = await attempt(false);
   if (answer !== "unsaved") return answer === null;
   const choice = await askUser(
@@ -44,31 +59,20 @@ export async function browseToOpen(): Promise<boolean> {
   return path !== undefined && closeFor("open", { path });
 }
 
-/** Hands the engine dropped files, and answers with the paths of those that can be opened. */
-export async function keepFiles(files: File[]): Promise<string[]> {
-  const room = topics().catalog.largestPacket - 6e6; // The rest is for their names.
-  if (files.reduce((sum, file) => sum + file.size, 0) > room) {
-    send("complain", {
-      text: `Up to ${Math.floor(room / 1e6)} MB can be dropped at once; open larger files with Ctrl+O`,
-    });
-    return [];
-  }
-  try {
-    const body = await Promise.all(
-      files.map(async (file) => new Uint8Array(await file.arrayBuffer())),
-    );
-    const listed = files.map(({ name, size }) => ({ name, size }));
-    return (await ask("keepFiles", { files: listed }, body)) ?? [];
-  } catch {
-    send("complain", {
-      text: "That cannot be read. If it is a folder, drop the files that are in it",
-    });
-    return [];
-  }
+export async function openDropped(drop: DataTransfer): Promise<void> {
+  for (const path of await keepFiles(drop)) await closeFor("open", { path });
 }
 
-export async function openDropped(files: File[]): Promise<void> {
-  for (const path of await keepFiles(files)) await closeFor("open", { path });
+export async function openLinked(): Promise<boolean> {
+  const linked = await takeLinked();
+  return linked !== undefined && closeFor<Opening[0]>(linked[0], linked[1]);
+}
+
+/** In a browser: what the address holds, or else what this tab had open before it was reloaded. */
+export async function reopen(): Promise<void> {
+  const before = remembered();
+  if (!(await openLinked()) && before && topics().document.isFresh)
+    await closeFor<Opening[0]>(before[0], before[1]);
 }
 
 export async function offerRecovery(): Promise<void> {

@@ -6,8 +6,8 @@ import { type DragEvent, type ReactNode, useEffect } from "react";
 import { listenToKeys } from "../actions/keyboard";
 import { Canvas } from "../canvas/Canvas";
 import { Details } from "../details/Details";
-import { type Standing, topics, useStanding } from "../engine/engine";
-import { offerRecovery, openDropped } from "../files/flows";
+import { isInBrowser, lossReason, type Standing, topics, useStanding } from "../engine/engine";
+import { offerRecovery, openDropped, openLinked, reopen } from "../files/flows";
 import { showStartScreen } from "../files/StartScreen";
 import { Plots } from "../timeline/Plots";
 import { Timeline } from "../timeline/Timeline";
@@ -21,14 +21,18 @@ import { StatusLine } from "./StatusLine";
 
 async function begin(): Promise<void> {
   if (topics().document.isDemo) usePage.setState({ showsEditor: false, showsPlots: false });
-  await offerRecovery();
+  if (isInBrowser()) {
+    onhashchange = () => void openLinked();
+    await reopen();
+  }
+  if (topics().document.isFresh || !isInBrowser()) await offerRecovery();
   if (topics().document.isFresh && topics().graph.nodes.length === 0) await showStartScreen();
 }
 
 function takeDrop(event: DragEvent): void {
   if (event.defaultPrevented || event.dataTransfer.files.length === 0) return;
   event.preventDefault();
-  void openDropped([...event.dataTransfer.files]);
+  void openDropped(event.dataTransfer);
 }
 
 function Panels(): ReactNode {
@@ -94,7 +98,9 @@ export function Studio(): ReactNode {
   return (
     <div className="notice">
       <h1>{title}</h1>
-      <p className="faint">{text}</p>
+      <p className="faint">
+        {lossReason === undefined ? text : `${lossReason}. Your work is kept.`}
+      </p>
       {button && (
         <button className="button primary" onClick={() => location.reload()}>
           {button}

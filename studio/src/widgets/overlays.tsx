@@ -30,7 +30,14 @@ export function hasOverlay(): boolean {
 }
 
 export function Overlays(): ReactNode {
-  return useOverlays().open.map(({ id, content }) => <Fragment key={id}>{content}</Fragment>);
+  const { open } = useOverlays();
+  // When one has closed, the keys go to the one that was under it.
+  useLayoutEffect(() => {
+    const top = [...document.querySelectorAll("dialog")].at(-1);
+    if (top && !top.contains(document.activeElement))
+      (top.querySelector<HTMLElement>("[data-focus]") ?? top).focus();
+  }, [open]);
+  return open.map(({ id, content }) => <Fragment key={id}>{content}</Fragment>);
 }
 
 interface ModalProps {

@@ -19,16 +19,19 @@ const common = {
   logLevel: "warning",
 };
 
-/** Returns a digest of it, whose WebAssembly files are named by theirs. */
+/** Returns a digest of it and its WebAssembly. */
 async function buildWorker() {
   await build({
     ...common,
     entryPoints: { worker: "src/web/worker.ts" },
     alias: { engine, "engine.wasm": engine.replace(/js$/, "wasm") },
+    assetNames: "[name]",
     external: ["node:fs"], // Draco asks for it only under Node.js.
   });
-  const text = readFileSync(resolve(outdir, "worker.js"));
-  return createHash("sha256").update(text).digest("hex").slice(0, 8);
+  const digest = createHash("sha256");
+  for (const name of ["worker.js", "engine.wasm", "draco_decoder_gltf.wasm"])
+    digest.update(readFileSync(resolve(outdir, name)));
+  return digest.digest("hex").slice(0, 8);
 }
 
 await build({

@@ -26,9 +26,7 @@ inline studio::ShotWriter shot_writer(const RunOptions& given) {
         guard_outputs(order.whole, options);
         std::ostringstream said;
         run_scene(std::move(order.working), options, {said, said, false, &stop, on_progress});
-        std::string summary = said.str();
-        summary.pop_back();
-        return summary;
+        return said.str();
     };
 }
 

@@ -56,7 +56,7 @@ std::vector<double> read_mdd_frames(const std::filesystem::path& path, std::size
 
 std::vector<Vec3> read_cached_pose(const std::filesystem::path& path, const CacheLayout& layout,
                                    std::size_t pose) {
-    const std::size_t size = point_bytes * layout.points;
+    const std::uint64_t size = point_bytes * layout.points;
     const std::string bytes = read_byte_range(path, layout.start + size * pose, size);
     std::vector<Vec3> points(layout.points);
     for (std::size_t k = 0; k < points.size(); ++k) {

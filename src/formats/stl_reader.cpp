@@ -96,7 +96,8 @@ MeshSource read_stl(const std::filesystem::path& path) {
                          lower_case(start.value()).find("solid") != std::string::npos;
     const bool fits_binary =
         bytes.size() >= header_size &&
-        bytes.size() == header_size + triangle_size * load<std::uint32_t>(bytes, title_size);
+        bytes.size() ==
+            header_size + std::uint64_t{triangle_size} * load<std::uint32_t>(bytes, title_size);
     if (is_text && !fits_binary) {
         const std::string decoded = decode_text(bytes, name);
         TextReader text(name, decoded);

@@ -6,6 +6,7 @@
 #include "formats/shot/point_cache.h"
 #include "geometry/survey.h"
 #include "graph/cache/entry.h"
+#include "graph/formula.h"
 #include "graph/scene_files.h"
 #include "graph/simulation/frame_record.h"
 #include "graph/wiring.h"
@@ -49,6 +50,8 @@ void read_anything(const std::filesystem::path& path) {
     } else if (path.extension() == ".record") {
         const std::string bytes = read_bytes(path);
         Archive(bytes).pass(graph::FrameRecord());
+    } else if (path.extension() == ".formula") {
+        static_cast<void>(graph::Formula(read_bytes(path)).at(0.7));
     } else if (path.extension() == ".packet") {
 #ifdef RUMPLE_STUDIO
         studio::unpack(read_bytes(path));

@@ -158,6 +158,48 @@ TEST(Formulas, FollowTheUsualRules) {
     EXPECT_FALSE(Formula("sqrt(tan(x)) + atan2(x, y)").uses_time());
 }
 
+TEST(Formulas, BindAsTheyAlwaysHave) {
+    for (const auto& [text, expected] :
+         std::initializer_list<std::pair<const char*, double>>{{"2^3^2", 512},
+                                                               {"-2^2", -4},
+                                                               {"2^-1*4", 2},
+                                                               {"8/-2*2", -8},
+                                                               {"8-2-1", 5},
+                                                               {"1 < 2 == 1", 1},
+                                                               {"1 || 0 && 0", 1},
+                                                               {"0 ? 1 : 0 ? 2 : 3", 3},
+                                                               {"1 ? 0 ? 4 : 5 : 6", 5},
+                                                               {"1 + 1 ? 2 : 3 + 4", 2},
+                                                               {"max(1, 0 ? 9 : 2, -3)", 2},
+                                                               {"min(7)", 7},
+                                                               {"mod(-1, 3)", 2},
+                                                               {".5 + 3. + 1E+1 + 2e-999", 13.5},
+                                                               {"0 ? 1/0 : 1", 1},
+                                                               {"\t1 +\n+2 ", 3}})
+        EXPECT_EQ(Formula(text).at(0), expected) << text;
+    const std::size_t deepest = Expression::longest / 2 - 1;
+    EXPECT_EQ(Formula(std::string(deepest, '(') + "t" + std::string(deepest, ')')).at(3), 3);
+}
+
+TEST(Formulas, SayWhatIsWrongAndWhere) {
+    for (const auto& [text, cause] : std::initializer_list<std::pair<const char*, const char*>>{
+             {"", "a value is missing"},
+             {"2 x", "an operator at character 3"},
+             {"1 * / 2", "a value at character 5"},
+             {"(1", "a ) is missing"},
+             {"1)", "a ) too many"},
+             {"1 ? 2", "a : is missing"},
+             {"(1 ? 2) : 3", "a : is missing"},
+             {"1 : 2", "no ?"},
+             {"sin(1, 2)", "takes 1 value, not 2"},
+             {"sin", "a ( is missing"},
+             {"min()", "a value"},
+             {"1e999", "a finite number"},
+             {"(1, 2)", "comma"}})
+        EXPECT_TRUE(fails_with(cause, [&] { Formula{text}; })) << text;
+    EXPECT_TRUE(fails_with("20000 characters", [] { Formula(std::string(20'001, '1')); }));
+}
+
 TEST(Formulas, AreNeverMisread) {
     EXPECT_TRUE(fails_with("lone =", [] { Formula("y = 1"); }));
     EXPECT_TRUE(fails_with("decimals with a point", [] { Formula("y > 1,5"); }));

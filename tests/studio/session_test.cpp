@@ -2,8 +2,10 @@
 #include "studio/session/session.h"
 
 #include <random>
+#include <thread>
 
 #include "../graph/scenes.h"
+#include "core/cancel.h"
 #include "formats/input_file.h"
 #include "formats/output_file.h"
 #include "studio/editing/other_words.h"
@@ -252,8 +254,42 @@ TEST_F(Page, ADroppedFileReplacesNothingAndStaysInItsFolder) {
         EXPECT_THAT(drop("a.obj", "v 1 1 1"), HasSubstr("/dropped/a.obj"));
     EXPECT_THAT(drop("a.obj", "v 2 2 2"), HasSubstr("/dropped-2/a.obj"));
     EXPECT_EQ(read_text(folder / "a.obj"), "v 0 0 0");
-    for (const char* name : {"../b.obj", "/b.obj", "notes.txt"})
+    for (const char* name : {"../b.obj", "/b.obj", "in/../../b.obj", "in//b.obj", "notes.txt"})
         EXPECT_EQ(drop(name, "v"), "failed") << name;
+    create_directory_symlink(folder / ".", folder / "dropped/in");
+    EXPECT_THAT(drop("in/b.obj", "v 3 3 3"), HasSubstr("/dropped-2/in/b.obj"));
+}
+
+TEST_F(Page, InABrowserASceneLeavesWithItsFilesAndNothingElseIsTouched) {
+    const auto at = [&](const char* name) { return graph::quote((folder / name).string()); };
+    write_file(folder / "files/deep/a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    write_file(folder / "files/spare.obj", "");
+    open(fmt::format(R"("a": {{"type": "file", "path": {}}})", at("files/deep/a.obj")));
+    EXPECT_EQ(send("delete", "\"path\": " + at("files/spare.obj")), "failed");
+
+    session.desk().host.browser = {folder / "files", folder / "out"};
+    EXPECT_EQ(send("sceneText"), "failed");
+    EXPECT_EQ(send("download"), "");
+    EXPECT_THAT(read_text(folder / "out/scene/scene.json"), HasSubstr(R"("path": "a.obj")"));
+    EXPECT_EQ(read_text(folder / "out/scene/a.obj"), read_text(folder / "files/deep/a.obj"));
+    for (const char* name : {"files", "files/", "files/deep", "out", "files/../out"})
+        EXPECT_EQ(send("delete", "\"path\": " + at(name)), "failed") << name;
+    EXPECT_EQ(send("delete", "\"path\": " + at("files/spare.obj")), "");
+    EXPECT_FALSE(exists(folder / "files/spare.obj"));
+    EXPECT_THAT(send("look", R"("name": "/", "listed": "all")"), HasSubstr(at("files")));
+}
+
+TEST(Jobs, AreStoppedWhereverTheyCheck) {
+    Job job(
+        [](const std::atomic<bool>&, const OnProgress& on_progress) -> Job::Outcome {
+            on_progress("Spinning", 1, 2);
+            for (;;) check_cancelled();
+        },
+        "It was stopped");
+    while (job.progress().done == 0) std::this_thread::yield();
+    job.stop();
+    while (!job.progress().outcome) std::this_thread::yield();
+    EXPECT_EQ(attempt(job.progress().outcome).error().message, "It was stopped");
 }
 
 TEST_F(Page, ACharacterInCentimetresWithZUpIsDressedInMetresAndUpright) {

@@ -154,7 +154,7 @@ std::string_view Document::buffer(const Field& index) {
 
 std::string_view Document::stored_bytes(const Field& view) {
     const std::string_view bytes = buffer(view["buffer"]);
-    const std::size_t start = view["byteOffset"].whole(0), size = view["byteLength"].whole();
+    const std::uint64_t start = view["byteOffset"].whole(0), size = view["byteLength"].whole();
     if (start + size > bytes.size()) {
         view.refuse(
             fmt::format("ends at byte {} of a buffer that has {}. The data is cut short: "
@@ -185,7 +185,7 @@ std::vector<double> Document::read_view(const Field& holder, const Layout& layou
     if (const std::size_t given = view["byteStride"].whole(0); given != 0 && given != stride) {
         view["byteStride"].refuse(fmt::format("is less than an element's {} bytes", element_size));
     }
-    const std::size_t offset = holder["byteOffset"].whole(0);
+    const std::uint64_t offset = holder["byteOffset"].whole(0);
     const std::size_t room =
         offset + element_size > size ? 0 : (size - offset - element_size) / stride + 1;
     if (layout.count > room) {

@@ -12,7 +12,7 @@ namespace {
 /// A few bytes can stand for very many, so the size of a file does not bound these.
 constexpr std::size_t most_expanded_bytes = 1'000'000'000;
 /// At best, two bits stand for one byte of each of 256 elements.
-constexpr std::size_t best_ratio = 1024;
+constexpr std::uint64_t best_ratio = 1024;
 
 /// A mode or a filter. The library asserts that the layout suits it, so that is checked first.
 struct Codec {
@@ -67,15 +67,16 @@ std::string unpack_meshopt(const Field& extension, std::string_view packed, std:
     MeshoptLayout layout{count, stride, choose(modes, extension["mode"], count, stride), "NONE"};
     if (extension["filter"].text("NONE") != "NONE")
         layout.filter = choose(filters, extension["filter"], count, stride);
-    total += count * stride;
-    if (total > most_expanded_bytes) {
+    const std::uint64_t size = static_cast<std::uint64_t>(count) * stride;
+    if (total + size > most_expanded_bytes) {
         extension.refuse(
             fmt::format("takes the file past the limit of {} bytes once it is unpacked. Export "
                         "less of it",
                         most_expanded_bytes));
     }
-    const bool has_room = count * stride <= best_ratio * packed.size();
-    std::string bytes(has_room ? count * stride : 0, '\0');
+    total += size;
+    const bool has_room = size <= best_ratio * packed.size();
+    std::string bytes(has_room ? size : 0, '\0');
     if (!has_room || !decode_meshopt(packed, layout, bytes))
         extension.refuse("the compressed data is damaged. Export the file again");
     return bytes;

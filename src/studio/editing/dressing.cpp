@@ -55,7 +55,6 @@ graph::Scene dressed_character(const std::filesystem::path& character,
                   {"garment", "cloth", {"model"}, {{"fabric", {std::string("cotton")}}}},
                   {"sim", "simulate", {"garment", "body"}}},
         .output = {"sim"}};
-    place_new_nodes(scene);
     // People are far taller than they are deep. The garment lies as its wearer does.
     const Bounds body = bounds_of_source(person);
     const int up = body.size().z > 2 * body.size().y ? 2 : 1;
@@ -71,6 +70,7 @@ graph::Scene dressed_character(const std::filesystem::path& character,
                                   graph::parse_json(fmt::format(R"({{"borders": [{}]}})", place)));
         scene.node("garment").set("pin_to", {std::string("body")});
     }
+    place_new_nodes(scene);
     double seconds = shortest_shot;
     for (const Clip& clip : person.clips) {
         if (clip.plays_by_default) seconds = max(seconds, dressing_ease + clip.duration);

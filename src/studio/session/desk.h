@@ -16,7 +16,8 @@ struct ExportOrder {
     std::vector<std::string> only;  ///< The bodies to write; or none, for all.
 };
 
-/// Writes as `rumple run` would, and returns what it has to say. It throws once `stop` is set.
+/// Writes as `rumple run` would, and returns the lines that it prints. It throws once `stop` is
+/// set.
 using ShotWriter =
     std::function<std::string(ExportOrder, const std::atomic<bool>& stop, const OnProgress&)>;
 

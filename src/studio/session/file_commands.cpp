@@ -1,5 +1,6 @@
 // Opening, saving and exporting.
 #include <cstring>
+#include <sstream>
 
 #include "core/error.h"
 #include "formats/mesh_source.h"
@@ -120,7 +121,11 @@ void look_in_folder(Desk& desk, Command& command) {
 void save_scene(Desk& desk, Command& command) {
     const fs::path path =
         command.has("path") ? fs::path(command.text("path")) : desk.bench.document().path();
-    command.answer = path.empty() ? Json("unnamed") : Json(desk.bench.save(path));
+    const bool is_saved = !path.empty() && desk.bench.save(path);
+    command.answer = path.empty() ? Json("unnamed") : Json(is_saved);
+    if (is_saved && desk.host.browser)
+        desk.bench.messages.back().text +=
+            "; it is in this browser, and the File menu downloads it";
 }
 
 void export_shot(Desk& desk, Command& command) {
@@ -140,7 +145,10 @@ void export_shot(Desk& desk, Command& command) {
     const auto write = [&desk, order](const std::atomic<bool>& stop,
                                       const OnProgress& on_progress) {
         return [&desk, summary = desk.host.write_shot(order, stop, on_progress)] {
-            desk.bench.say(summary);
+            // What was written comes last, and so stays in the status line.
+            std::istringstream lines(summary);
+            for (std::string line; std::getline(lines, line);)
+                desk.bench.say(line, line.starts_with("warning: "));
         };
     };
     desk.export_job.emplace(write, "The export was stopped. Files that were finished are kept");

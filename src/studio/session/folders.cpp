@@ -82,6 +82,7 @@ Json look_at(const fs::path& folder, const std::string& name, Listed listed, con
     entries.resize(std::min(entries.size(), most_entries));
     return object({{"path", path.string()},
                    {"exists", true},
+                   {"isTop", path == top || path == path.root_path()},
                    {"entries", list_of(entries, [](const auto& entry) {
                         return object({{"name", entry.second}, {"isFolder", !entry.first}});
                     })}});

@@ -126,6 +126,8 @@ export type Commands = {
 export interface Found {
   path: string;
   exists: boolean;
+  /** Of a folder: whether there is no way further up. */
+  isTop?: boolean;
   /** Null unless it is a folder. */
   entries: { name: string; isFolder: boolean }[] | null;
 }

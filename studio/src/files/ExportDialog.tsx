@@ -38,6 +38,7 @@ interface Order {
 function ExportDialog({ done }: { done: Done<Order> }): ReactNode {
   const bodies = useTopics((all) => all.bodies);
   const { frames, fps } = useTopics((all) => all.document);
+  const [fault] = useTopics((all) => all.cooking.faults);
   const [only, setOnly] = useState("");
   return (
     <Dialog label="Export the shot" className="export" onCancel={done}>
@@ -55,6 +56,11 @@ function ExportDialog({ done }: { done: Done<Order> }): ReactNode {
           onChoose={setOnly}
         />
       </label>
+      {fault && (
+        <p className="trouble">
+          {fault[0] || "The scene"} has a fault, which would stop the export: {fault[1]}
+        </p>
+      )}
       <div className="cards">
         {ownFormats().map(([ending, name, use], index) => (
           <button

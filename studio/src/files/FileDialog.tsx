@@ -1,7 +1,7 @@
 // Browses the engine's folders, since a browser's own dialog tells a page no path.
 import "./files.css";
 
-import { CornerLeftUp, File, Folder, Trash2, Upload } from "lucide-react";
+import { CornerLeftUp, File, Folder, House, Trash2, Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import type { Found } from "../engine/commands";
@@ -28,6 +28,25 @@ interface Props extends FileQuestion {
 
 /** Where the last file was chosen to be read. */
 let lastFolder: string | undefined;
+
+/** Each folder on the way is a button. */
+function Trail({ path, onGo }: { path: string; onGo: (folder: string) => void }): ReactNode {
+  const steps = path.split("/").filter(Boolean);
+  return (
+    <nav className="faint path">
+      {isInBrowser() ? (
+        "Kept in this browser:"
+      ) : (
+        <IconButton icon={House} label="Home" onClick={() => onGo("~")} />
+      )}
+      {steps.map((step, k) => (
+        <button key={k} onClick={() => onGo(`/${steps.slice(0, k + 1).join("/")}`)}>
+          /{step}
+        </button>
+      ))}
+    </nav>
+  );
+}
 
 function FileDialog({ title, verb, listed, note, name: offered, start, done }: Props): ReactNode {
   const [folder, setFolder] = useState(start);
@@ -87,9 +106,7 @@ function FileDialog({ title, verb, listed, note, name: offered, start, done }: P
           />
         </label>
       )}
-      <p className="faint path">
-        {isInBrowser() ? `Kept in this browser: ${folder.path}` : folder.path}
-      </p>
+      <Trail path={folder.path} onGo={(path) => void accept(path)} />
       <div
         className="entries"
         key={folder.path}
@@ -98,27 +115,32 @@ function FileDialog({ title, verb, listed, note, name: offered, start, done }: P
           if (!offered) void bring(event.dataTransfer);
         }}
       >
-        {[{ name: "..", isFolder: true }, ...(folder.entries ?? [])].map((entry) => (
-          <div key={entry.name}>
-            <button
-              aria-pressed={entry.name === name}
-              onClick={() => (entry.isFolder ? void accept(entry.name) : setName(entry.name))}
-              onDoubleClick={() => {
-                if (!entry.isFolder) void accept(entry.name);
-              }}
-            >
-              {entry.name === ".." ? <CornerLeftUp /> : entry.isFolder ? <Folder /> : <File />}
-              {entry.name}
-            </button>
-            {isInBrowser() && entry.name !== ".." && (
-              <IconButton
-                icon={Trash2}
-                label={`Delete ${entry.name}`}
-                onClick={() => void remove(entry.name)}
-              />
-            )}
-          </div>
-        ))}
+        {[...(folder.isTop ? [] : [{ name: "..", isFolder: true }]), ...(folder.entries ?? [])].map(
+          (entry) => (
+            <div key={entry.name}>
+              <button
+                aria-pressed={entry.name === name}
+                onClick={() => (entry.isFolder ? void accept(entry.name) : setName(entry.name))}
+                onDoubleClick={() => {
+                  if (!entry.isFolder) void accept(entry.name);
+                }}
+              >
+                {entry.name === ".." ? <CornerLeftUp /> : entry.isFolder ? <Folder /> : <File />}
+                {entry.name}
+              </button>
+              {isInBrowser() && entry.name !== ".." && (
+                <IconButton
+                  icon={Trash2}
+                  label={`Delete ${entry.name}`}
+                  onClick={() => void remove(entry.name)}
+                />
+              )}
+            </div>
+          ),
+        )}
+        {!offered && folder.entries?.length === 0 && (
+          <p className="faint">Nothing here can be opened. You can drop files here.</p>
+        )}
       </div>
       <p className={complaint ? "trouble" : "faint"}>{complaint || note}</p>
       <form

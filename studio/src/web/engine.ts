@@ -26,8 +26,9 @@ type Exports = { memory: WebAssembly.Memory } & Record<
   (given?: number) => number
 >;
 
+/** Under the worker's own version, so that no cache gives it the file of another. */
 export async function fetchBytes(address: string): Promise<ArrayBuffer> {
-  const response = await fetch(address);
+  const response = await fetch(address + location.search);
   if (!response.ok) throw new Error(`${address} could not be loaded (${response.status})`);
   return response.arrayBuffer();
 }

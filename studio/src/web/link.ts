@@ -53,7 +53,11 @@ export function openWorker(device: string): Link {
       if (message.kind === "packet") receive(message.packet);
       if (message.kind === "print") console.log(message.text);
       if (message.kind === "download") download(message.name, message.file);
-      if (message.kind === "failure") lose(message.reason);
+      if (message.kind === "failure") {
+        // What crashed it is then offered after a reload, and not opened unasked.
+        sessionStorage.clear();
+        lose(message.reason);
+      }
       if (message.kind !== "storage") return;
       onbeforeunload = message.isBehind ? (event) => event.preventDefault() : null;
       if (message.trouble)

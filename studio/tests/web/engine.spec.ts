@@ -42,10 +42,10 @@ for (const [browser, prelude] of [
 }
 
 test("the page is heard in the middle of a frame, which can be stopped", async ({ site }) => {
-  // One frame is a quarter of an hour of cloth.
+  // One frame is 100 s of cloth.
   const cloth = { ...swinging.cloth, pin: { points: [0] } };
   const sim = { ...swinging.sim, sleep: false };
-  await site.openScene({ sheet: { type: "grid", points: 120 }, cloth, sim }, { fps: 0.001 });
+  await site.openScene({ sheet: { type: "grid", points: 120 }, cloth, sim }, { fps: 0.01 });
   await site.cloth();
   await site.press("ArrowRight");
   await expect(site.button("Stop")).toBeVisible();
@@ -58,4 +58,30 @@ test("the page is heard in the middle of a frame, which can be stopped", async (
   await expect(site.status).toContainText("Simulating");
   await site.status.getByRole("button", { name: "Stop" }).click();
   await expect(site.status).toContainText("The export was stopped");
+});
+
+test("a scene that is too large for WebAssembly's memory is an error in its node", async ({
+  site,
+}) => {
+  await site.openScene({ ...swinging, sheet: { type: "grid", points: 4000 } });
+  await expect(site.page.getByText("out of memory").first()).toBeVisible({ timeout: 280_000 });
+  await site.select("sheet");
+  await site.enter("points", "12");
+  await site.cloth();
+});
+
+test("after a crash the work is offered, and not opened unasked", async ({ site, page }) => {
+  await site.visit("#example=drape");
+  await site.addNode("torus", { x: 100, y: 660 });
+  await expect(site.node("torus")).toBeVisible();
+  await page.waitForFunction(() => !window.onbeforeunload);
+  await page.workers()[0].evaluate(() => {
+    performance.now = () => {
+      throw new Error("It broke");
+    };
+  });
+  await expect(page.getByText("It broke. Your work is kept.")).toBeVisible();
+  await site.button("Try again").click();
+  await site.button("Recover").click();
+  await expect(site.node("torus")).toBeVisible();
 });

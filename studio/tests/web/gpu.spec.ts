@@ -19,7 +19,7 @@ test.use({
 test("the GPU takes every step, and agrees with the native CPU", async ({ site }) => {
   await site.openScene(swinging, { frames: 18 }, "?device=gpu");
   await site.export(/^OBJ/);
-  await expect(site.status).toContainText(/on gpu \(.*\), 1 thread\s*wrote/);
+  expect(await site.messages()).toMatch(/on gpu \(.*\), 1 thread$/m);
   site.run("scene.json", "-o", "native.obj");
   expect(site.meanGap("got/scene/scene-0000.obj", "native.obj")).toBeGreaterThan(0.02);
   expect(site.meanGap("got/scene/scene-0018.obj", "native.obj")).toBeLessThan(0.001);
@@ -41,7 +41,7 @@ for (const [fault, deed] of [
     }`;
     await site.openScene(swinging, { frames: 18 }, "?device=gpu");
     await site.export(/^OBJ/);
-    await expect(site.status).toContainText(/frames on the CPU/);
+    expect(await site.messages()).toMatch(/frames on the CPU/);
     site.run("scene.json", "-o", "native.obj");
     expect(site.meanGap("got/scene/scene-0018.obj", "native.obj")).toBeLessThan(0.001);
   });

@@ -25,7 +25,7 @@ export class Site extends Studio {
     const name = basename(request.url?.replace(/\?.*/, "").replace(/\/$/, "/index.html") ?? "");
     response.setHeader("Content-Type", types[extname(name)] ?? "application/octet-stream");
     if (name === "worker.js") response.write(this.prelude);
-    response.end(readFileSync(join(siteFolder, name)));
+    response.end(name === "favicon.ico" ? "" : readFileSync(join(siteFolder, name)));
   });
 
   async listen() {
@@ -80,6 +80,13 @@ export class Site extends Studio {
       await this.button("Export").click();
       await this.button(format).click();
     });
+  }
+
+  /** Once an export has ended. */
+  async messages() {
+    await expect(this.status).toContainText("wrote");
+    await this.button("All messages").click();
+    return this.page.getByRole("dialog").innerText();
   }
 
   /** In m: how far apart the points of two OBJ files are, on average. */

@@ -23,7 +23,7 @@ test("work outlives a reload and a closed tab, and tabs leave each other's alone
   await expect(other).toHaveTitle("flag - Rumple");
   await site.press("Control+s");
   await site.enter("File name", "/tmp/mine");
-  await expect(page.getByText("Kept in this browser: /files")).toBeVisible();
+  await expect(page.getByRole("navigation").last()).toHaveText("Kept in this browser:/files");
   await site.enter("File name", "mine");
   await expect(page).toHaveTitle("mine - Rumple");
   await page.reload();

@@ -46,7 +46,7 @@ public:
 
 private:
     struct Arena;
-    int count_;
+    int count_ = 1;
     std::unique_ptr<Arena> arena_;
 };
 

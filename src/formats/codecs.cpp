@@ -22,7 +22,8 @@ std::int32_t size_for_icu(std::string_view bytes) {
 /// Null if there is no mark.
 const char* marked_encoding(std::string_view bytes) {
     UErrorCode status = U_ZERO_ERROR;
-    return ucnv_detectUnicodeSignature(bytes.data(), size_for_icu(bytes), nullptr, &status);
+    return ucnv_detectUnicodeSignature(std::to_address(bytes.begin()), size_for_icu(bytes), nullptr,
+                                       &status);
 }
 
 /// The greatest number of a type of integer, and otherwise 1.
@@ -50,7 +51,8 @@ bool has_byte_order_mark(std::string_view bytes) {
 }
 
 std::string decode_marked_text(std::string_view bytes) {
-    return icu::UnicodeString(bytes.data(), size_for_icu(bytes), marked_encoding(bytes))
+    return icu::UnicodeString(std::to_address(bytes.begin()), size_for_icu(bytes),
+                              marked_encoding(bytes))
         .toUTF8String<std::string>();
 }
 

@@ -7,7 +7,7 @@ namespace rumple {
 
 struct Workers::Arena {};
 
-Workers::Workers(int /*threads*/) : count_(1) {}
+Workers::Workers(int /*threads*/) {}
 
 Workers::~Workers() = default;
 

@@ -54,7 +54,8 @@ void open_example(Desk& desk, Command& command) {
 
 /// From a link.
 void open_text(Desk& desk, Command& command) {
-    const std::string name = fs::path(command.text("name")).filename().string();
+    std::string name = fs::path(command.text("name")).filename().string();
+    if (name.empty() || name.starts_with('.')) name.insert(0, "linked");
     if (may_close(desk, command))
         desk.open(Document(graph::parse_scene(command.text("text"), name + ".json")));
 }

@@ -66,13 +66,16 @@ Json describe_graph(const Desk& desk) {
 Json describe_document(const Desk& desk) {
     constexpr auto heritages = std::to_array<Word>({"none", "jello", "prox"});
     const Workbench& bench = desk.bench;
+    const std::vector<std::string>& imported = bench.scene().imported;
     std::vector<Json> controls;
     for (const graph::Control& control : bench.scene().controls.all) {
         if (!control.keys.empty())
             controls.push_back(object({{"name", control.name}, {"keys", control.keys}}));
     }
     return object({{"name", bench.document().name()},
-                   {"path", bench.document().path().string()},
+                   {"file", bench.document().path().empty() && !imported.empty()
+                                ? imported[0]
+                                : bench.document().path().string()},
                    {"opening", desk.openings},
                    {"isUnsaved", bench.has_unsaved_work()},
                    {"canUndo", bench.document().can_undo()},

@@ -115,8 +115,8 @@ export interface Topics {
   selected: string[];
   document: {
     name: string;
-    /** Empty until it has been saved. */
-    path: string;
+    /** That it is saved in, or else was imported from. It may be empty. */
+    file: string;
     /** It grows with each document that is opened. */
     opening: number;
     isUnsaved: boolean;

@@ -62,7 +62,9 @@ export async function takeLinked(): Promise<Opening | undefined> {
 }
 
 /** Unsaved work is the engine's to keep. This is for what has none. */
-export function remember(opening: Opening): void {
+export function remember(ifInNoFile?: Opening): void {
+  const path = topics().document.file;
+  const opening = path ? ["open", { path }] : ifInNoFile;
   if (isInBrowser()) sessionStorage.setItem(openingKey, JSON.stringify(opening));
 }
 

@@ -9,7 +9,7 @@ import { chooseFile } from "./FileDialog";
 async function saveTo(path?: string): Promise<boolean | "unnamed"> {
   const answer = (await ask("save", { path })) ?? false;
   if (answer !== true || !isInBrowser()) return answer;
-  remember(["open", { path: topics().document.path }]);
+  remember();
   // Otherwise a browser that is short of room may clear a site's files unasked.
   if (isSecureContext) void navigator.storage.persist();
   return true;

@@ -99,7 +99,9 @@ export function Studio(): ReactNode {
     <div className="notice">
       <h1>{title}</h1>
       <p className="faint">
-        {lossReason === undefined ? text : `${lossReason}. Your work is kept.`}
+        {lossReason === undefined
+          ? text
+          : `${lossReason}. Any work that this browser has kept is safe.`}
       </p>
       {button && (
         <button className="button primary" onClick={() => location.reload()}>

@@ -123,7 +123,7 @@ export async function loadCodecs(): Promise<Services> {
     decodeMeshopt,
     decodeDraco: (packed) => decodeDraco(draco, packed),
     encodePng: (data, width: number, height: number) =>
-      encodePng({ width, height, data, channels: 3 }) as Bytes,
+      encodePng({ width, height, data, channels: 3 }),
     encodeGifFrame,
   };
 }

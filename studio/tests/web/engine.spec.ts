@@ -80,7 +80,7 @@ test("after a crash the work is offered, and not opened unasked", async ({ site,
       throw new Error("It broke");
     };
   });
-  await expect(page.getByText("It broke. Your work is kept.")).toBeVisible();
+  await expect(page.getByText("It broke.")).toBeVisible();
   await site.button("Try again").click();
   await site.button("Recover").click();
   await expect(site.node("torus")).toBeVisible();

@@ -97,7 +97,7 @@ test("a dropped folder comes back as an archive that rumple run takes", async ({
   await page.reload();
   await expect(page).toHaveTitle("untitled - Rumple");
   await site.press("Control+o");
-  await expect(site.button("..")).toBeVisible();
+  await expect(page.getByText("Nothing here can be opened")).toBeVisible();
   await expect(site.button("dropped")).toBeHidden();
 });
 

@@ -98,7 +98,7 @@ public:
     [[nodiscard]] std::size_t cook_count(std::string_view node) const;
 
 private:
-    class State;
+    struct State;
     std::unique_ptr<State> state_;
 };
 

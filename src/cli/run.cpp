@@ -98,7 +98,7 @@ private:
         for (int number = 0; number <= last_frame; ++number) {
             graph::Frame frame = with_only(graph_.cook(number), options_.only);
             bool on_cpu = false, is_cached = false;
-            warn(graph_.take_warnings());
+            warn(texts_of(graph_.take_warnings()));
             if (number == 0) open_outputs(frame);
             for (const graph::Simulation* simulation : graph_.simulations()) {
                 solve_ms_ += simulation->figures().solve_ms;
@@ -188,9 +188,9 @@ private:
     }
 
     void warn_of_incidents() {
-        warn(graph_.take_warnings());
+        warn(texts_of(graph_.take_warnings()));
         for (graph::Simulation* simulation : graph_.simulations())
-            warn(simulation->take_warnings());
+            warn(texts_of(simulation->take_warnings()));
     }
 
     void summarize() {

@@ -64,11 +64,12 @@ public:
     nb::list take_warnings(bool with_incidents) {
         const auto held = hold();
         nb::list all;
-        for (const std::string& warning : graph_.take_warnings()) all.append(text_of(warning));
+        for (const graph::Warning& warning : graph_.take_warnings())
+            all.append(text_of(warning.text));
         for (graph::Simulation* simulation : graph_.simulations()) {
             if (!with_incidents) break;
-            for (const std::string& warning : simulation->take_warnings())
-                all.append(text_of(warning));
+            for (const graph::Warning& warning : simulation->take_warnings())
+                all.append(text_of(warning.text));
         }
         return all;
     }

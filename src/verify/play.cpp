@@ -149,7 +149,7 @@ std::size_t Play::crossings() const {
 }
 
 std::vector<std::string> Play::warnings() {
-    return graph_.simulations().at(0)->take_warnings();
+    return texts_of(graph_.simulations().at(0)->take_warnings());
 }
 
 }  // namespace rumple::verify

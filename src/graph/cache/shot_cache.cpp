@@ -45,7 +45,7 @@ std::vector<fs::path> shots_in(const fs::path& folder, const std::string& finger
 }  // namespace
 
 ShotCache::ShotCache(const CacheSettings& settings, const Scene& scene, const Wiring& wiring,
-                     bool on_gpu, std::vector<std::string>& warnings)
+                     bool on_gpu, Warnings& warnings)
     : warnings_(warnings),
       fingerprint_(fingerprint_of(scene, wiring)),
       own_(settings.folder /
@@ -65,11 +65,11 @@ ShotCache::ShotCache(const CacheSettings& settings, const Scene& scene, const Wi
         if (borrowed_.empty() && shot != own_ && is_whole(shot, scene.frames)) borrowed_ = shot;
     }
     if (!borrowed_.empty() || is_there(own_) || shots_in(settings.folder).empty()) return;
-    warnings_.push_back(fmt::format(
+    warnings_.push_back({fmt::format(
         "{}: {}, so the shot is simulated from its start. What was there is kept", name,
         alike.empty() ? "the scene or an input file has changed since this cache was made"
                       : "only the build of Rumple and the kind of device that began this cache can "
-                        "go on with it"));
+                        "go on with it")});
 }
 
 std::string ShotCache::label_of(Entry entry, int frame) const {
@@ -90,16 +90,17 @@ std::optional<std::string> ShotCache::read(Entry entry, int frame) {
     if (!is_there(path)) return {};
     auto contents = attempt([&] { return unpack_entry(read_bytes(path), label_of(entry, frame)); });
     if (contents) return std::move(contents).value();
-    warnings_.push_back(fmt::format("{}: this part of the cache is damaged ({}), and is recomputed",
-                                    printable(path.string()), contents.error().message));
+    warnings_.push_back(
+        {fmt::format("{}: this part of the cache is damaged ({}), and is recomputed",
+                     printable(path.string()), contents.error().message)});
     return {};
 }
 
 void ShotCache::pass_over_borrowed() {
-    warnings_.push_back(fmt::format(
+    warnings_.push_back({fmt::format(
         "{}: the build of Rumple that made this shot read other points from its files, so it is "
         "simulated again. What was there is kept",
-        printable((borrowed_.empty() ? own_ : borrowed_).string())));
+        printable((borrowed_.empty() ? own_ : borrowed_).string()))});
     borrowed_.clear();
 }
 
@@ -108,9 +109,9 @@ bool ShotCache::can_write() {
     std::error_code ignored;  // Writing will say what is wrong.
     create_directories(own_, ignored);
     if (!lock_.emplace(own_).is_held()) {
-        warnings_.push_back(fmt::format(
+        warnings_.push_back({fmt::format(
             "{}: another run is writing this shot to the cache, so this one only reads it",
-            printable(own_.parent_path().string())));
+            printable(own_.parent_path().string()))});
         return false;
     }
     for (const fs::path& left_over : starting_with(own_, std::string(OutputFile::temporary_prefix)))

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "graph/cache/folder_lock.h"
+#include "graph/warning.h"
 #include "graph/wiring.h"
 
 namespace rumple::graph {
@@ -21,7 +22,7 @@ public:
 
     /// It writes nothing yet. `warnings` must outlive it.
     ShotCache(const CacheSettings& settings, const Scene& scene, const Wiring& wiring, bool on_gpu,
-              std::vector<std::string>& warnings);
+              Warnings& warnings);
 
     /// Nothing if it is not there, or is damaged, which is a warning.
     std::optional<std::string> read(Entry entry, int frame);
@@ -37,7 +38,7 @@ private:
     [[nodiscard]] std::string label_of(Entry entry, int frame) const;
     [[nodiscard]] bool is_whole(const std::filesystem::path& shot, int last_frame) const;
 
-    std::vector<std::string>& warnings_;
+    Warnings& warnings_;
     std::string fingerprint_, scene_text_;
     std::filesystem::path own_;       ///< Of this engine, on this kind of device.
     std::filesystem::path borrowed_;  ///< Another's, if it has all the frames that are wanted.

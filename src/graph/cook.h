@@ -58,7 +58,7 @@ public:
     int threads = 0;
     Device device = Device::cpu;
     std::unique_ptr<NodeState>& state;
-    std::vector<std::string>& warnings;
+    Warnings& warnings;
     UnitMeshes& unit_meshes;
     ChainDevice& chain;
     bool moves = false;  ///< A node sets this if it changes in time though its arguments do not.

@@ -41,7 +41,7 @@ struct Graph::State {
 Graph::Graph(Scene scene, int threads, Device device)
     : state_(std::make_unique<State>(threads, device)) {
     check_device(device);
-    state_->network.warnings = scene.warnings;
+    for (const std::string& text : scene.warnings) state_->network.warnings.push_back({text});
     update(std::move(scene));
 }
 
@@ -155,7 +155,7 @@ std::vector<Simulation*> Graph::simulations() const {
     return simulations;
 }
 
-std::vector<std::string> Graph::take_warnings() {
+Warnings Graph::take_warnings() {
     return state_->network.take_warnings();
 }
 

@@ -9,6 +9,7 @@
 #include "graph/device.h"
 #include "graph/scene.h"
 #include "graph/stream.h"
+#include "graph/warning.h"
 
 namespace rumple::graph {
 
@@ -86,7 +87,7 @@ public:
     [[nodiscard]] std::vector<Simulation*> simulations() const;
 
     /// Those that have come up since the last call.
-    std::vector<std::string> take_warnings();
+    Warnings take_warnings();
 
     /// How long each node took at its last cook, ms.
     [[nodiscard]] std::map<std::string, double> cook_times() const;

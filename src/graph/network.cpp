@@ -213,16 +213,18 @@ void Network::add_hints() {
             outputs[k] = &*caches_[k].output;
     }
     for (const std::string& hint : hints_about_files(wiring_, outputs)) {
-        if (hinted_.insert(hint).second) warnings.push_back(hint);
+        if (hinted_.insert(hint).second) warnings.push_back({hint});
     }
 }
 
-std::vector<std::string> Network::take_warnings() {
+Warnings Network::take_warnings() {
     if (chain_.failure && chain_failed_at_ && !std::exchange(has_warned_of_chain_, true)) {
-        warnings.push_back(fmt::format(
-            "frame {}: the GPU {} failed, so the CPU took over the procedural nodes from this "
-            "frame: {}",
-            *chain_failed_at_, quote(chain_.failure->body), chain_.failure->other_body));
+        warnings.push_back(
+            {fmt::format(
+                 "frame {}: the GPU {} failed, so the CPU took over the procedural nodes from this "
+                 "frame: {}",
+                 *chain_failed_at_, quote(chain_.failure->body), chain_.failure->other_body),
+             chain_failed_at_});
     }
     return std::exchange(warnings, {});
 }

@@ -11,7 +11,7 @@ namespace rumple::graph {
 
 class Network {
 public:
-    std::vector<std::string> warnings;
+    Warnings warnings;
     std::atomic<bool> cancelled = false;
     std::shared_ptr<UnitMeshes> unit_meshes;
 
@@ -48,7 +48,7 @@ public:
     void cook_before_preroll(std::size_t index, const Clock& clock);
     /// Warns of what the outputs that there are tell about the scene's files, once for each thing.
     void add_hints();
-    std::vector<std::string> take_warnings();
+    Warnings take_warnings();
 
     // These concern the simulations, and all nodes after them.
     void forget_worlds();

@@ -193,7 +193,7 @@ protected:
             EXPECT_EQ(measures_of(cached).at(0).kinetic, measures_of(plain).at(0).kinetic);
             if (frame > 0 && !is_cached(cached)) simulated.push_back(frame);
         }
-        warnings = cached.take_warnings();
+        warnings = texts_of(cached.take_warnings());
         return simulated;
     }
 

@@ -36,7 +36,8 @@ TEST(Growth, AColliderThatGrowsFromNothingLiftsWhatLiesOverIt) {
             const double highest = std::ranges::max(points_of(graph.cook(24)), {}, &Vec3::y).y;
             EXPECT_GT(highest, 0.24) << prop << load;  // Where the top is by then.
             graph.cook(50);
-            EXPECT_THAT(graph.simulations()[0]->take_warnings(), ::testing::IsEmpty()) << prop;
+            EXPECT_THAT(texts_of(graph.simulations()[0]->take_warnings()), ::testing::IsEmpty())
+                << prop;
         }
     }
 }

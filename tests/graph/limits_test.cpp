@@ -94,7 +94,7 @@ TEST(Hints, ComeForABodyThatIsHugeOrInsideOut) {
         scene.folder = folder.path();
         Graph graph(scene);
         graph.cook(1);
-        return graph.take_warnings();
+        return texts_of(graph.take_warnings());
     };
     EXPECT_THAT(warnings(R"("path": "out.obj")", ""),
                 ElementsAre(HasSubstr(

@@ -155,7 +155,7 @@ TEST(Pins, LetGoOnTime) {
 TEST(Pins, AnEmptySelectionWarns) {
     Graph graph(Patch{.cloth = R"("pin": {"where": "y > 5"})"}.scene(), 1);
     graph.cook(1);
-    EXPECT_THAT(graph.take_warnings(),
+    EXPECT_THAT(texts_of(graph.take_warnings()),
                 ElementsAre(HasSubstr("cloth.pin: the selection holds no point")));
 }
 
@@ -271,7 +271,7 @@ TEST(Warnings, NameTheFacesThatCrossAtTheStart) {
         .inputs = R"("prop")"};
     Graph graph(patch.scene(), 1);
     graph.cook(0);
-    EXPECT_THAT(graph.take_warnings(),
+    EXPECT_THAT(texts_of(graph.take_warnings()),
                 ElementsAre(AllOf(HasSubstr(R"("cloth" crosses "prop")"), HasSubstr(" with 6"))));
     patch.simulate = R"("on_tangle": "stop")";
     EXPECT_TRUE(refuses(patch.nodes(), "crossing faces"));
@@ -283,10 +283,28 @@ TEST(Warnings, MergeRunsOfFrames) {
         log.add(frame, {Incident::Kind::pinched, "cape", "arm", {1, 2, 3}});
     for (int frame = 10; frame < 100; frame += 2) log.add(frame, {Incident::Kind::tangled, "cape"});
     EXPECT_THAT(
-        log.warnings(),
+        texts_of(log.warnings()),
         ElementsAre(
             HasSubstr(R"(frames 3-5, 9: "cape" is pinched by "arm" near (1.000, 2.000, 3.000))"),
             HasSubstr(R"(22, 24-98 (on and off): "cape" crosses itself)")));
+}
+
+TEST(Warnings, CarryTheirFirstFrameTheirPlaceAndWhatTheyAreAbout) {
+    const auto warning_of = [](int frame, const Incident& incident) {
+        IncidentLog log;
+        for (const int each : {frame, frame + 1}) log.add(each, incident);
+        return log.warnings().at(0);
+    };
+    const Vec3 place{1.00004, 2, 3};
+    const Warning pinch = warning_of(3, {Incident::Kind::pinched, "cape", "arm", place});
+    EXPECT_EQ(pinch.frame, 3);
+    EXPECT_EQ(pinch.place, place);
+    EXPECT_EQ(warning_of(9, {Incident::Kind::pinched, "cape", "arm"}).subject, pinch.subject);
+    EXPECT_NE(warning_of(3, {Incident::Kind::pinched, "cape", "leg", place}).subject,
+              pinch.subject);
+    EXPECT_NE(warning_of(3, {Incident::Kind::tangled, "cape", "arm", place}).subject,
+              pinch.subject);
+    EXPECT_FALSE(warning_of(3, {Incident::Kind::device_failed, "near (1, 2, 3)"}).place);
 }
 
 TEST(Examples, StartWithoutAWarning) {
@@ -294,7 +312,7 @@ TEST(Examples, StartWithoutAWarning) {
         Graph graph(parse_scene(example.text, std::string(example.name)), 1);
         EXPECT_FALSE(graph.scene().description.empty()) << example.name;
         EXPECT_FALSE(graph.cook(1).surfaces.empty()) << example.name;
-        EXPECT_THAT(graph.take_warnings(), ElementsAre()) << example.name;
+        EXPECT_THAT(texts_of(graph.take_warnings()), ElementsAre()) << example.name;
     }
 }
 

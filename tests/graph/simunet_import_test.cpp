@@ -48,7 +48,7 @@ TEST(Simunet, ShowsTheLeavesWithTheOriginalsPointsAndKeepsTheLayout) {
     EXPECT_EQ(points_of(frame, 1).size(), 561);
     EXPECT_EQ(points_of(frame, 2).size(), 25 * 36);
     EXPECT_NEAR(length(points_of(frame, 2)[0] - Vec3{-1, 0, -1}), 4 * std::sqrt(3), 1e-9);
-    EXPECT_THAT(graph.take_warnings(),
+    EXPECT_THAT(texts_of(graph.take_warnings()),
                 ::testing::ElementsAre(::testing::HasSubstr("AttribRand.odd")));
     EXPECT_EQ(parse_scene(scene_text(scene), "converted").node("cube1").layout,
               (std::array{12.0, -34.0}));

@@ -41,7 +41,7 @@ Asset load(const Cook& cook) {
     mesh.origins = std::make_shared<std::vector<Vec3>>(mesh.points);
     mark_curves(mesh);
     for (const std::string& warning : asset.source.warnings) {
-        cook.warnings.push_back(arguments.place("path") + ": " + warning);
+        cook.warnings.push_back({arguments.place("path") + ": " + warning});
     }
     if (const auto* names = arguments.find<Names>("clip"))
         asset.clips = arguments.about("clip", [&] { return find_clips(asset.source, *names); });

@@ -116,7 +116,7 @@ void Simulation::add(Edit edit, std::shared_ptr<Guest> guest, bool restoring) {
     }
     add_still_air(player.input);
     player.guest->nodes.clear();
-    for (std::string& warning : std::exchange(player.guest->warnings, {})) {
+    for (Warning& warning : std::exchange(player.guest->warnings, {})) {
         if (!restoring) warnings_.push_back(std::move(warning));
     }
     edits_.push_back(std::move(edit));

@@ -36,7 +36,7 @@ public:
     std::uint64_t serial = 0;  ///< In its simulation, from 1.
     /// Until it has entered: the names of its nodes, and what their cooking had to say.
     std::set<std::string> nodes;
-    std::vector<std::string> warnings;
+    Warnings warnings;
 
 private:
     std::string name_;

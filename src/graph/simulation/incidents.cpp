@@ -110,8 +110,8 @@ void IncidentLog::add(int frame, const Incident& incident) {
     }
 }
 
-std::vector<std::string> IncidentLog::warnings() const {
-    std::vector<std::string> warnings;
+Warnings IncidentLog::warnings() const {
+    Warnings warnings;
     for (const Entry& entry : entries_) {
         std::vector<std::string> runs;
         runs.reserve(entry.runs.size());
@@ -120,9 +120,14 @@ std::vector<std::string> IncidentLog::warnings() const {
                                          : fmt::format("{}-{}", first, last));
         }
         const bool is_one = entry.runs.front().first == entry.runs.back().last;
+        const Incident& incident = entry.first;
+        const bool has_place = incident.kind != Incident::Kind::device_failed;
         warnings.push_back(
-            fmt::format("{} {}{}: {}", is_one ? "frame" : "frames", fmt::join(runs, ", "),
-                        entry.has_hidden_gaps ? " (on and off)" : "", what_happened(entry.first)));
+            {fmt::format("{} {}{}: {}", is_one ? "frame" : "frames", fmt::join(runs, ", "),
+                         entry.has_hidden_gaps ? " (on and off)" : "", what_happened(incident)),
+             entry.runs.front().first, has_place ? std::optional(incident.place) : std::nullopt,
+             fmt::format("{} {:?} {:?}", fmt::underlying(incident.kind), incident.body,
+                         incident.other_body)});
     }
     return warnings;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "graph/simulation/actor.h"
+#include "graph/warning.h"
 
 namespace rumple::graph {
 
@@ -14,7 +15,7 @@ public:
     /// Frames come in order.
     void add(int frame, const Incident& incident);
 
-    [[nodiscard]] std::vector<std::string> warnings() const;
+    [[nodiscard]] Warnings warnings() const;
 
 private:
     struct Run {

@@ -63,8 +63,8 @@ std::vector<std::uint32_t> pick_pins(const Cook& cook, std::span<const Part> par
     if (const auto* selection = arguments.find<Selection>("pin")) {
         pins = arguments.about("pin", [&] { return selection->pick(parts, more); });
         if (pins.empty()) {
-            cook.warnings.push_back(arguments.place("pin") +
-                                    ": the selection holds no point, so nothing is pinned");
+            cook.warnings.push_back(
+                {arguments.place("pin") + ": the selection holds no point, so nothing is pinned"});
         }
     } else if (arguments.find<Painted>("pin_weight")) {
         const std::vector<double> weights = arguments.painted("pin_weight", parts, 0);

@@ -31,12 +31,12 @@ std::shared_ptr<const RodPlan> plan_rod(const Cook& cook, std::span<const Part> 
             cook.arguments.place("in"));
     if (mesh.faces->size() > 0)
         cook.warnings.push_back(
-            cook.arguments.place("in") +
-            ": the input also has faces, which a rod leaves out of the simulation");
+            {cook.arguments.place("in") +
+             ": the input also has faces, which a rod leaves out of the simulation"});
     for (const char* name : {"grain.direction", "grain.around"}) {
         if (cook.arguments.is_given(name))
-            cook.warnings.push_back(cook.arguments.place(name) +
-                                    ": a rod's grain always runs along it, so this does nothing");
+            cook.warnings.push_back({cook.arguments.place(name) +
+                                     ": a rod's grain always runs along it, so this does nothing"});
     }
     return std::make_shared<RodPlan>(mesh.points.size(), mesh.faces->curves,
                                      rest_points(cook, mesh.points.size()), pick_pins(cook, parts));

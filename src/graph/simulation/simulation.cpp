@@ -55,15 +55,17 @@ Simulation::Simulation(const WorldDef& def, Cook& cook)
     choose_device(stage_.world, cook.device);
 
     std::vector<std::string> tangles;
-    for (const Incident& incident : prepare(stage_.world).value()) {
+    const std::vector<Incident> incidents = prepare(stage_.world).value();
+    tangles.reserve(incidents.size());
+    for (const Incident& incident : incidents)
         tangles.push_back(describe_starting_tangle(incident, stage_));
-    }
     if (def.on_tangle == OnTangle::stop && !tangles.empty()) {
         fail("{}; move them apart, or set \"on_tangle\" to \"repair\"", fmt::join(tangles, "; "));
     }
-    for (const std::string& tangle : tangles) {
-        cook.warnings.push_back(fmt::format("{}: frame 0: {}; they will be drawn apart",
-                                            printable(arguments_->node_name()), tangle));
+    for (std::size_t k = 0; k < tangles.size(); ++k) {
+        cook.warnings.push_back({fmt::format("{}: frame 0: {}; they will be drawn apart",
+                                             printable(arguments_->node_name()), tangles[k]),
+                                 0, incidents[k].place});
     }
     if (!cook.skips_preroll) preroll(cook.clock);
 }
@@ -262,10 +264,12 @@ void Simulation::measure_bodies(MeasureSink sink) {
     }
 }
 
-std::vector<std::string> Simulation::take_warnings() {
-    std::vector<std::string> warnings = std::exchange(incidents_, {}).warnings();
-    for (std::string& warning : warnings)
-        warning.insert(0, printable(arguments_->node_name()) + ": ");
+Warnings Simulation::take_warnings() {
+    Warnings warnings = std::exchange(incidents_, {}).warnings();
+    for (Warning& warning : warnings) {
+        for (std::string* words : {&warning.text, &warning.subject})
+            words->insert(0, printable(arguments_->node_name()) + ": ");
+    }
     std::ranges::move(std::exchange(warnings_, {}), std::back_inserter(warnings));
     return warnings;
 }

@@ -58,7 +58,7 @@ public:
     void measure_bodies(MeasureSink sink);
 
     /// About all the frames since the last call. The fewer the calls, the fewer the warnings.
-    std::vector<std::string> take_warnings();
+    Warnings take_warnings();
 
 private:
     void cast(std::vector<Object> objects);
@@ -83,7 +83,7 @@ private:
     std::optional<std::string> state_;
     std::vector<Edit> edits_;
     std::uint64_t guests_ = 0;  ///< How many have ever come.
-    std::vector<std::string> warnings_;
+    Warnings warnings_;
 };
 
 }  // namespace rumple::graph

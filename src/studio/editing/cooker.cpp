@@ -122,7 +122,7 @@ std::vector<Figures> Cooker::figures(int first, int last) const {
     return {at(first), at(last + 1)};
 }
 
-std::vector<Cooker::Warning> Cooker::take_warnings() {
+graph::Warnings Cooker::take_warnings() {
     const std::scoped_lock held(lock_);
     return std::exchange(warnings_, {});
 }
@@ -187,7 +187,7 @@ void Cooker::cook_next(std::unique_lock<std::mutex>& held) {
 
     Cooked cooked;
     Figures figures;
-    std::vector<std::string> warnings;
+    graph::Warnings warnings;
     const auto failure = failure_of(held, [&] {
         if (!touches.empty()) graph_.leave_cache();
         for (graph::Simulation* simulation : graph_.simulations()) {
@@ -225,8 +225,10 @@ void Cooker::cook_next(std::unique_lock<std::mutex>& held) {
         figures_.push_back(figures);
     }
     notes_ = std::make_shared<NodeNotes>(std::move(notes));
-    for (std::string& warning : warnings)
-        warnings_.push_back({without_source(std::move(warning), graph_.scene()), number});
+    for (graph::Warning& warning : warnings) {
+        warning.text = without_source(std::move(warning.text), graph_.scene());
+        warnings_.push_back(std::move(warning));
+    }
 }
 
 }  // namespace rumple::studio

@@ -62,11 +62,7 @@ public:
     /// Those of frames `first` to `last`, as far as they are known.
     [[nodiscard]] std::vector<Figures> figures(int first, int last) const;
 
-    struct Warning {
-        std::string text;
-        int frame = 0;
-    };
-    std::vector<Warning> take_warnings();
+    graph::Warnings take_warnings();
 
 private:
     [[nodiscard]] bool has_work() const;
@@ -90,7 +86,7 @@ private:
     CookedPointer passing_;  ///< Stands in while there is no stored frame.
     std::vector<Figures> figures_;
     std::shared_ptr<const NodeNotes> notes_ = std::make_shared<NodeNotes>();
-    std::vector<Warning> warnings_;
+    graph::Warnings warnings_;
     bool is_cooking_ = false, is_halted_ = false, is_stopping_ = false;
     Background background_{[this] { return step(); }};
 };

@@ -26,18 +26,6 @@ bool has_aimless_wind(const graph::Scene& scene) {
     });
 }
 
-/// From the "near (x, y, z)" of a warning.
-std::optional<Vec3> place_in_warning(std::string_view text) {
-    const std::size_t near = text.rfind("near (");
-    if (near == std::string_view::npos) return {};
-    text.remove_prefix(near + std::string_view("near (").size());
-    const auto place = attempt([&] {
-        return graph::read_vector(
-            {.size = 3}, graph::parse_json(fmt::format("[{}]", text.substr(0, text.find(')')))));
-    });
-    return place ? std::optional(place.value()) : std::nullopt;
-}
-
 }  // namespace
 
 void Workbench::open(Document document) {
@@ -220,17 +208,11 @@ void Workbench::touch(const graph::Touch& touch) {
 }
 
 // What goes on for many frames is said at the first of them.
-void Workbench::warn(Cooker::Warning warning) {
-    std::string wording = warning.text;
-    const std::optional<Vec3> place = place_in_warning(wording);
-    if (place) wording.resize(wording.rfind("near ("));
-    if (const std::size_t at = wording.find(fmt::format("frame {}:", warning.frame));
-        at != std::string::npos)
-        wording.erase(at, wording.find(':', at) - at);
-    if (!warned_of_.insert(wording).second) return;
+void Workbench::warn(graph::Warning warning) {
+    if (!warned_of_.insert(warning.subject.empty() ? warning.text : warning.subject).second) return;
     say(std::move(warning.text), true);
     messages.back().frame = warning.frame;
-    messages.back().place = place;
+    messages.back().place = warning.place;
 }
 
 bool Workbench::has_broken() const {
@@ -248,7 +230,7 @@ bool Workbench::has_broken() const {
 }
 
 void Workbench::tick(double seconds) {
-    for (Cooker::Warning& warning : cooker_.take_warnings()) warn(std::move(warning));
+    for (graph::Warning& warning : cooker_.take_warnings()) warn(std::move(warning));
     state_ = cooker_.state();
     if (state_.has_failed) is_playing_ = false;
     if (is_playing_ && state_.cooked) {

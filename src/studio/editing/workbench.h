@@ -94,7 +94,7 @@ private:
     [[nodiscard]] ScenePointer scene_to_cook() const;
     /// Hands the cooker what has changed.
     void follow_document(std::optional<Cooker::Change> how = {});
-    void warn(Cooker::Warning warning);
+    void warn(graph::Warning warning);
     /// Whether a node that had a part in the frame that is shown has a fault now.
     [[nodiscard]] bool has_broken() const;
 
@@ -108,7 +108,7 @@ private:
     CookedPointer shown_;
     ScenePointer shown_scene_;  ///< What that came from, and with which faults.
     std::shared_ptr<const NodeNotes> shown_notes_;
-    Names warned_of_;   ///< Since the last restart, without their numbers.
+    Names warned_of_;   ///< The subjects of warnings, since the last restart.
     double clock_ = 0;  ///< In frames.
     bool is_playing_ = false, is_stale_ = false;
 };

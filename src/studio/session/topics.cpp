@@ -107,7 +107,7 @@ Json describe_time(const Desk& desk) {
                    {"last", bench.last_frame()},
                    {"isPlaying", bench.is_playing()},
                    {"isBusy", bench.state().is_busy},
-                   {"hasFailed", bench.state().has_failed},
+                   {"culprit", bench.culprit()},
                    {"isStale", bench.is_stale()},
                    {"ending", word_for(bench.ending, ending_words)},
                    {"runs", bench.state().runs},

@@ -50,7 +50,7 @@ export type Commands = {
   [Name in keyof ClosingCommands]: ClosingCommands[Name] & { discards: boolean };
 } & {
   select: { nodes: string[] };
-  add: { type: string; place: Pair; source?: string; user?: string };
+  add: { type: string; place: Pair; source?: string; user?: string; into?: WireEnd };
   wire: { cut?: WireEnd; source?: string; user?: string };
   raiseInput: WireEnd;
   arrange: Arrangement;
@@ -101,6 +101,7 @@ export type Commands = {
   beginPainting: Field;
   endPicking: None;
   stroke: Pointer & { tool: Tool; corner: Pair; radius: number; value: number; removes: boolean };
+  hover: Pointer & { tool: Tool };
   pickGroup: { group: string };
   drawn: None;
   detail: None;
@@ -135,6 +136,8 @@ export interface Found {
 interface Answers extends Record<keyof ClosingCommands, "unsaved" | null> {
   addNote: number;
   copy: string | null;
+  /** Whether the text was taken. */
+  enter: boolean;
   ownCamera: Camera | null;
   frameSelection: Camera;
   grab: "none" | "hold" | "fling" | "ripple";

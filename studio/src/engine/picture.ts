@@ -1,5 +1,6 @@
 // What the viewport is sent: src/studio/session/picture_stream.cpp and surface_stream.cpp.
 // Y is up, and colours in arrays are linear.
+import type { Camera } from "./commands";
 import type { Span } from "./packet";
 import type { Vector } from "./topics";
 
@@ -32,11 +33,13 @@ export interface Picture {
   isDetail: boolean;
   isRecorded: boolean;
   shading: Shading;
+  /** That of the scene's camera node. */
+  camera: Camera | null;
   floor: number | null;
   bounds: Box | null;
   surfaces: SurfaceNews[];
   lines: { ends: Span; colors: Span };
-  marks: Record<"pins" | "dots" | "contacts" | "contactNormals" | "threads", Span> & {
+  marks: Record<"pins" | "offered" | "dots" | "contacts" | "contactNormals" | "threads", Span> & {
     selection: Box | null;
   };
 }

@@ -57,8 +57,16 @@ export interface Note {
 }
 
 export type Widget =
-  | { kind: "numbers"; values: number[]; step: number; range: Pair; isWhole: boolean }
-  | { kind: "text"; text: string; hint: string }
+  | {
+      kind: "numbers";
+      values: number[];
+      step: number;
+      range: Pair;
+      isWhole: boolean;
+      isPainted?: boolean;
+    }
+  | { kind: "text"; text: string; hint: string; summary: string }
+  | { kind: "formulas"; texts: string[] }
   | { kind: "data"; text: string }
   | { kind: "color"; code: string }
   | { kind: "flag"; isOn: boolean }
@@ -77,6 +85,8 @@ export interface Row {
   key?: "none" | "here" | "elsewhere";
   picks?: Picked;
   browses?: Listed;
+  /** What its text may well be. */
+  offers?: string[];
 }
 
 export interface Message {
@@ -161,7 +171,8 @@ export interface Topics {
     last: number;
     isPlaying: boolean;
     isBusy: boolean;
-    hasFailed: boolean;
+    /** The node whose fault keeps the picture from being that of the scene. */
+    culprit: string | null;
     isStale: boolean;
     ending: Ending;
     /** The first and the last of each run of frames that are kept. */

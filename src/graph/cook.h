@@ -59,6 +59,7 @@ public:
     Device device = Device::cpu;
     std::unique_ptr<NodeState>& state;
     Warnings& warnings;
+    Offers& offers;
     UnitMeshes& unit_meshes;
     ChainDevice& chain;
     bool moves = false;  ///< A node sets this if it changes in time though its arguments do not.

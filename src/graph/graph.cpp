@@ -128,6 +128,16 @@ std::map<std::string, double> Graph::cook_times() const {
     return times;
 }
 
+std::map<std::string, Offers> Graph::offers() const {
+    const std::vector<WiredNode>& nodes = state_->network.wiring().nodes;
+    std::map<std::string, Offers> all;
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        if (const Offers& own = state_->network.cache(index).offers; !own.empty())
+            all[nodes[index].arguments->node_name()] = own;
+    }
+    return all;
+}
+
 Frame Graph::cook(int frame) {
     if (frame < 0) fail("there is no frame {}; frames count from 0", frame);
     const Network& network = state_->network;

@@ -26,6 +26,9 @@ struct Frame {
     std::vector<Penalty> penalties;
 };
 
+/// For some parameters of a node, the texts that they may well be, such as the clips of its file.
+using Offers = std::map<std::string, std::vector<std::string>, std::less<>>;
+
 class Graph {
 public:
     /// Checks the whole scene, and cooks nothing yet. Zero threads means one for each core.
@@ -91,6 +94,9 @@ public:
 
     /// How long each node took at its last cook, ms.
     [[nodiscard]] std::map<std::string, double> cook_times() const;
+
+    /// Of each node that has any, as of its last cook.
+    [[nodiscard]] std::map<std::string, Offers> offers() const;
 
     /// The node at which the last cook failed, if it did.
     [[nodiscard]] const std::string& failed_node() const;

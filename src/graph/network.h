@@ -32,6 +32,7 @@ public:
         bool moves = false;
         bool feeds_moving = false;  ///< Whether a node that moves uses it.
         std::unique_ptr<NodeState> state;
+        Offers offers;
         std::size_t cook_count = 0;
         double cook_ms = 0;
 

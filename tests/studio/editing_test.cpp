@@ -194,6 +194,25 @@ TEST(Layout, WiresRunRightwardAndNoNodesOverlap) {
     }
 }
 
+TEST(Layout, AFrameStaysRoundItsNodesAndNoNoteIsCovered) {
+    Scene scene = scene_of(R"("a": {"type": "box", "layout": [900, 900]},
+        "b": {"type": "noise", "in": "a", "layout": [500, 500]})");
+    scene.notes = {{"frame", {490, 480}, {200, 100}, true}, {"note", {10, 10}}};
+    lay_out_all(scene);
+    EXPECT_EQ(scene.notes[0].layout, (Place{column_pitch - 10, -26}));
+    EXPECT_GT(scene.notes[1].layout[1], node_height);
+}
+
+TEST(Commands, RemovedModifiersLeaveTheirChainWiredAndARemovedBodyDoesNot) {
+    Scene scene = scene_of(R"("cloth": {"type": "cloth", "in": "moved"}, "sheet": {"type": "grid"},
+        "moved": {"type": "transform", "in": "bumps"}, "bumps": {"type": "noise", "in": "sheet"},
+        "sim": {"type": "simulate", "in": "cloth"})");
+    remove_nodes(scene, {"bumps", "moved"});
+    EXPECT_EQ(scene.node("cloth").inputs, std::vector<std::string>{"sheet"});
+    remove_nodes(scene, {"cloth"});
+    EXPECT_TRUE(scene.node("sim").inputs.empty());
+}
+
 TEST(Faults, WhatCannotWorkIsNamedAndTheRestStays) {
     Faults faults;
     const Scene working = working_part(scene_of(R"(

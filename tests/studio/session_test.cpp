@@ -183,6 +183,45 @@ TEST_F(Page, HandlesAddOneTransformBeforeABodyAndTurnItAboutItsMiddle) {
     EXPECT_EQ(bench.scene().nodes.size(), 2);
 }
 
+TEST_F(Page, HandlesLeaveAFormulaAloneAndAddATransformAfterIt) {
+    open(R"("box": {"type": "box"},
+        "spun": {"type": "transform", "in": "box", "rotate": {"formula": [0, "90 * t", 0]}})");
+    send("select", R"("nodes": ["spun"])");
+    send("moveHandles", R"("place": [0, 2, 0], "rotate": [0, 0, 0], "scale": [1, 1, 1])");
+    EXPECT_EQ(node_called(bench.scene(), "transform").inputs, std::vector<std::string>{"spun"});
+    EXPECT_EQ(given("transform", "translate"), "[0, 2, 0]");
+}
+
+TEST_F(Page, AFormulaAndAPaintedRangeAreEditedPartByPart) {
+    open(draped);
+    send("reform", R"("node": "sheet", "parameter": "center", "form": "formula")");
+    const std::string second = R"("node": "sheet", "parameter": "center", "index": 1, "text": )";
+    EXPECT_EQ(send("enter", second + R"x("sin(t")x"), "false");
+    EXPECT_EQ(send("enter", second + R"x("sin(t)")x"), "true");
+    EXPECT_EQ(given("sheet", "center"), R"x({"formula": ["0 + 0 * t", "sin(t)", "0 + 0 * t"]})x");
+
+    send("beginPainting", R"("node": "cloth", "parameter": "stretch")");
+    send("enter", R"("node": "cloth", "parameter": "stretch", "index": 3, "text": "70")");
+    EXPECT_EQ(given("cloth", "stretch"),
+              R"({"attribute": "stretch", "range": [[2000, 1500], [20000, 70]]})");
+    EXPECT_EQ(given("cloth", "shear"), "60") << "cotton's, which a stretch of its own would drop";
+}
+
+TEST_F(Page, AFileOffersItsClipsAndAnAttachmentTheBodies) {
+    for (const int frame : {1, 2}) {
+        write_file(folder / fmt::format("wave{}.obj", frame),
+                   fmt::format("v 0 0 0\nv 1 0 0\nv 0 {} 0\nf 1 2 3\n", frame));
+    }
+    open(draped + std::string(R"(, "tie": {"type": "attach"},
+        "wave": {"type": "file", "path": "wave#.obj", "clip": "none such"})"));
+    send("chooseFile", fmt::format(R"("node": "wave", "parameter": "path", "path": {})",
+                                   to_json(Value{(folder / "wave#.obj").generic_string()})));
+    send("select", R"("nodes": ["wave"])");
+    EXPECT_THAT(to_json(topics["details"]), HasSubstr(R"("offers": [")"));
+    send("select", R"("nodes": ["tie"])");
+    EXPECT_THAT(to_json(topics["details"]), HasSubstr(R"("offers": ["cloth"])"));
+}
+
 TEST_F(Page, PinsArePickedByPointBrushSideBorderAndHeight) {
     open(draped);
     send("beginPicking", R"("node": "cloth")");

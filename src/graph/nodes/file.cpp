@@ -43,6 +43,9 @@ Asset load(const Cook& cook) {
     for (const std::string& warning : asset.source.warnings) {
         cook.warnings.push_back({arguments.place("path") + ": " + warning});
     }
+    Names& clips = cook.offers["clip"] = {};
+    for (const Clip& clip : asset.source.clips)
+        clips.push_back(clip.name.empty() ? std::to_string(clips.size()) : clip.name);
     if (const auto* names = arguments.find<Names>("clip"))
         asset.clips = arguments.about("clip", [&] { return find_clips(asset.source, *names); });
     return asset;

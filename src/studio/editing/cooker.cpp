@@ -160,9 +160,10 @@ void Cooker::take_scene(std::unique_lock<std::mutex>& held) {
             graph_.update(std::move(working));
         if (change == Change::restart) graph_.restart();
     });
-    NodeNotes notes{standing_faults_, notes_->cook_ms};
+    NodeNotes notes{standing_faults_, notes_->cook_ms, notes_->offers};
     if (failure && !next_scene_) {
-        notes.faults[graph_.failed_node()] = without_source(*failure, *scene);
+        notes.failed_node = graph_.failed_node();
+        notes.faults[notes.failed_node] = without_source(*failure, *scene);
         failed_at_ = 0;
     }
     notes_ = std::make_shared<NodeNotes>(std::move(notes));
@@ -213,9 +214,10 @@ void Cooker::cook_next(std::unique_lock<std::mutex>& held) {
             passing_ = std::make_shared<Cooked>(std::move(cooked));
         return;
     }
-    NodeNotes notes{standing_faults_, graph_.cook_times()};
+    NodeNotes notes{standing_faults_, graph_.cook_times(), graph_.offers()};
     if (failure) {
-        notes.faults[graph_.failed_node()] = without_source(*failure, graph_.scene());
+        notes.failed_node = graph_.failed_node();
+        notes.faults[notes.failed_node] = without_source(*failure, graph_.scene());
         failed_at_ = number;
         passing_.reset();
     } else {

@@ -23,6 +23,8 @@ struct CookerSettings {
 struct NodeNotes {
     Faults faults;
     std::map<std::string, double> cook_ms;
+    std::map<std::string, graph::Offers> offers;
+    std::string failed_node;  ///< Where the last cook failed, if it did.
 };
 
 class Cooker {

@@ -24,6 +24,23 @@ std::optional<Vec3> preset_of(const graph::Scene& scene, const graph::SceneNode&
     return preset ? preset.value() : std::nullopt;
 }
 
+void add_leaves(Value& value, std::vector<Value*>& leaves) {
+    auto* list = std::get_if<Value::List>(&value.data);
+    if (!list) return leaves.push_back(&value);
+    for (Value& item : *list) add_leaves(item, leaves);
+}
+
+/// All that is no list in one member of an object, in order.
+std::vector<Value*> leaves_of(Value& value, std::string_view key) {
+    std::vector<Value*> leaves;
+    if (auto* members = std::get_if<Value::Members>(&value.data)) {
+        for (graph::Member& member : *members) {
+            if (member.key == key) add_leaves(member.value, leaves);
+        }
+    }
+    return leaves;
+}
+
 }  // namespace
 
 Field::Field(const graph::Scene& scene, const graph::SceneNode& node,
@@ -63,6 +80,26 @@ int Field::count() const {
     return parameter_.one_for_all && is_one ? 1 : parameter_.size;
 }
 
+std::vector<double> Field::painted_range() const {
+    if (!parameter_.painted) return {};
+    Value own = value();
+    std::vector<double> range;
+    for (const Value* leaf : leaves_of(own, "range")) {
+        if (!leaf->as<double>()) return {};
+        range.push_back(*leaf->as<double>());
+    }
+    return range.size() == 2 || range.size() == 4 ? range : std::vector<double>();
+}
+
+std::vector<std::string> Field::formulas() const {
+    if (!parameter_.is_numeric()) return {};
+    Value own = value();
+    std::vector<std::string> texts;
+    for (const Value* leaf : leaves_of(own, "formula"))
+        texts.push_back(leaf->as<std::string>() ? *leaf->as<std::string>() : graph::to_json(*leaf));
+    return texts.size() <= 3 ? texts : std::vector<std::string>();
+}
+
 bool Field::takes_text() const {
     constexpr std::array kinds{Kind::text, Kind::formula, Kind::name_or_index,
                                Kind::path, Kind::choice,  Kind::node};
@@ -93,6 +130,13 @@ Value Field::with_text(const std::string& text, int index) const {
             return k == index || count() == 1 ? typed : component(*before, k);
         };
         return with_numbers({at(0), at(1), at(2)});
+    }
+    const bool is_range = index < std::ssize(painted_range());
+    if (is_range || index < std::ssize(formulas())) {
+        Value own = value();
+        *leaves_of(own, is_range ? "range" : "formula")[index] =
+            is_range ? Value{typed_number(text)} : Value{text};
+        return own;
     }
     if (parameter_.kind == Kind::group) return text == "true" ? Value{Value::Members{}} : Value{};
     if (!takes_text() || text.empty()) return typed_value(parameter_, text);

@@ -29,13 +29,19 @@ public:
     [[nodiscard]] std::optional<Vec3> numbers() const;
     /// How many of those are shown: one, if it stands for all.
     [[nodiscard]] int count() const;
+    /// What a painted value is where its attribute is 0, and then where it is 1. Empty for any
+    /// other.
+    [[nodiscard]] std::vector<double> painted_range() const;
+    /// Empty unless it is given by formulas.
+    [[nodiscard]] std::vector<std::string> formulas() const;
     /// Whether what is typed is taken as it is, and not as JSON.
     [[nodiscard]] bool takes_text() const;
     [[nodiscard]] bool has_key() const;
 
     /// Its value with these numbers. If it has keys, they become the key at this time.
     [[nodiscard]] graph::Value with_numbers(const Vec3& numbers) const;
-    /// Its value once this has been typed, for numbers into the `index`th. Fails on a slip.
+    /// Its value once this has been typed, into the `index`th of its numbers, its painted range or
+    /// its formulas. Fails on a slip.
     [[nodiscard]] graph::Value with_text(const std::string& text, int index = 0) const;
 
     /// Those that it can take, apart from `key`, which sets or removes the key at this time.

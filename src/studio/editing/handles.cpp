@@ -24,19 +24,28 @@ const SceneNode* movable_node(const Workbench& bench) {
     return has_geometry ? node : nullptr;
 }
 
-/// The node itself, the last one on the one way to it, or else its only user.
+/// The node itself, the last one on the one way to it, or else its only user. One that has a
+/// formula cannot be set by hand, and would put the handles of any before it out of place.
 const SceneNode* transform_for(const Scene& scene, const SceneNode& node) {
     const auto is_transform = [](const SceneNode* one) {
         return one->type == "transform" && !one->bypass;
     };
+    const auto has_numbers = [&](const SceneNode* transform) {
+        return std::ranges::all_of(
+            std::array{"pivot", "translate", "rotate", "scale"}, [&](const char* name) {
+                return Field::find(scene, transform->name, name, 0).numbers().has_value();
+            });
+    };
     const SceneNode* before = &node;
     for (std::size_t steps = 0; before && steps < scene.nodes.size(); ++steps) {
-        if (is_transform(before)) return before;
+        if (is_transform(before) && has_numbers(before)) return before;
+        if (is_transform(before)) break;
         if (before->inputs.size() != 1 || users_of(scene, before->inputs[0]).size() != 1) break;
         before = find_node(scene, before->inputs[0]);
     }
     const std::vector<const SceneNode*> users = users_of(scene, node.name);
-    return users.size() == 1 && is_transform(users[0]) ? users[0] : nullptr;
+    return users.size() == 1 && is_transform(users[0]) && has_numbers(users[0]) ? users[0]
+                                                                                : nullptr;
 }
 
 /// Of the surfaces at frame 0 that the node has a part in, or else that have a part in it.
@@ -66,12 +75,11 @@ std::optional<Handles> handles_of(const Workbench& bench) {
     const SceneNode* transform = transform_for(bench.scene(), *node);
     if (!transform) return Handles{middle_of(bench, *node)};
     const auto numbers = [&](const char* name) {
-        return Field::find(bench.scene(), transform->name, name, bench.time()).numbers();
+        return Field::find(bench.scene(), transform->name, name, bench.time())
+            .numbers()
+            .value_or(Vec3{});
     };
-    const auto pivot = numbers("pivot"), translate = numbers("translate"),
-               rotate = numbers("rotate"), scale = numbers("scale");
-    if (!pivot || !translate || !rotate || !scale) return {};  // A formula gives it.
-    return Handles{*pivot + *translate, *rotate, *scale};
+    return Handles{numbers("pivot") + numbers("translate"), numbers("rotate"), numbers("scale")};
 }
 
 void move_handles(Workbench& bench, const Handles& handles) {

@@ -4,8 +4,6 @@
 #include <map>
 #include <unordered_map>
 
-#include "studio/editing/nodes.h"
-
 namespace rumple::studio {
 namespace {
 
@@ -71,6 +69,20 @@ std::vector<std::size_t> assign_rows(std::vector<Slot>& slots) {
     return order;
 }
 
+/// Those that lie in a note. With a `slack` of 0 they do so wholly, and with 1 they touch it.
+Names nodes_in(const graph::Scene& scene, const graph::Note& note, double slack) {
+    constexpr std::array size{node_width, node_height};
+    Names names;
+    for (const graph::SceneNode& node : scene.nodes) {
+        const auto is_in = [&](std::size_t axis) {
+            const double from = (*node.layout)[axis] - note.layout[axis], room = slack * size[axis];
+            return from >= -room && from + size[axis] <= note.size[axis] + room;
+        };
+        if (node.layout && is_in(0) && is_in(1)) names.insert(node.name);
+    }
+    return names;
+}
+
 }  // namespace
 
 void place_new_nodes(graph::Scene& scene) {
@@ -101,9 +113,40 @@ void place_new_nodes(graph::Scene& scene) {
     }
 }
 
+void fit_frame(graph::Note& frame, const graph::Scene& scene, const Names& nodes) {
+    constexpr double margin = 10, title = 16;
+    Bounds box;
+    for (const graph::SceneNode& node : scene.nodes) {
+        if (node.layout && nodes.contains(node.name))
+            box.grow({(*node.layout)[0], (*node.layout)[1], 0});
+    }
+    if (box.empty()) return;
+    frame.layout = {box.low.x - margin, box.low.y - margin - title};
+    frame.size = {box.size().x + node_width + 2 * margin,
+                  box.size().y + node_height + 2 * margin + title};
+}
+
 void lay_out_all(graph::Scene& scene) {
+    std::vector<Names> framed;
+    framed.reserve(scene.notes.size());
+    for (const graph::Note& note : scene.notes)
+        framed.push_back(note.is_frame ? nodes_in(scene, note, 0) : Names());
     for (graph::SceneNode& node : scene.nodes) node.layout.reset();
     place_new_nodes(scene);
+    double below = 0;
+    for (const graph::SceneNode& node : scene.nodes)
+        below = std::max(below, (*node.layout)[1] + row_pitch);
+    for (const graph::Note& note : scene.notes) {
+        if (!note.is_frame && nodes_in(scene, note, 1).empty())
+            below = std::max(below, note.layout[1] + note.size[1] + row_pitch - node_height);
+    }
+    for (std::size_t k = 0; k < framed.size(); ++k) {
+        graph::Note& note = scene.notes[k];
+        fit_frame(note, scene, framed[k]);
+        if (!framed[k].empty() || nodes_in(scene, note, 1).empty()) continue;
+        note.layout = {0, below};
+        below += note.size[1] + row_pitch - node_height;
+    }
 }
 
 }  // namespace rumple::studio

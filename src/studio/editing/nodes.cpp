@@ -13,20 +13,18 @@
 namespace rumple::studio {
 namespace {
 
-using graph::Kind, graph::Scene, graph::SceneNode;
+using graph::Family, graph::Kind, graph::Scene, graph::SceneNode;
+
+bool is_of(const SceneNode& node, Family family) {
+    const graph::NodeType* type = type_of(node);
+    return type && type->family == family;
+}
 
 bool has_kind(const SceneNode& node, std::string_view key, Kind kind) {
     const graph::NodeType* type = type_of(node);
     return type && std::ranges::any_of(type->parameters, [&](const graph::Parameter& parameter) {
                return parameter.name == key && parameter.kind == kind;
            });
-}
-
-/// Joints, attachments, contact pairs and `pick` call a body by its node's name, or NAME.3 for one
-/// of several.
-bool names_body(const SceneNode& node, std::string_view key) {
-    return has_kind(node, key, Kind::text) &&
-           (key == "body" || key == "to" || key == "other" || key == "first" || key == "second");
 }
 
 void follow_renaming(SceneNode& node, const std::map<std::string, std::string>& renamed) {
@@ -93,6 +91,11 @@ const graph::NodeType* type_of(const SceneNode& node) {
     return found == graph::node_types().end() ? nullptr : &*found;
 }
 
+bool names_body(const SceneNode& node, std::string_view key) {
+    return has_kind(node, key, Kind::text) &&
+           (key == "body" || key == "to" || key == "other" || key == "first" || key == "second");
+}
+
 bool is_loose(const SceneNode& node) {
     const graph::NodeType* type = type_of(node);
     return type && type->inputs != graph::Inputs::none && node.inputs.empty();
@@ -146,6 +149,19 @@ Names with_sources(const Scene& scene, Names nodes) {
     return nodes;
 }
 
+const SceneNode* first_unsimulated(const Scene& scene) {
+    Names simulations;
+    for (const SceneNode& node : scene.nodes) {
+        if (is_of(node, Family::simulation)) simulations.insert(node.name);
+    }
+    const Names simulated = with_sources(scene, simulations);
+    const auto found = std::ranges::find_if(scene.nodes, [&](const SceneNode& node) {
+        return (is_of(node, Family::body) || is_of(node, Family::influence)) && !node.bypass &&
+               !simulated.contains(node.name);
+    });
+    return found == scene.nodes.end() ? nullptr : &*found;
+}
+
 std::string add_node(Scene& scene, std::string_view type, const Place& place) {
     const std::string known(graph::find_node_type(type).name);
     scene.nodes.push_back(
@@ -178,6 +194,16 @@ std::string add_after(Scene& scene, std::string_view type, const std::string& no
 
 void remove_nodes(Scene& scene, const Names& names) {
     const auto is_gone = [&](const std::string& name) { return names.contains(name); };
+    for (const SceneNode& node : scene.nodes) {
+        if (!is_gone(node.name) || node.inputs.size() != 1 ||
+            !(is_of(node, Family::modifier) || is_of(node, Family::look)))
+            continue;
+        const std::string source = node.inputs[0];
+        for (SceneNode& user : scene.nodes) {
+            if (std::ranges::count(user.inputs, source) == 0)
+                std::ranges::replace(user.inputs, node.name, source);
+        }
+    }
     std::erase_if(scene.nodes, [&](const SceneNode& node) { return is_gone(node.name); });
     std::erase_if(scene.output, is_gone);
     for (SceneNode& node : scene.nodes) drop_wires(node, is_gone);

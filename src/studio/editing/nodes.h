@@ -15,6 +15,10 @@ using Place = std::array<double, 2>;  ///< On the canvas.
 const graph::SceneNode* find_node(const graph::Scene& scene, std::string_view name);
 const graph::NodeType* type_of(const graph::SceneNode& node);
 
+/// Joints, attachments, contact pairs and `pick` call a body by its node's name, or NAME.3 for one
+/// of several.
+bool names_body(const graph::SceneNode& node, std::string_view key);
+
 /// Whether it needs an input, and has none.
 bool is_loose(const graph::SceneNode& node);
 
@@ -33,6 +37,9 @@ std::vector<std::string> selected_from(const graph::Scene& scene, const graph::S
 /// These nodes, and all that they use.
 Names with_sources(const graph::Scene& scene, Names nodes);
 
+/// The first body or force that is wired to no simulation. Null if there is none.
+const graph::SceneNode* first_unsimulated(const graph::Scene& scene);
+
 // Each of these returns the new node's name.
 std::string add_node(graph::Scene& scene, std::string_view type, const Place& place);
 std::string add_file_node(graph::Scene& scene, const std::string& path);
@@ -41,6 +48,7 @@ std::string add_before(graph::Scene& scene, std::string_view type, const std::st
 /// It takes the node as its input, and takes its place for all that used it.
 std::string add_after(graph::Scene& scene, std::string_view type, const std::string& node);
 
+/// One that only modifies its input leaves that wired to its users.
 void remove_nodes(graph::Scene& scene, const Names& names);
 
 /// Everything that named it follows. Fails if the name is empty or taken.

@@ -58,13 +58,19 @@ struct Input {
             .point_place = place};
     }
 
-    [[nodiscard]] Value border_near(const Hit& hit, graph::Run run) const {
+    [[nodiscard]] Value border_near(const Hit& hit, Tool tool) const {
+        const graph::Run run = tool == Tool::side ? graph::Run::side : graph::Run::whole;
         return place_value(place_of_border(parts, from_view(hit.place, bench.scene().z_up), run));
     }
 };
 
 Value one_member(const char* key, Value value) {
     return {Value::Members{{key, std::move(value)}}};
+}
+
+/// What a selection lists the picks of a side or a border tool under.
+const char* key_of(Tool tool) {
+    return tool == Tool::side ? "sides" : "borders";
 }
 
 /// m.
@@ -122,11 +128,11 @@ Names Picker::groups(const Workbench& bench) {
 PickMarks Picker::marks(const Workbench& bench) const {
     const Input input(bench);
     PickMarks marks{input.points};
-    const auto mark = [&](const Value* selection) {
-        const Indices picked = input.picked_by(selection);
-        for (const std::uint32_t point : picked) marks.picked.push_back(input.points[point]);
-    };
-    mark(kind() == Picked::points ? given(bench) : &first_side_);
+    for (const std::uint32_t point :
+         input.picked_by(kind() == Picked::points ? given(bench) : &first_side_))
+        marks.picked.push_back(input.points[point]);
+    for (const std::uint32_t point : input.picked_by(&offer_))
+        marks.offered.push_back(input.points[point]);
     // A value that has a fault is not drawn. Its node says why.
     static_cast<void>(attempt([&] {
         const graph::Arguments arguments(bench.scene(), node_called(bench.scene(), node_));
@@ -144,6 +150,17 @@ PickMarks Picker::marks(const Workbench& bench) const {
         }
     }));
     return marks;
+}
+
+void Picker::hover(const Workbench& bench, Tool tool, const Pointer& pointer) {
+    offer_ = {};
+    if (tool != Tool::side && tool != Tool::border) return;
+    const Input input(bench);
+    const std::optional<Hit> hit = input.under(pointer);
+    // A mesh with no border says so when it is clicked.
+    static_cast<void>(attempt([&] {
+        if (hit) offer_ = one_member(key_of(tool), {Value::List{input.border_near(*hit, tool)}});
+    }));
 }
 
 void Picker::apply(Workbench& bench, const Stroke& stroke) {
@@ -198,13 +215,12 @@ void Picker::pick_border(Workbench& bench, const Stroke& stroke) const {
     const Input input(bench);
     const std::optional<Hit> hit = input.under(stroke.pointer);
     if (!hit) return;
-    const bool is_side = stroke.tool == Tool::side;
-    const char* const key = is_side ? "sides" : "borders";
+    const char* const key = key_of(stroke.tool);
     const auto points_of = [&](const Value& place) {
         const Value selection = one_member(key, {Value::List{place}});
         return input.picked_by(&selection);
     };
-    const Value clicked = input.border_near(*hit, is_side ? graph::Run::side : graph::Run::whole);
+    const Value clicked = input.border_near(*hit, stroke.tool);
     Value::List places = list(bench, key);
     const Indices run = points_of(clicked);
     if (std::erase_if(places, [&](const Value& place) { return points_of(place) == run; }) == 0)
@@ -216,8 +232,7 @@ void Picker::sew(Workbench& bench, const Stroke& stroke) {
     const Input input(bench);
     const std::optional<Hit> hit = input.under(stroke.pointer);
     if (!hit) return;
-    const Value side =
-        one_member("sides", {Value::List{input.border_near(*hit, graph::Run::side)}});
+    const Value side = one_member("sides", {Value::List{input.border_near(*hit, Tool::side)}});
     const Value first = std::exchange(first_side_, {});
     Value::List seams = list(bench);
     if (stroke.removes) {
@@ -254,34 +269,6 @@ void Picker::paint(Workbench& bench, const Stroke& stroke) const {
         fail("this node has its {} dabs; go on in another paint node", graph::max_dabs);
     dabs.push_back(dab);
     set(bench, {dabs});
-}
-
-std::string paint_parameter(graph::Scene& scene, const std::string& node,
-                            std::string_view parameter) {
-    const Field field = Field::find(scene, node, parameter, 0);
-    const graph::Parameter& declared = field.parameter();
-    const Value* attribute = field.given() ? member_of(*field.given(), "attribute") : nullptr;
-    for (const std::string& source : with_sources(scene, {node})) {
-        const graph::SceneNode* before = find_node(scene, source);
-        if (!attribute || !before || before->type != "paint") continue;
-        const Value* name = given_value(*before, "name");
-        if ((name ? *name : Value{source}) == *attribute) return source;
-    }
-    if (node_called(scene, node).inputs.empty())
-        fail("There is nothing to paint; give it an input first");
-    // Ten times as much shows in a shot. What cannot be that is painted towards its other end.
-    const auto [low, high, above_low] = declared.range;
-    const double now = field.numbers().value_or(Vec3{1, 1, 1}).x;
-    const double other = now >= high ? max(low, above_low ? now / 10 : 0)
-                                     : min(high, now > 0                ? 10 * now
-                                                 : declared.unit == "m" ? 0.01
-                                                                        : 1);
-    const std::string name(declared.name.substr(declared.name.rfind('.') + 1));
-    const std::string added = add_before(scene, "paint", node);
-    scene.node(added).set("name", {name});
-    set_value(scene, node, declared,
-              {Value::Members{{"attribute", {name}}, {"range", {Value::List{{now}, {other}}}}}});
-    return added;
 }
 
 }  // namespace rumple::studio

@@ -24,7 +24,7 @@ struct Stroke {
 
 /// What is drawn over the input, in the view's axes.
 struct PickMarks {
-    std::vector<Vec3> points, picked;
+    std::vector<Vec3> points, picked, offered;
     std::vector<std::array<Vec3, 2>> threads;  ///< Of seams.
     std::vector<double> paint;                 ///< At each point.
 };
@@ -45,6 +45,11 @@ public:
     [[nodiscard]] static Names groups(const Workbench& bench);
     [[nodiscard]] PickMarks marks(const Workbench& bench) const;
 
+    /// The side or the border that a click would take. Null if there is none.
+    [[nodiscard]] const graph::Value& offer() const { return offer_; }
+    /// Finds that, for a pointer that is only passing.
+    void hover(const Workbench& bench, Stroke::Tool tool, const Pointer& pointer);
+
     void apply(Workbench& bench, const Stroke& stroke);
     void pick_group(Workbench& bench, const std::string& group) const;
 
@@ -61,12 +66,7 @@ private:
 
     std::string node_;
     const graph::Parameter* parameter_ = nullptr;
-    graph::Value first_side_;
+    graph::Value first_side_, offer_;
 };
-
-/// Has a new paint node before it give the parameter: as it is now at 0, and other at 1. Returns
-/// the name of that node, or of the one that paints it already.
-std::string paint_parameter(graph::Scene& scene, const std::string& node,
-                            std::string_view parameter);
 
 }  // namespace rumple::studio

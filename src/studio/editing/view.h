@@ -15,6 +15,7 @@ struct ViewOptions {
     std::array<bool, 3> springs{};  ///< For each SpringKind.
     bool springs_only_in_wireframe = false;
     double strain_range = 0.05;  ///< The strain that takes the full colour.
+    double aspect = 1;           ///< Of the viewport, when it last took the scene's own view.
     bool operator==(const ViewOptions&) const = default;
 };
 

@@ -215,18 +215,18 @@ void Workbench::warn(graph::Warning warning) {
     messages.back().place = warning.place;
 }
 
-bool Workbench::has_broken() const {
+std::optional<std::string> Workbench::find_culprit() const {
+    if (state_.has_failed) return state_.notes->failed_node;
     const Faults& faults = state_.notes->faults;
-    if (!shown_ || faults.empty()) return false;
-    if (state_.has_failed && !state_.cooked) return true;
+    if (!shown_ || faults.empty()) return {};
     const Names used = with_sources(*cooking_, {cooking_->output.begin(), cooking_->output.end()});
-    return std::ranges::any_of(faults, [&](const auto& fault) {
+    const auto found = std::ranges::find_if(faults, [&](const auto& fault) {
         const graph::SceneNode* node = find_node(*cooking_, fault.first);
         // One that has lost its wires is being rebuilt, and its user wants to see the pieces.
-        return node && !is_loose(*node) && !state_.has_failed &&
-               (used.empty() || used.contains(node->name)) &&
+        return node && !is_loose(*node) && (used.empty() || used.contains(node->name)) &&
                find_node(*shown_scene_, node->name) && !shown_notes_->faults.contains(node->name);
     });
+    return found == faults.end() ? std::nullopt : std::optional(found->first);
 }
 
 void Workbench::tick(double seconds) {
@@ -249,7 +249,8 @@ void Workbench::tick(double seconds) {
         clock_ = min(clock_, end + 1.0 - (ready < end ? 1 : 0));
         state_ = cooker_.state();
     }
-    is_stale_ = has_broken();
+    culprit_ = find_culprit();
+    is_stale_ = culprit_ && shown_ && !(state_.has_failed && state_.cooked);
     if (is_stale_ || !state_.cooked) return;
     shown_ = state_.cooked;
     shown_scene_ = cooking_;

@@ -85,6 +85,8 @@ public:
     [[nodiscard]] const CookedPointer& shown() const { return shown_; }
     /// Whether that is the last good frame, from before a node failed.
     [[nodiscard]] bool is_stale() const { return is_stale_; }
+    /// The node at which cooking failed, or one that had a part in that frame and has a fault now.
+    [[nodiscard]] const std::optional<std::string>& culprit() const { return culprit_; }
     /// Frame 0, or else the one that is shown, which there must be.
     [[nodiscard]] const Cooked& first() const { return state_.first ? *state_.first : *shown_; }
     [[nodiscard]] const Cooker& cooker() const { return cooker_; }
@@ -95,8 +97,7 @@ private:
     /// Hands the cooker what has changed.
     void follow_document(std::optional<Cooker::Change> how = {});
     void warn(graph::Warning warning);
-    /// Whether a node that had a part in the frame that is shown has a fault now.
-    [[nodiscard]] bool has_broken() const;
+    [[nodiscard]] std::optional<std::string> find_culprit() const;
 
     std::size_t budget_, message_count_ = 0;
     Document document_;
@@ -108,6 +109,7 @@ private:
     CookedPointer shown_;
     ScenePointer shown_scene_;  ///< What that came from, and with which faults.
     std::shared_ptr<const NodeNotes> shown_notes_;
+    std::optional<std::string> culprit_;
     Names warned_of_;   ///< The subjects of warnings, since the last restart.
     double clock_ = 0;  ///< In frames.
     bool is_playing_ = false, is_stale_ = false;

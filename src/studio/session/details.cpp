@@ -13,6 +13,8 @@ using graph::Kind, graph::Value;
 
 /// Of its JSON. What is longer is data, and not something that anyone types.
 constexpr std::size_t longest_typed_value = 4000;
+/// Of a longer one, a narrow field would show only the folders.
+constexpr std::size_t longest_path_shown = 28;
 
 /// `step` is for each pixel of a drag.
 Json numbers_widget(const std::vector<double>& values, double step, const graph::Range& range,
@@ -24,8 +26,30 @@ Json numbers_widget(const std::vector<double>& values, double step, const graph:
                    {"isWhole", is_whole}});
 }
 
-Json text_widget(std::string_view text, const char* hint = "") {
-    return object({{"kind", "text"}, {"text", text}, {"hint", hint}});
+/// `summary` stands for the text until that is edited.
+Json text_widget(std::string_view text, const char* hint = "", std::string_view summary = {}) {
+    return object({{"kind", "text"}, {"text", text}, {"hint", hint}, {"summary", summary}});
+}
+
+/// Such as "2 sides", "where y > 1.4" or "group waist". Empty if the value is best shown as it is.
+std::string summary_of(const graph::Parameter& parameter, const Value& value) {
+    const auto count = [](const Value& list, std::string_view plural) {
+        const std::size_t size = list.as<Value::List>()->size();
+        return fmt::format("{} {}", size, plural.substr(0, plural.size() - (size == 1 ? 1 : 0)));
+    };
+    if (const auto* path = value.as<std::string>(); path && parameter.kind == Kind::path) {
+        const std::size_t slash = path->rfind('/');
+        const bool is_long = path->size() > longest_path_shown && slash != std::string::npos;
+        return is_long ? "..." + path->substr(slash) : "";
+    }
+    if (!picked_by(parameter)) return {};
+    if (value.as<Value::List>())
+        return count(value, parameter.selects() ? "selections" : parameter.name);
+    const auto* members = value.as<Value::Members>();
+    if (!members || members->size() != 1) return {};
+    const auto& [key, inner] = members->front();
+    if (inner.as<std::string>()) return key + " " + *inner.as<std::string>();
+    return inner.as<Value::List>() && key.ends_with('s') ? count(inner, key) : "";
 }
 
 /// `unset` names the choice of none, if there is that.
@@ -64,6 +88,14 @@ Json widget_for(const Field& field, const graph::Scene& scene, const graph::Scen
         return numbers_widget(values, drag_step(parameter, *numbers), parameter.range,
                               parameter.kind == Kind::integer);
     }
+    if (const std::vector<double> range = field.painted_range(); !range.empty()) {
+        Json widget =
+            numbers_widget(range, drag_step(parameter, {range[0], 0, 0}), parameter.range, false);
+        widget.add("isPainted", true);
+        return widget;
+    }
+    if (const std::vector<std::string> formulas = field.formulas(); !formulas.empty())
+        return object({{"kind", "formulas"}, {"texts", formulas}});
     if (parameter.kind == Kind::flag || parameter.kind == Kind::group)
         return object({{"kind", "flag"}, {"isOn", !value.is_null() && value != Value{false}}});
     if (parameter.kind == Kind::choice)
@@ -74,14 +106,13 @@ Json widget_for(const Field& field, const graph::Scene& scene, const graph::Scen
         std::erase(names, node.name);
         return choice_widget(value, names, "none");
     }
-    const char* hint = parameter.required       ? "needed"
-                       : parameter.is_numeric() ? "automatic"
-                                                : "none";
+    const char* hint = parameter.required ? "needed" : "not set";
+    const std::string summary = summary_of(parameter, value);
     if (field.takes_text() && value.as<std::string>())
-        return text_widget(*value.as<std::string>(), hint);
+        return text_widget(*value.as<std::string>(), hint, summary);
     const std::string text = value.is_null() ? "" : graph::to_json(value);
-    if (text.size() <= longest_typed_value) return text_widget(text, hint);
-    return object({{"kind", "data"}, {"text", graph::abridged(value)}});
+    if (text.size() <= longest_typed_value) return text_widget(text, hint, summary);
+    return object({{"kind", "data"}, {"text", summary.empty() ? graph::abridged(value) : summary}});
 }
 
 std::string help_of(const graph::Parameter& parameter) {
@@ -92,6 +123,23 @@ std::string help_of(const graph::Parameter& parameter) {
         help += "\nRange: " + graph::describe_range(range);
     if (!parameter.initial.empty()) help += fmt::format("\nDefault: {}", parameter.initial);
     return help;
+}
+
+/// What a text may well be: the clips of a file, or the bodies of the scene.
+graph::Names offers_for(const Workbench& bench, const graph::SceneNode& node,
+                        const graph::Parameter& parameter) {
+    const auto& cooked = bench.state().notes->offers;
+    if (const auto own = cooked.find(node.name); own != cooked.end()) {
+        if (const auto found = own->second.find(parameter.name); found != own->second.end())
+            return found->second;
+    }
+    graph::Names names;
+    if (!names_body(node, parameter.name)) return names;
+    for (const graph::SceneNode& other : bench.scene().nodes) {
+        if (type_of(other) && type_of(other)->family == graph::Family::body)
+            names.push_back(other.name);
+    }
+    return names;
 }
 
 Json parameter_row(const Workbench& bench, const graph::SceneNode& node,
@@ -111,6 +159,8 @@ Json parameter_row(const Workbench& bench, const graph::SceneNode& node,
     if (parameter.keyed && field.numbers())
         row.add("key", field.has_key() ? "here" : is_keyed(field.given()) ? "elsewhere" : "none");
     if (const auto picked = picked_by(parameter)) row.add("picks", word_for(*picked, picked_words));
+    if (const graph::Names offers = offers_for(bench, node, parameter); !offers.empty())
+        row.add("offers", offers);
     if (parameter.kind == Kind::path)
         row.add("browses", parameter.name == "cache" ? "caches" : "meshes");
     return row;

@@ -23,6 +23,10 @@ graph::Note& note_at(Scene& scene, int index) {
     return scene.notes[index];
 }
 
+void insert_node(Scene& scene, const std::string& node, const Command& wire) {
+    insert_in_wire(scene, node, wire.text("user"), wire.count("input"));
+}
+
 void select_nodes(Desk& desk, Command& command) {
     Names names = command.names("nodes");
     std::erase_if(names, [&](const auto& name) { return !find_node(desk.bench.scene(), name); });
@@ -33,6 +37,7 @@ void add_wired_node(Desk& desk, Command& command) {
     std::string name;
     const auto edit = [&](Scene& scene) {
         name = add_node(scene, command.text("type"), whole_place(command));
+        if (command.has("into")) return insert_node(scene, name, command.part("into"));
         if (command.has("user")) connect(scene, name, command.text("user"));
         if (!command.has("source") || !is_loose(scene.node(name))) return;
         connect(scene, command.text("source"), name);
@@ -62,9 +67,7 @@ void arrange(Desk& desk, Command& command) {
     desk.bench.edit([&](Scene& scene) {
         for (const Command& move : command.parts("nodes")) {
             scene.node(move.text("node")).layout = whole_place(move);
-            if (move.has("into"))
-                insert_in_wire(scene, move.text("node"), move.part("into").text("user"),
-                               move.part("into").count("input"));
+            if (move.has("into")) insert_node(scene, move.text("node"), move.part("into"));
         }
         for (const Command& change : command.parts("notes")) {
             graph::Note& note = note_at(scene, change.count("note"));
@@ -79,18 +82,8 @@ void arrange(Desk& desk, Command& command) {
 
 /// A frame goes round the selected nodes, if there are any.
 void add_note(Desk& desk, Command& command) {
-    constexpr double margin = 10, title = 16;
     graph::Note note{.layout = whole_place(command), .is_frame = command.flag("frame")};
-    Bounds box;
-    for (const graph::SceneNode& node : desk.bench.scene().nodes) {
-        if (node.layout && desk.bench.selected.contains(node.name))
-            box.grow({(*node.layout)[0], (*node.layout)[1], 0});
-    }
-    if (note.is_frame && !box.empty()) {
-        note.layout = {box.low.x - margin, box.low.y - margin - title};
-        note.size = {box.size().x + node_width + 2 * margin,
-                     box.size().y + node_height + 2 * margin + title};
-    }
+    if (note.is_frame) fit_frame(note, desk.bench.scene(), desk.bench.selected);
     const std::size_t index = desk.bench.scene().notes.size();
     if (index == graph::max_notes) fail("a scene holds {} notes at most", graph::max_notes);
     desk.bench.edit([&](Scene& scene) { scene.notes.push_back(note); });

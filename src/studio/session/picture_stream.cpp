@@ -2,6 +2,7 @@
 
 #include "geometry/colors.h"
 #include "graph/parts.h"
+#include "studio/editing/cameras.h"
 #include "studio/editing/stand_in.h"
 #include "studio/session/commands.h"
 
@@ -54,6 +55,7 @@ Json marks_json(const Desk& desk, const graph::Frame& frame, const Marks& marks,
     return object({{"pins", body.add_vectors(pins)},
                    {"dots", body.add_vectors(has_dots ? thinned(picked.points, most_dots)
                                                       : std::vector<Vec3>())},
+                   {"offered", body.add_vectors(picked.offered)},
                    {"contacts", body.add_vectors(contacts)},
                    {"contactNormals", body.add_vectors(normals)},
                    {"threads", body.add_vectors(threads)},
@@ -62,6 +64,13 @@ Json marks_json(const Desk& desk, const graph::Frame& frame, const Marks& marks,
 
 }  // namespace
 
+Json camera_json(const render::Camera& camera) {
+    return object({{"eye", camera.eye},
+                   {"target", camera.target},
+                   {"up", camera.up},
+                   {"fov", camera.field_of_view}});
+}
+
 Json PictureStream::write(const Desk& desk, PacketBody& body) {
     const Workbench& bench = desk.bench;
     if (is_awaited_ || (!bench.shown() && bench.state().is_busy)) return {};
@@ -69,6 +78,7 @@ Json PictureStream::write(const Desk& desk, PacketBody& body) {
                           desk.view,
                           bench.selected,
                           desk.picker ? bench.document().scene() : nullptr,
+                          desk.picker ? desk.picker->offer() : graph::Value{},
                           desk.openings,
                           bench.scene().z_up,
                           desk.picker && desk.picker->is_half_sewn(),
@@ -94,17 +104,19 @@ Json PictureStream::write(const Desk& desk, PacketBody& body) {
         scene = std::move(rough);
     }
     constexpr auto shadings = std::to_array<Word>({"lit", "position", "normal", "strain"});
-    return object({{"opening", desk.openings},
-                   {"isRough", is_rough},
-                   {"isDetail", is_detail},
-                   {"isRecorded", desk.recording && subject.cooked &&
-                                      (subject.cooked != before.cooked || !before.is_recording)},
-                   {"shading", word_for(scene.shading, shadings)},
-                   {"floor", scene.floor},
-                   {"bounds", bounds_json(bounds_of(parts))},
-                   {"surfaces", (is_rough ? rough_ : full_).write(scene, body)},
-                   {"lines", lines_json(scene.lines, body)},
-                   {"marks", marks_json(desk, frame, cooked.marks, picked, body)}});
+    return object(
+        {{"opening", desk.openings},
+         {"isRough", is_rough},
+         {"isDetail", is_detail},
+         {"isRecorded", desk.recording && subject.cooked &&
+                            (subject.cooked != before.cooked || !before.is_recording)},
+         {"shading", word_for(scene.shading, shadings)},
+         {"camera", frame.view ? camera_json(*own_camera(bench, desk.view.aspect)) : Json()},
+         {"floor", scene.floor},
+         {"bounds", bounds_json(bounds_of(parts))},
+         {"surfaces", (is_rough ? rough_ : full_).write(scene, body)},
+         {"lines", lines_json(scene.lines, body)},
+         {"marks", marks_json(desk, frame, cooked.marks, picked, body)}});
 }
 
 }  // namespace rumple::studio

@@ -7,6 +7,8 @@
 
 namespace rumple::studio {
 
+Json camera_json(const render::Camera& camera);
+
 class PictureStream {
 public:
     /// Whether the page draws without a GPU. Fine meshes then have stand-ins, until it asks.
@@ -25,6 +27,7 @@ private:
         ViewOptions view;
         Names selected;
         ScenePointer picked_in;
+        graph::Value offer;
         int opening = -1;
         bool z_up = false, is_half_sewn = false, is_recording = false;
         bool operator==(const Subject&) const = default;

@@ -9,6 +9,11 @@ namespace {
 void toggle_playing(Desk& desk, Command& /*command*/) {
     desk.end_picking();
     desk.bench.play(!desk.bench.is_playing());
+    const graph::SceneNode* idle = first_unsimulated(desk.bench.scene());
+    if (idle && desk.bench.is_playing())
+        desk.bench.say(fmt::format("{} takes no part until it is wired into a simulate node",
+                                   graph::quote(idle->name)),
+                       true);
 }
 
 void seek_frame(Desk& desk, Command& command) {

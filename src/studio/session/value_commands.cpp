@@ -17,7 +17,7 @@ std::string gesture_of(const Command& command) {
     return command.flag("dragging") ? command.text("node") + "." + command.text("parameter") : "";
 }
 
-void enter_setting(Workbench& bench, const Command& command) {
+bool enter_setting(Workbench& bench, const Command& command) {
     constexpr std::string_view control = "controls.";
     const std::string &key = command.text("parameter"), &text = command.text("text");
     const graph::Value value =
@@ -28,18 +28,23 @@ void enter_setting(Workbench& bench, const Command& command) {
         bench.tune([&](graph::Controls& all) { all.set(key.substr(control.size()), value); },
                    gesture_of(command));
     } else {
-        bench.edit([&](graph::Scene& scene) { scene.set(key, value); }, gesture_of(command));
+        return bench.edit([&](graph::Scene& scene) { scene.set(key, value); }, gesture_of(command));
     }
+    return true;
 }
 
-/// The scene's own settings belong to the node with no name.
+/// The scene's own settings belong to the node with no name. It answers whether the text was
+/// taken.
 void enter_text(Desk& desk, Command& command) {
     Workbench& bench = desk.bench;
-    if (command.text("node").empty()) return enter_setting(bench, command);
+    if (command.text("node").empty()) {
+        command.answer = enter_setting(bench, command);
+        return;
+    }
     const Field field = field_meant(bench, command);
     const graph::Value value =
-        field.with_text(command.text("text"), command.has("index") ? command.count("index", 2) : 0);
-    bench.edit(
+        field.with_text(command.text("text"), command.has("index") ? command.count("index", 3) : 0);
+    command.answer = bench.edit(
         [&](graph::Scene& scene) {
             set_value(scene, command.text("node"), field.parameter(), value);
         },

@@ -2,18 +2,16 @@
 #include "core/error.h"
 #include "studio/editing/cameras.h"
 #include "studio/editing/handles.h"
+#include "studio/editing/painting.h"
 #include "studio/editing/values.h"
 #include "studio/session/commands.h"
+#include "studio/session/picture_stream.h"
 
 namespace rumple::studio {
 namespace {
 
-Json json_of(const render::Camera& camera) {
-    return object({{"eye", camera.eye},
-                   {"target", camera.target},
-                   {"up", camera.up},
-                   {"fov", camera.field_of_view}});
-}
+constexpr auto tool_words =
+    std::to_array<Word>({"point", "box", "brush", "side", "border", "above"});
 
 double aspect_of(const Command& command) {
     const auto [width, height] = command.pair("size");
@@ -39,12 +37,14 @@ void set_strain_range(Desk& desk, Command& command) {
 }
 
 void find_own_camera(Desk& desk, Command& command) {
-    if (const auto camera = own_camera(desk.bench, aspect_of(command)))
-        command.answer = json_of(*camera);
+    desk.view.aspect = aspect_of(command);
+    if (const auto camera = own_camera(desk.bench, desk.view.aspect))
+        command.answer = camera_json(*camera);
 }
 
 void frame_selection(Desk& desk, Command& command) {
-    command.answer = json_of(framing_selection(desk.bench, command.camera(), aspect_of(command)));
+    command.answer =
+        camera_json(framing_selection(desk.bench, command.camera(), aspect_of(command)));
 }
 
 void keep_camera(Desk& desk, Command& command) {
@@ -89,16 +89,20 @@ void begin_painting(Desk& desk, Command& command) {
 }
 
 void apply_stroke(Desk& desk, Command& command) {
-    constexpr auto tools =
-        std::to_array<Word>({"point", "box", "brush", "side", "border", "above"});
     if (!desk.picker) return;
     const auto [x, y] = command.pair("corner");
-    desk.picker->apply(desk.bench, {command.choice<Stroke::Tool>("tool", tools),
+    desk.picker->apply(desk.bench, {command.choice<Stroke::Tool>("tool", tool_words),
                                     command.pointer(),
                                     {x, y},
                                     command.number("radius"),
                                     command.number("value"),
                                     command.flag("removes")});
+}
+
+void hover_tool(Desk& desk, Command& command) {
+    if (desk.picker)
+        desk.picker->hover(desk.bench, command.choice<Stroke::Tool>("tool", tool_words),
+                           command.pointer());
 }
 
 void pick_group(Desk& desk, Command& command) {
@@ -143,6 +147,7 @@ Commands view_commands() {
         {"beginPainting", begin_painting},
         {"endPicking", [](Desk& desk, Command&) { desk.end_picking(); }},
         {"stroke", apply_stroke},
+        {"hover", hover_tool},
         {"pickGroup", pick_group},
     };
 }

@@ -141,6 +141,14 @@ test("the page's own work with 200 nodes in view", async ({ studio, page }) => {
     );
     await page.mouse.up({ button });
   }
+  await studio.press("Control+z", "Control+a", "f");
+  const canvas = page.getByRole("region", { name: "Nodes" });
+  const [from, to] = [await placeIn(canvas, 0.01, 0.01), await placeIn(canvas, 0.99, 0.99)];
+  await studio.click(from);
+  await studio.hold(from, { x: from.x + 10, y: from.y + 10 });
+  const boxing = await pageTime(studio, () => page.mouse.move(to.x, to.y, { steps }));
+  report("dragging a box round them all", boxing / steps);
+  await page.mouse.up();
 });
 
 for (const isWhole of [false, true]) {

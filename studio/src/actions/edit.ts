@@ -11,6 +11,12 @@ function showEditor(): void {
   flushSync(() => usePage.setState({ showsEditor: true }));
 }
 
+export function showNode(name: string): void {
+  showEditor();
+  select([name]);
+  canvas.frame();
+}
+
 function refusedClipboard(): void {
   send("complain", { text: "The browser did not let the studio use the clipboard" });
 }
@@ -40,11 +46,30 @@ async function layOut(): Promise<void> {
   canvas.frame();
 }
 
-export function editActions(): Action[] {
-  const { selected, document, graph, details } = topics();
+/** What is done to the selected nodes. */
+export function selectionActions(): Action[] {
+  const { selected, details } = topics();
   const isEnabled = selected.length > 0;
+  return [
+    { label: "Bypass", key: "B", run: () => send("bypass"), isEnabled, isApart: true },
+    { label: "Display", key: "D", run: () => send("display"), isEnabled },
+    {
+      label: "Pick pins",
+      key: "I",
+      run: () => send("beginPicking"),
+      isEnabled: details.rows.some((row) => row.picks),
+    },
+    { label: "Put a frame round them", key: "Ctrl+G", run: () => addNote(true) },
+    { label: "Cut", key: "Ctrl+X", run: () => copy(true), isEnabled, isApart: true },
+    { label: "Copy", key: "Ctrl+C", run: () => copy(false), isEnabled },
+    { label: "Duplicate", key: "Ctrl+D", run: () => paste(), isEnabled },
+    { label: "Delete", key: "Delete", run: () => send("remove"), isEnabled },
+  ];
+}
+
+export function editActions(): Action[] {
+  const { selected, document, graph } = topics();
   const redo = (): void => send("redo");
-  const remove = (): void => send("remove");
   return [
     ...inMenu("Edit", [
       {
@@ -65,28 +90,18 @@ export function editActions(): Action[] {
         },
       },
       { label: "Add a note", key: "N", run: () => addNote(false) },
-      { label: "Put a frame round them", key: "Ctrl+G", run: () => addNote(true) },
-      { label: "Cut", key: "Ctrl+X", run: () => copy(true), isEnabled, isApart: true },
-      { label: "Copy", key: "Ctrl+C", run: () => copy(false), isEnabled },
+      { label: "Lay out the nodes", key: "L", run: layOut },
+      ...selectionActions(),
       {
         label: "Paste",
         key: "Ctrl+V",
         run: () => navigator.clipboard.readText().then(paste, refusedClipboard),
       },
-      { label: "Duplicate", key: "Ctrl+D", run: () => paste(), isEnabled },
-      { label: "Delete", key: "Delete", run: remove, isEnabled },
       {
         label: "Select all",
         key: "Ctrl+A",
+        isApart: true,
         run: () => select(graph.nodes.map(({ name }) => name)),
-      },
-      { label: "Bypass", key: "B", run: () => send("bypass"), isEnabled, isApart: true },
-      { label: "Display", key: "D", run: () => send("display"), isEnabled },
-      {
-        label: "Pick pins",
-        key: "I",
-        run: () => send("beginPicking"),
-        isEnabled: details.rows.some((row) => row.picks),
       },
       {
         label: "Find a parameter",
@@ -97,9 +112,8 @@ export function editActions(): Action[] {
           focusSearch();
         },
       },
-      { label: "Lay out the nodes", key: "L", run: layOut },
     ]),
     { label: "Redo", key: "Ctrl+Y", run: redo },
-    { label: "Delete", key: "Backspace", run: remove },
+    { label: "Delete", key: "Backspace", run: () => send("remove") },
   ];
 }

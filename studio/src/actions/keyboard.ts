@@ -31,7 +31,7 @@ function takeKey(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
   if (hasOverlay() || view().isFlying) return;
   if (isTypedInto(target) && !keysOverFields.has(key)) return;
-  if (keysOfButtons.has(key) && target.matches("button, input")) return;
+  if (keysOfButtons.has(key) && target.matches("button, input, summary")) return;
   // The event that follows this key holds the text, and needs no leave to read the clipboard.
   if (key === "Ctrl+V") return;
   if (key === "Ctrl+C" && getSelection()?.toString()) return; // A message is being copied.
@@ -55,7 +55,7 @@ function freeFocus(event: MouseEvent): void {
     !focused.closest("dialog") &&
     (isPress
       ? focused !== event.target
-      : event.detail > 0 && focused.matches("button, [type=checkbox], [type=range]"))
+      : event.detail > 0 && focused.matches("button, summary, [type=checkbox], [type=range]"))
   )
     focused.blur();
 }

@@ -1,8 +1,9 @@
 import { Fragment, type ReactNode, useState } from "react";
 
-import { send, useTopics } from "../engine/engine";
+import { send, topics, useTopics } from "../engine/engine";
 import type { Pair } from "../engine/topics";
 import { type Done, Modal, show } from "../widgets/overlays";
+import { boxAt, nodesOf, wireBehind, wiresOf } from "./elements";
 import { canvas } from "./handle";
 import { familyTitles, findTypes } from "./search";
 
@@ -58,9 +59,27 @@ function AddMenu({ at, done }: { at: Pair; done: Done<string> }): ReactNode {
   );
 }
 
-/** `wire` names a node that the new one is wired to. */
-export async function addNode(wire: { source?: string; user?: string } = {}): Promise<void> {
+/** That place, or the first below it where a new node covers no other. */
+function freePlace([x, y]: Pair): Pair {
+  const { graph, catalog } = topics();
+  const [width, height] = catalog.nodeSize;
+  for (const { place } of graph.nodes.toSorted((a, b) => a.place[1] - b.place[1])) {
+    if (Math.abs(place[0] - x) < width && Math.abs(place[1] - y) < height)
+      y = place[1] + 1.5 * height;
+  }
+  return [x, y];
+}
+
+/** `wire` names a node that the new one is wired to. Without it, one that is added on a wire goes into it. */
+export async function addNode(wire?: { source?: string; user?: string }): Promise<void> {
   const { screen, place } = canvas.target();
+  const isAimed = !wire && canvas.isUnderPointer();
   const type = await show<string>((done) => <AddMenu at={screen} done={done} />);
-  if (type) send("add", { type, place, ...wire });
+  if (!type) return;
+  const { graph, catalog } = topics();
+  const fits = isAimed && catalog.types.some(({ name, takesInput }) => name === type && takesInput);
+  const into = fits
+    ? wireBehind(boxAt(place, catalog.nodeSize), nodesOf(graph, catalog), wiresOf(graph))?.data?.end
+    : undefined;
+  send("add", { type, place: into ? place : freePlace(place), into, ...wire });
 }

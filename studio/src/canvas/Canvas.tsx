@@ -4,51 +4,51 @@ import "./canvas.css";
 import {
   Background,
   type FinalConnectionState,
-  getNodesBounds,
-  getViewportForBounds,
   type OnNodesChange,
   ReactFlow,
   ReactFlowProvider,
   SelectionMode,
-  useReactFlow,
 } from "@xyflow/react";
 import {
   type MouseEvent as ReactMouseEvent,
   type ReactNode,
-  type RefObject,
-  useEffect,
   useMemo,
   useRef,
   useState,
 } from "react";
 
 import { actionsInForce } from "../actions/actions";
+import { selectionActions } from "../actions/edit";
 import type { WireEnd } from "../engine/commands";
 import { select, send, topics, useTopics } from "../engine/engine";
 import { openMenu } from "../widgets/menu";
 import { addNode } from "./AddMenu";
-import { type CanvasNode, idOf, nameOf, nodesOf, placeOf, type Wire, wiresOf } from "./elements";
-import { canvas } from "./handle";
+import { type CanvasNode, idOf, nameOf, nodesOf, type Wire, wiresOf } from "./elements";
 import { NodeCard } from "./NodeCard";
 import { NoteCard } from "./NoteCard";
 import { useCarrying } from "./useCarrying";
+import { leastZoom, useFraming } from "./useFraming";
 import { WireLine } from "./WireLine";
 
 const nodeTypes = { card: NodeCard, note: NoteCard };
 const edgeTypes = { default: WireLine };
-const leastZoom = 0.05;
-/** Under this zoom, a card's small print could not be read. */
-const farZoom = 0.4;
 const panButtons = [1, 2];
 const addingKeys = ["Shift", "Control", "Meta"];
 
-const takeSelection: OnNodesChange<CanvasNode> = (changes) => {
+/** Cards have larger letters as they get smaller, and at last only their names. */
+function distanceAt(zoom: number): string {
+  return zoom < 0.42 ? "far" : zoom < 0.8 ? "midway" : "near";
+}
+
+/** The engine, and so the viewport, hears of what a box takes in when the box is let go. */
+function takeSelection(changes: Parameters<OnNodesChange<CanvasNode>>[0], isBoxing: boolean): void {
   const selections = changes.getByType("select");
   if (selections.length === 0) return;
   const names = new Set(topics().selected);
   for (const { id, selected } of selections) names[selected ? "add" : "delete"](nameOf(id));
-  select([...names]);
-};
+  if (isBoxing) useTopics.setState({ selected: [...names] });
+  else select([...names]);
+}
 
 /** A wire may land anywhere on a node. One that lands on none is cut, or if new, leads to a new node. */
 function landWire(
@@ -72,69 +72,48 @@ function landWire(
 
 function openNodeMenu(event: ReactMouseEvent, node: CanvasNode): void {
   if (node.type === "card" && !node.selected) select([node.data.node.name]);
-  const items = actionsInForce().filter(({ menu }) => menu === "Edit");
-  openMenu("Edit", items, [event.clientX, event.clientY]);
-}
-
-/** Gives menus and keys their way to it, and frames each scene that is opened. */
-function useHandle(): RefObject<HTMLElement | null> {
-  const ref = useRef<HTMLElement>(null);
-  const flow = useReactFlow();
-  const opening = useTopics((all) => all.document.opening);
-  useEffect(() => {
-    const element = ref.current as HTMLElement;
-    function frame(names: string[]): void {
-      const { graph, catalog } = topics();
-      const ids = new Set(names.map(idOf));
-      const shown = nodesOf(graph, catalog).filter(({ id }) => ids.size === 0 || ids.has(id));
-      const bounds = shown.length > 0 ? getNodesBounds(shown) : { x: 0, y: 0, width: 1, height: 1 };
-      const { clientWidth, clientHeight } = element;
-      void flow.setViewport(
-        getViewportForBounds(bounds, clientWidth, clientHeight, leastZoom, 1, "24px"),
-      );
-    }
-    canvas.mounted = {
-      element,
-      toCanvas: ([x, y]) => placeOf(flow.screenToFlowPosition({ x, y })),
-      frame: () => frame(topics().selected),
-    };
-    frame([]);
-    return () => (canvas.mounted = undefined);
-  }, [flow, opening]);
-  return ref;
+  const labels = new Set(selectionActions().map(({ label }) => label));
+  const items = actionsInForce().filter(({ menu, label }) => menu === "Edit" && labels.has(label));
+  openMenu("Node", items, [event.clientX, event.clientY]);
 }
 
 function Sheet(): ReactNode {
-  const ref = useHandle();
+  const ref = useFraming();
   const lifted = useRef<WireEnd>(undefined);
-  const [isFar, setIsFar] = useState(false);
+  const isBoxing = useRef(false);
+  const [distance, setDistance] = useState("near");
   const graph = useTopics((all) => all.graph);
   const catalog = useTopics((all) => all.catalog);
   const selected = useTopics((all) => all.selected);
   const atRest = useMemo(() => nodesOf(graph, catalog), [graph, catalog]);
   const wires = useMemo(() => wiresOf(graph), [graph]);
-  const { carried, ...dragging } = useCarrying(atRest, wires);
-  // What has not changed stays the same object, and so is not drawn again.
+  const { dropped, ...dragging } = useCarrying(atRest, wires);
+  // Each as it is, and as it is when selected. What stays the same object is not drawn again.
+  const twins = useMemo(
+    () =>
+      atRest.map((one) => {
+        const node = { ...one, position: dropped.get(one.id) ?? one.position };
+        return [node, { ...node, selected: true }] as const;
+      }),
+    [atRest, dropped],
+  );
   const nodes = useMemo(() => {
     const ids = new Set(selected.map(idOf));
-    return atRest.map((node) => {
-      const position = carried.places.get(node.id);
-      if (!position && !ids.has(node.id)) return node;
-      return { ...node, position: position ?? node.position, selected: ids.has(node.id) };
-    });
-  }, [atRest, selected, carried.places]);
-  const edges = useMemo(
-    () => wires.map((wire) => (wire === carried.wire ? { ...wire, className: "offered" } : wire)),
-    [wires, carried.wire],
-  );
+    return twins.map(([plain, chosen]) => (ids.has(plain.id) ? chosen : plain));
+  }, [twins, selected]);
   return (
-    <section className={isFar ? "canvas far" : "canvas"} aria-label="Nodes" ref={ref}>
+    <section className={`canvas ${distance}`} aria-label="Nodes" ref={ref}>
       <ReactFlow<CanvasNode, Wire>
         nodes={nodes}
-        edges={edges}
+        edges={wires}
         nodeTypes={nodeTypes}
         edgeTypes={edgeTypes}
-        onNodesChange={takeSelection}
+        onNodesChange={(changes) => takeSelection(changes, isBoxing.current)}
+        onSelectionStart={() => (isBoxing.current = true)}
+        onSelectionEnd={() => {
+          isBoxing.current = false;
+          select(topics().selected);
+        }}
         {...dragging}
         onReconnect={() => undefined}
         onReconnectStart={(_event, wire) => (lifted.current = wire.data?.end)}
@@ -144,16 +123,19 @@ function Sheet(): ReactNode {
         }}
         onEdgeDoubleClick={(_event, wire) => send("wire", { cut: wire.data?.end })}
         onPaneContextMenu={() => void addNode()}
+        onEdgeContextMenu={() => void addNode()}
         onNodeContextMenu={openNodeMenu}
-        onViewportChange={({ zoom }) => setIsFar(zoom < farZoom)}
+        onViewportChange={({ zoom }) => setDistance(distanceAt(zoom))}
         panOnDrag={panButtons}
         selectionOnDrag
+        autoPanOnSelection={false}
         selectionMode={SelectionMode.Partial}
         multiSelectionKeyCode={addingKeys}
         panActivationKeyCode="Alt"
         selectionKeyCode={null}
         deleteKeyCode={null}
         disableKeyboardA11y
+        elevateEdgesOnSelect={false}
         nodesFocusable={false}
         edgesFocusable={false}
         zoomOnDoubleClick={false}

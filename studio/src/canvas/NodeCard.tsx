@@ -5,6 +5,7 @@ import { memo, type ReactNode } from "react";
 import { send, useTopics } from "../engine/engine";
 import type { Topics } from "../engine/topics";
 import { IconButton } from "../widgets/IconButton";
+import { Carried } from "./Carried";
 import type { CardNode } from "./elements";
 
 const maps = new WeakMap<object, Map<string, unknown>>();
@@ -23,23 +24,29 @@ function CookTime({ name }: { name: string }): ReactNode {
   return <small>{text}</small>;
 }
 
-function Card({ data: { node, type } }: Pick<NodeProps<CardNode>, "data">): ReactNode {
+/** Whether it may be wider than so many small Latin letters. */
+function mayOverflow(text: string, letters: number): boolean {
+  return text.length > letters || /[^a-z\d_]/.test(text);
+}
+
+function Card({ id, data: { node, type } }: NodeProps<CardNode>): ReactNode {
   const { name } = node;
   const fault = useTopics(({ cooking }) => lookUp(cooking.faults, name));
   const classes = [type?.family ?? "unknown", node.isBypassed && "bypassed", fault && "faulty"];
   return (
-    <div
+    <Carried
+      node={id}
       className={`card ${classes.filter(Boolean).join(" ")}`}
       role="group"
       aria-label={name}
-      title={fault}
+      title={fault ?? (mayOverflow(name, 8) ? name : undefined)}
     >
       <Handle
         type="target"
         position={Position.Left}
         className={type?.takesInput === false ? "unused" : node.inputs.length > 0 ? "wired" : ""}
       />
-      <b className={name.length > 8 ? "long" : undefined}>{name}</b>
+      <b className={mayOverflow(name, 8) ? "long" : undefined}>{name}</b>
       <span className="nodrag flags" onClick={(event) => event.stopPropagation()}>
         <IconButton
           icon={Ban}
@@ -58,11 +65,11 @@ function Card({ data: { node, type } }: Pick<NodeProps<CardNode>, "data">): Reac
           }
         />
       </span>
-      <small className={node.type.length > 12 ? "long" : undefined}>{node.type}</small>
+      <small className={mayOverflow(node.type, 9) ? "long" : undefined}>{node.type}</small>
       <CookTime name={name} />
       {fault && <em>{fault}</em>}
       <Handle type="source" position={Position.Right} />
-    </div>
+    </Carried>
   );
 }
 

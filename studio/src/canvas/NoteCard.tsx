@@ -6,19 +6,25 @@ import { ask, send } from "../engine/engine";
 import type { Pair } from "../engine/topics";
 import { followDrag } from "../widgets/drag";
 import { IconButton } from "../widgets/IconButton";
+import { Carried } from "./Carried";
 import type { NoteNode } from "./elements";
 import { canvas, useEditedNote } from "./handle";
 
 function takeFocus(field: HTMLTextAreaElement | null): void {
   field?.focus({ preventScroll: true });
+  field?.setSelectionRange(field.value.length, field.value.length);
 }
 
 /** A note, or a frame, whose text is its title. */
-export function NoteCard({ data: { note, index } }: NodeProps<NoteNode>): ReactNode {
+export function NoteCard({ id, data: { note, index } }: NodeProps<NoteNode>): ReactNode {
   const flow = useReactFlow();
   const isEdited = useEditedNote((edited) => edited.note === index);
-  const [draggedSize, setDraggedSize] = useState<Pair>();
-  const [width, height] = draggedSize ?? note.size;
+  const [ownSize, setOwnSize] = useState<Pair>();
+  const [width, height] = ownSize ?? note.size;
+
+  function arrange(size: Pair, text?: string): void {
+    void ask("arrange", { notes: [{ note: index, size, text }] }).then(() => setOwnSize(undefined));
+  }
 
   function resize(press: PointerEvent): void {
     let size = note.size;
@@ -26,28 +32,29 @@ export function NoteCard({ data: { note, index } }: NodeProps<NoteNode>): ReactN
       move({ x, y }) {
         const corner = flow.screenToFlowPosition({ x, y });
         size = [Math.max(corner.x - note.place[0], 80), Math.max(corner.y - note.place[1], 32)];
-        setDraggedSize(size);
+        setOwnSize(size);
       },
-      end: () =>
-        void ask("arrange", { notes: [{ note: index, size }] }).then(() =>
-          setDraggedSize(undefined),
-        ),
+      end: () => arrange(size),
     });
   }
 
   return (
-    <div className="note" role="note" style={{ width, height }}>
+    <Carried node={id} className="note" role="note" style={{ width, height }}>
       {isEdited ? (
         <textarea
           className="nodrag"
           aria-label="The note's text"
           ref={takeFocus}
           defaultValue={note.text}
-          onKeyDown={({ key, currentTarget }) => {
+          onKeyDown={({ key, currentTarget, nativeEvent }) => {
+            if (nativeEvent.isComposing) return;
             if (key === "Escape" || (key === "Enter" && note.isFrame)) currentTarget.blur();
           }}
+          onInput={({ currentTarget }) => {
+            if (!note.isFrame) setOwnSize([width, currentTarget.scrollHeight]);
+          }}
           onBlur={(event) => {
-            send("arrange", { notes: [{ note: index, text: event.target.value }] });
+            arrange([width, height], event.target.value);
             canvas.editNote(null);
           }}
         />
@@ -63,6 +70,6 @@ export function NoteCard({ data: { note, index } }: NodeProps<NoteNode>): ReactN
         onClick={() => send("removeNote", { note: index })}
       />
       <i className="nodrag" onPointerDown={resize} />
-    </div>
+    </Carried>
   );
 }

@@ -23,10 +23,9 @@ export function placeOf({ x, y }: XYPosition): Pair {
   return [x, y];
 }
 
-function box(
-  [x, y]: Pair,
-  [width, height]: Pair,
-): Pick<Node, "position" | "width" | "height" | "measured"> {
+type Box = Pick<Node, "position" | "width" | "height" | "measured">;
+
+export function boxAt([x, y]: Pair, [width, height]: Pair): Box {
   return { position: { x, y }, width, height, measured: { width, height } };
 }
 
@@ -38,13 +37,13 @@ export function nodesOf(graph: Topics["graph"], catalog: Topics["catalog"]): Can
     data: { note, index },
     selectable: false,
     zIndex: note.isFrame ? -2 : -1,
-    ...box(note.place, note.size),
+    ...boxAt(note.place, note.size),
   }));
   const cards = graph.nodes.map((node): CardNode => ({
     id: idOf(node.name),
     type: "card",
     data: { node, type: catalog.types.find(({ name }) => name === node.type) },
-    ...box(node.place, catalog.nodeSize),
+    ...boxAt(node.place, catalog.nodeSize),
   }));
   return [...notes, ...cards];
 }
@@ -78,7 +77,7 @@ export function isWithin(inner: CanvasNode, outer: CanvasNode): boolean {
 }
 
 /** The wire that passes nearest to the middle of a node, if one passes behind it. */
-export function wireBehind(node: CanvasNode, nodes: CanvasNode[], wires: Wire[]): Wire | undefined {
+export function wireBehind(node: Box, nodes: CanvasNode[], wires: Wire[]): Wire | undefined {
   const { width = 0, height = 0 } = node;
   const places = new Map(nodes.map(({ id, position }) => [id, position]));
   let [nearest, least] = [undefined as Wire | undefined, 1];

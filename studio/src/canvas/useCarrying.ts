@@ -1,18 +1,33 @@
-// Nodes and notes that are being dragged. The engine hears of it when they are dropped.
+// Nodes and notes that are being dragged. The engine hears of it when they are dropped, and so does
+// React Flow, which would go through all its nodes and wires at each step of the pointer.
 import type { OnNodeDrag, XYPosition } from "@xyflow/react";
-import { useState } from "react";
+import { useLayoutEffect, useState } from "react";
+import { create } from "zustand";
 
 import type { Arrangement } from "../engine/commands";
 import { ask } from "../engine/engine";
 import { type CanvasNode, isWithin, placeOf, type Wire, wireBehind } from "./elements";
 
-export interface Carried {
+interface Carried {
   places: Map<string, XYPosition>;
   /** The wire that the node would be put into. */
   wire?: Wire;
 }
 
 const nothing: Carried = { places: new Map() };
+
+/** How far each has been dragged from where React Flow has it, and the id of that wire. */
+const useShifts = create<{ shifts: Map<string, XYPosition>; wire?: string }>(() => ({
+  shifts: new Map(),
+}));
+
+export function useShift(id: string): XYPosition | undefined {
+  return useShifts(({ shifts }) => shifts.get(id));
+}
+
+export function useIsOffered(id: string): boolean {
+  return useShifts(({ wire }) => wire === id);
+}
 
 /** `nodes` are where the scene has them. */
 function carry(dragged: CanvasNode[], nodes: CanvasNode[], wires: Wire[]): Carried {
@@ -47,19 +62,35 @@ function arrangementOf({ places, wire }: Carried, nodes: CanvasNode[]): Arrangem
   return moves;
 }
 
+/** `dropped` has the places of those that the engine has yet to answer for. */
 export function useCarrying(
   nodes: CanvasNode[],
   wires: Wire[],
-): { carried: Carried } & Record<"onNodeDrag" | "onNodeDragStop", OnNodeDrag<CanvasNode>> {
-  const [carried, setCarried] = useState(nothing);
+): { dropped: Carried["places"] } & Record<
+  "onNodeDrag" | "onNodeDragStop",
+  OnNodeDrag<CanvasNode>
+> {
+  const [{ places: dropped }, setDropped] = useState(nothing);
+  useLayoutEffect(
+    () => useShifts.setState({ shifts: new Map(), wire: undefined }),
+    [dropped, nodes],
+  );
   return {
-    carried,
-    onNodeDrag: (_event, _node, dragged) => setCarried(carry(dragged, nodes, wires)),
+    dropped,
+    onNodeDrag(_event, _node, dragged) {
+      const { places, wire } = carry(dragged, nodes, wires);
+      const shifts = new Map<string, XYPosition>();
+      for (const { id, position } of nodes) {
+        const [from, to] = [dropped.get(id) ?? position, places.get(id)];
+        if (to) shifts.set(id, { x: to.x - from.x, y: to.y - from.y });
+      }
+      useShifts.setState({ shifts, wire: wire?.id });
+    },
     onNodeDragStop(_event, _node, dragged) {
-      const dropped = carry(dragged, nodes, wires);
-      setCarried(dropped);
-      void ask("arrange", arrangementOf(dropped, nodes)).then(() =>
-        setCarried((now) => (now === dropped ? nothing : now)),
+      const carried = carry(dragged, nodes, wires);
+      setDropped(carried);
+      void ask("arrange", arrangementOf(carried, nodes)).then(() =>
+        setDropped((now) => (now === carried ? nothing : now)),
       );
     },
   };

@@ -1,6 +1,7 @@
 // The words and signs that stand over the picture.
 import { type ReactNode, useEffect, useState } from "react";
 
+import { showNode } from "../actions/edit";
 import { send, useTopics } from "../engine/engine";
 import type { Vector } from "../engine/topics";
 import { usePage } from "../shell/page";
@@ -83,12 +84,27 @@ function Working(): ReactNode {
   );
 }
 
+function Fault(): ReactNode {
+  const isStale = useTopics(({ time }) => time.isStale);
+  const node = useTopics(({ time }) => time.culprit);
+  const text = useTopics(({ cooking }) => cooking.faults.find(([name]) => name === node)?.[1]);
+  return (
+    text && (
+      <div className="plate trouble" role="alert">
+        {isStale && "This is the last good picture. "}
+        {text}
+        {node && (
+          <button className="button" onClick={() => showNode(node)}>
+            Show the node
+          </button>
+        )}
+      </div>
+    )
+  );
+}
+
 function Foot(): ReactNode {
   const isWorking = useTopics(({ time }) => time.isBusy && !time.isPlaying);
-  const isStale = useTopics(({ time }) => time.isStale);
-  const fault = useTopics(({ time, cooking }) =>
-    time.hasFailed || time.isStale ? cooking.faults[0]?.[1] : undefined,
-  );
   const strain = useTopics(
     ({ view }) => view.style === "strain" && Number((100 * view.strainRange).toPrecision(3)),
   );
@@ -104,12 +120,7 @@ function Foot(): ReactNode {
           {isJello ? "Space" : "Shift+F9"} stops it
         </div>
       )}
-      {fault && (
-        <div className="plate trouble" role="alert">
-          {isStale && "This is the last good picture. "}
-          {fault}
-        </div>
-      )}
+      <Fault />
       {wantsHandles && lacksHandles && (
         <div className="plate">Click a body, or select one node that has geometry</div>
       )}

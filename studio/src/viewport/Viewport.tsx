@@ -6,7 +6,7 @@ import { useTopics } from "../engine/engine";
 import type { Pair } from "../engine/topics";
 import { usePage } from "../shell/page";
 import { Captions } from "./Captions";
-import { takePress, takeWheel, toolInForce, useTrace } from "./mouse";
+import { takeHover, takePress, takeWheel, toolInForce, useTrace } from "./mouse";
 import { HandleBar } from "./Toolbar";
 import { view } from "./view";
 
@@ -56,6 +56,8 @@ export function Viewport(): ReactNode {
     view().resize([element.clientWidth, element.clientHeight]);
     element.prepend(canvas);
     canvas.addEventListener("pointerdown", takePress, stop);
+    canvas.addEventListener("pointermove", takeHover, stop);
+    canvas.addEventListener("pointerleave", takeHover, stop);
     canvas.addEventListener("wheel", takeWheel, { signal: stop.signal, passive: false });
     return () => {
       sizes.disconnect();

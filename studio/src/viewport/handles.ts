@@ -1,10 +1,34 @@
 // The handles that move, turn and scale the selected node's geometry.
-import { Group, MathUtils, Object3D, type PerspectiveCamera } from "three";
+import {
+  CylinderGeometry,
+  Group,
+  MathUtils,
+  type Mesh,
+  Object3D,
+  type PerspectiveCamera,
+  TorusGeometry,
+} from "three";
 import { TransformControls } from "three/addons/controls/TransformControls.js";
 
 import { ask, send, topics, useTopics } from "../engine/engine";
 import type { Vector } from "../engine/topics";
 import { usePage } from "../shell/page";
+
+/** three.js draws the shafts and the rings about a pixel wide. */
+function thicken(part: Object3D): void {
+  const hair = 0.0075;
+  const { geometry } = part as Partial<Mesh>;
+  const radius =
+    geometry instanceof TorusGeometry
+      ? geometry.parameters.tube
+      : geometry instanceof CylinderGeometry && geometry.parameters.radiusTop;
+  if (!geometry || radius !== hair) return;
+  const [places, normals] = [
+    geometry.getAttribute("position").array,
+    geometry.getAttribute("normal").array,
+  ];
+  places.forEach((value, k) => (places[k] = value + hair * (normals[k] as number)));
+}
 
 export class Handles extends Group {
   private readonly controls: TransformControls;
@@ -15,7 +39,9 @@ export class Handles extends Group {
   constructor(lens: PerspectiveCamera, canvas: HTMLElement, onChange: () => void) {
     super();
     this.controls = new TransformControls(lens, canvas);
-    this.controls.setSize(0.75);
+    this.controls.setSize(0.9);
+    this.controls.setColors("#ff8a94", "#35c955", "#3d8bff", "#ffe14d");
+    this.controls.getHelper().traverse(thicken);
     this.controls.addEventListener("change", onChange);
     this.controls.addEventListener("objectChange", () => this.report());
     this.controls.addEventListener(

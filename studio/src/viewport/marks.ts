@@ -3,9 +3,11 @@ import {
   BufferAttribute,
   BufferGeometry,
   CanvasTexture,
+  GreaterDepth,
   Group,
   LineBasicMaterial,
   LineSegments,
+  type Material,
   Points,
   PointsMaterial,
   SRGBColorSpace,
@@ -14,6 +16,7 @@ import {
 import type { Packet } from "../engine/packet";
 import type { Box, Picture } from "../engine/picture";
 import type { Vector } from "../engine/topics";
+import { standClear } from "./materials";
 
 const onTop = { depthTest: false, transparent: true };
 
@@ -37,6 +40,24 @@ function dots(size: number, color: string, rim = color): Points {
 function lines(color: string): LineSegments {
   return new LineSegments(new BufferGeometry(), new LineBasicMaterial({ ...onTop, color }));
 }
+
+/** Surfaces hide it. */
+function inScene<Mark extends Points | LineSegments>(mark: Mark, pixels: number): Mark {
+  Object.assign(standClear(mark.material as Material, pixels), {
+    depthTest: true,
+    depthWrite: false,
+  });
+  return mark;
+}
+
+/** All that is seen of a mark that is hidden. */
+function ghost<Mark extends Points | LineSegments>(mark: Mark): Mark {
+  Object.assign(mark.material, { opacity: 0.22, depthFunc: GreaterDepth });
+  return mark;
+}
+
+const pins = (): Points => inScene(dots(9, "#f0a848", "#5c3a08"), 9);
+const threads = (): LineSegments => inScene(lines("#7a2fd0"), 2);
 
 /** Its geometry is made anew, as the count changes from picture to picture. */
 export function setPlaces(
@@ -68,12 +89,15 @@ function bracketsOf([low, high]: Box): number[] {
 export class Marks extends Group {
   private readonly parts = {
     selection: lines("#e07f00"),
-    dots: dots(4, "#24508a"),
-    threads: lines("#7a2fd0"),
+    dots: inScene(dots(4, "#24508a"), 3),
+    hiddenThreads: ghost(threads()),
+    threads: threads(),
     contactNormals: lines("#0a7a3c"),
     contacts: dots(6, "#12b85a"),
-    pins: dots(10, "#f0a848", "#191c21"),
-    warning: dots(26, "#f2766b55", "#d42a1c"),
+    hiddenPins: ghost(pins()),
+    pins: pins(),
+    offered: dots(6, "#ffffff", "#1f6fd0"),
+    warning: dots(30, "#ffe14d99", "#191c21"),
   };
 
   constructor() {
@@ -87,8 +111,10 @@ export class Marks extends Group {
 
   /** `pixel` is the size of one, in m. */
   update(marks: Picture["marks"], packet: Packet, pixel: number): void {
-    for (const name of ["dots", "threads", "contacts", "pins"] as const)
+    for (const name of ["dots", "threads", "contacts", "pins", "offered"] as const)
       setPlaces(this.parts[name], packet.floats(marks[name]));
+    setPlaces(this.parts.hiddenPins, packet.floats(marks.pins));
+    setPlaces(this.parts.hiddenThreads, packet.floats(marks.threads));
     setPlaces(this.parts.selection, marks.selection ? bracketsOf(marks.selection) : []);
     const [places, normals] = [packet.floats(marks.contacts), packet.floats(marks.contactNormals)];
     const ends = Float32Array.from({ length: 2 * places.length }, (_, k) => {

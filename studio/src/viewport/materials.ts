@@ -3,6 +3,7 @@ import {
   CanvasTexture,
   Color,
   DoubleSide,
+  type Material,
   MeshStandardMaterial,
   ShaderMaterial,
   SRGBColorSpace,
@@ -110,9 +111,6 @@ export function surfaceMaterial(finish: Finish): MeshStandardMaterial {
     depthWrite: !isSeenThrough,
     vertexColors: finish.hasColors,
     map: finish.isFlag ? (flag ??= starsAndStripes()) : null,
-    polygonOffset: true, // So that wires stand clear of it.
-    polygonOffsetFactor: 1,
-    polygonOffsetUnits: 1,
   });
   material.defines = {
     ...material.defines,
@@ -135,13 +133,33 @@ export function surfaceMaterial(finish: Finish): MeshStandardMaterial {
   return material;
 }
 
+/** Brings a vertex nearer along its ray, so that it stands clear of the surface that it lies on.
+ * To push the surfaces back instead would let a body show through its clothes. */
+function pulledForward(pixels: number): string {
+  return `gl_Position = projectionMatrix * vec4(mvPosition.xyz * (1.0 - ${pixels}.0 * pixelSlope), 1.0);`;
+}
+
+export function standClear<Kind extends Material>(material: Kind, pixels: number): Kind {
+  material.customProgramCacheKey = () => String(pixels);
+  material.onBeforeCompile = (shader) => {
+    Object.assign(shader.uniforms, { pixelSlope });
+    shader.vertexShader = `uniform float pixelSlope;\n${shader.vertexShader}`.replace(
+      "#include <project_vertex>",
+      `$&\n${pulledForward(pixels)}`,
+    );
+  };
+  return material;
+}
+
 /** Lines in a darker shade of each copy's colour. */
 export const wireMaterial = new ShaderMaterial({
+  uniforms: { pixelSlope },
   vertexShader: /* glsl */ `
-    attribute mat4 placing; attribute vec3 tint; varying vec3 vTint;
+    uniform float pixelSlope; attribute mat4 placing; attribute vec3 tint; varying vec3 vTint;
     void main() {
       vTint = 0.35 * pow(tint, vec3(1.0 / 2.2));
-      gl_Position = projectionMatrix * modelViewMatrix * placing * vec4(position, 1.0);
+      vec4 mvPosition = modelViewMatrix * placing * vec4(position, 1.0);
+      ${pulledForward(2)}
     }`,
   fragmentShader: "varying vec3 vTint; void main() { gl_FragColor = vec4(vTint, 1.0); }",
 });

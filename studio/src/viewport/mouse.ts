@@ -167,6 +167,28 @@ export function takePress(press: PointerEvent): void {
   else reach(press);
 }
 
+/** The latest that the engine has not been told of, while it is still busy with one. */
+let hovering: { next?: PointerEvent } | undefined;
+
+/** Has the side or the border shown that a click would take. */
+export function takeHover(event: PointerEvent): void {
+  const tool = toolInForce();
+  if ((tool !== "side" && tool !== "border") || event.buttons !== 0) return;
+  if (hovering) {
+    hovering.next = event;
+    return;
+  }
+  hovering = {};
+  void ask("hover", {
+    ...pointerOf(event),
+    tool: event.type === "pointerleave" ? "point" : tool,
+  }).then(() => {
+    const next = hovering?.next;
+    hovering = undefined;
+    if (next) takeHover(next);
+  });
+}
+
 export function takeWheel(event: WheelEvent): void {
   event.preventDefault();
   const { camera } = view();

@@ -4,7 +4,6 @@ import {
   BufferAttribute,
   Color,
   DirectionalLight,
-  GridHelper,
   Group,
   HemisphereLight,
   Mesh,
@@ -16,8 +15,10 @@ import {
 
 import type { Box } from "../engine/picture";
 import type { OrbitCamera } from "./camera";
+import { Grid } from "./grid";
 
-export const backdrop = new Color("#ccd1d9");
+/** With no floor to cast a shadow on, a grey sheet would be lost against the first. */
+const backdrops = { overFloor: new Color("#ccd1d9"), alone: new Color("#a9b4c6") };
 const towardsSun = new Vector3(-0.52, 0.72, 0.46).normalize();
 
 /** A disc of radius 1 that fades into the backdrop. */
@@ -47,7 +48,7 @@ export class Setting extends Group {
   readonly sphere = new Sphere(new Vector3(), 1);
   readonly sun = new DirectionalLight(new Color(0.92, 0.87, 0.79), 0.85 * Math.PI);
   private readonly floor = makeFloor();
-  private readonly grid = new GridHelper(20, 20, "#9aa0ab", "#adb3bd");
+  private readonly grid = new Grid();
 
   constructor() {
     super();
@@ -60,6 +61,10 @@ export class Setting extends Group {
     this.sun.shadow.radius = 4;
     this.floor.visible = false;
     this.add(sky, this.sun, this.sun.target, this.floor, this.grid);
+  }
+
+  get backdrop(): Color {
+    return this.floor.visible ? backdrops.overFloor : backdrops.alone;
   }
 
   setScene(bounds: Box | null, floor: number | null): void {
@@ -93,14 +98,7 @@ export class Setting extends Group {
     this.floor.position.setX(center.x).setZ(center.z);
     this.floor.scale.setScalar(Math.max(12 * radius, 3 * camera.distance));
 
-    const side = 10 ** Math.round(Math.log10(camera.distance / 12));
     this.grid.visible = showsGrid && !this.floor.visible;
-    this.grid.position
-      .copy(camera.target)
-      .divideScalar(side)
-      .round()
-      .multiplyScalar(side)
-      .setY(-camera.distance / 400); // Clear of a sheet that lies at 0.
-    this.grid.scale.setScalar(side);
+    this.grid.follow(camera);
   }
 }

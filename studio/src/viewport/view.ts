@@ -1,6 +1,7 @@
 // Draws the engine's pictures, and only when something has changed.
 import { BufferAttribute, LineBasicMaterial, LineSegments, Scene, WebGLRenderer } from "three";
 
+import type { Camera } from "../engine/commands";
 import { ask, send, topics } from "../engine/engine";
 import type { Packet } from "../engine/packet";
 import type { Picture } from "../engine/picture";
@@ -8,17 +9,20 @@ import type { Pair, Vector } from "../engine/topics";
 import { OrbitCamera } from "./camera";
 import { Handles } from "./handles";
 import { Marks, setPlaces } from "./marks";
-import { pixelSlope, positionRange } from "./materials";
+import { pixelSlope, positionRange, standClear } from "./materials";
 import { drawsInSoftware, Fence, readPixels } from "./webgl";
 import { RateMeter } from "./rate";
-import { backdrop, Setting } from "./setting";
+import { Setting } from "./setting";
 import { Surfaces } from "./surface";
 
 /** ms. Without a GPU, pictures are quick ones until the view has been still for this long. */
 const settlingTime = 400;
 
 class View {
-  readonly camera = new OrbitCamera(() => this.change());
+  readonly camera = new OrbitCamera(() => {
+    this.ownCamera = undefined;
+    this.change();
+  });
   readonly handles: Handles;
   /** In CSS pixels. */
   size: Pair = [640, 480];
@@ -34,7 +38,7 @@ class View {
   private readonly marks = new Marks();
   private readonly lines = new LineSegments(
     undefined,
-    new LineBasicMaterial({ vertexColors: true }),
+    standClear(new LineBasicMaterial({ vertexColors: true }), 2),
   );
   private readonly full = new Surfaces();
   private readonly rough = new Surfaces();
@@ -44,6 +48,8 @@ class View {
   private has = { full: true, rough: false };
   private opening = -1;
   private awaitsCamera = true;
+  /** The scene's, as JSON, while the view is through it. It then follows a camera node that moves. */
+  private ownCamera: string | undefined;
   /** The picture that has come, until the engine is told that it is drawn. */
   private undrawn: Picture | undefined;
   private wantsPicture = false;
@@ -54,7 +60,6 @@ class View {
   constructor() {
     this.renderer.shadowMap.enabled = true;
     this.handles = new Handles(this.camera.lens, this.canvas, () => this.change());
-    this.scene.background = backdrop;
     this.scene.add(this.setting, this.full, this.rough, this.lines, this.marks, this.handles);
     if (this.isSlow) send("drawsSlowly");
   }
@@ -80,6 +85,7 @@ class View {
     this.setting.setScene(bounds, picture.floor);
     if (this.opening !== picture.opening) this.awaitsCamera = true;
     if (this.awaitsCamera || topics().time.isPlaying) this.marks.markWarning(null);
+    if (picture.camera && this.ownCamera) this.takeOwn(picture.camera);
     this.opening = picture.opening;
     this.undrawn = picture;
     if (isDetail) this.requestFrame();
@@ -90,7 +96,7 @@ class View {
   async resetCamera(): Promise<void> {
     this.awaitsCamera = false;
     const camera = await ask("ownCamera", { size: this.size });
-    if (camera) this.camera.state = camera;
+    if (camera) this.takeOwn(camera);
     else this.awaitsCamera = true;
   }
 
@@ -108,6 +114,12 @@ class View {
   savePicture(): void {
     this.wantsPicture = true;
     this.settle();
+  }
+
+  private takeOwn(camera: Camera): void {
+    const text = JSON.stringify(camera);
+    if (text !== this.ownCamera) this.camera.state = camera;
+    this.ownCamera = text;
   }
 
   private change(): void {
@@ -185,6 +197,7 @@ class View {
     const { center, radius } = setting.sphere;
     camera.project(width / height, camera.lens.position.distanceTo(center) + 30 * radius);
     setting.follow(camera, grid);
+    this.scene.background = setting.backdrop;
     setting.sun.castShadow = shadows && !isQuick;
     pixelSlope.value = camera.span / camera.distance / height;
     positionRange.value = [...center.toArray(), 2 * radius];

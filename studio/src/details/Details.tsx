@@ -5,9 +5,10 @@ import { ArrowUp, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 
 import { send, useTopics } from "../engine/engine";
+import type { Row } from "../engine/topics";
 import { TextField } from "../widgets/fields";
 import { IconButton } from "../widgets/IconButton";
-import { ParameterRow } from "./ParameterRow";
+import { ParameterRow, PickButton } from "./ParameterRow";
 
 const searchId = "find-parameter";
 
@@ -20,7 +21,7 @@ function useFault(node: string): string | undefined {
 }
 
 function InputRows({ user, inputs }: { user: string; inputs: string[] }): ReactNode {
-  return inputs.map((source, input) => (
+  const rows = inputs.map((source, input) => (
     <div className="row" key={input}>
       <label title="Its inputs, in their order">{input === 0 && "in"}</label>
       <span className="value faint">{source}</span>
@@ -40,6 +41,26 @@ function InputRows({ user, inputs }: { user: string; inputs: string[] }): ReactN
       </span>
     </div>
   ));
+  // More would push the parameters out of sight.
+  if (inputs.length <= 2) return rows;
+  return (
+    <details>
+      <summary className="faint">
+        {inputs.length} inputs: {inputs.join(", ")}
+      </summary>
+      {rows}
+    </details>
+  );
+}
+
+/** By their names, or failing that by their help. */
+function findRows(rows: Row[], search: string): Row[] {
+  const wanted = search.trim().toLowerCase();
+  const part = wanted.replaceAll(" ", "_");
+  const named = rows
+    .filter(({ name }) => name.includes(part))
+    .toSorted((a, b) => Number(b.name.startsWith(part)) - Number(a.name.startsWith(part)));
+  return named.length > 0 ? named : rows.filter(({ help }) => help.toLowerCase().includes(wanted));
 }
 
 function NodeDetails(): ReactNode {
@@ -48,9 +69,7 @@ function NodeDetails(): ReactNode {
   const type = useTopics(({ catalog }) => catalog.types.find((one) => one.name === node?.type));
   const fault = useFault(name);
   const [search, setSearch] = useState("");
-  const shown = rows.filter((row) =>
-    search ? row.name.includes(search.toLowerCase()) : !row.isFolded,
-  );
+  const shown = search ? findRows(rows, search) : rows.filter((row) => !row.isFolded);
   return (
     <>
       <header>
@@ -61,6 +80,19 @@ function NodeDetails(): ReactNode {
           value={name}
           onEnter={(typed) => send("rename", { node: name, name: typed })}
         />
+        {rows
+          .filter((row) => row.picks && rows.find(({ picks }) => picks === row.picks) === row)
+          .map(
+            ({ name: parameter, picks }) =>
+              picks && (
+                <PickButton
+                  key={parameter}
+                  field={{ node: name, parameter }}
+                  picks={picks}
+                  isNamed
+                />
+              ),
+          )}
         <input
           id={searchId}
           aria-label="Find a parameter"
@@ -95,6 +127,7 @@ function NodeDetails(): ReactNode {
         {shown.map((row) => (
           <ParameterRow key={row.name} node={name} row={row} hasFullName={search !== ""} />
         ))}
+        {search && shown.length === 0 && <p className="faint">No parameter matches.</p>}
       </div>
     </>
   );
@@ -112,7 +145,7 @@ function SceneDetails(): ReactNode {
           {fault ?? (count > 1 ? `${count} nodes are selected.` : "Select a node to edit it.")}
         </span>
       </header>
-      <div className="rows">
+      <div className="rows of-scene">
         {rows.map((row) => (
           <ParameterRow key={row.name} node="" row={row} hasFullName={false} />
         ))}

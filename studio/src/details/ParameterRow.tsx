@@ -1,9 +1,9 @@
 import { Brush, Diamond, EllipsisVertical, RotateCcw } from "lucide-react";
-import type { ReactNode } from "react";
+import { Fragment, type ReactNode } from "react";
 
 import type { Field } from "../engine/commands";
-import { send, useTopics } from "../engine/engine";
-import type { Form, Listed, Pair, Row, Widget } from "../engine/topics";
+import { ask, send, useTopics } from "../engine/engine";
+import type { Form, Listed, Pair, Picked, Row, Widget } from "../engine/topics";
 import { chooseFile } from "../files/FileDialog";
 import { Choice, NumberField, TextField } from "../widgets/fields";
 import { IconButton } from "../widgets/IconButton";
@@ -24,24 +24,50 @@ function WidgetOf({ field, widget }: { field: Field; widget: Widget }): ReactNod
   const label = field.parameter;
   const enter = (text: string, dragging?: boolean, index?: number): void =>
     send("enter", { ...field, text, dragging, index });
+  const type = async (text: string, index?: number): Promise<boolean> =>
+    (await ask("enter", { ...field, text, index })) ?? false;
+  const labelOf = (index: number, all: unknown[]): string =>
+    all.length > 1 ? `${label} ${index + 1}` : label;
   switch (widget.kind) {
     case "numbers":
       return widget.values.map((value, index, all) => (
-        <NumberField
-          key={index}
-          {...widget}
-          label={all.length > 1 ? `${label} ${index + 1}` : label}
-          value={value}
-          onEnter={(text, dragging) => enter(text, dragging, index)}
-        />
+        <Fragment key={index}>
+          {widget.isPainted && 2 * index === all.length && (
+            <i className="faint" title="From where there is no paint, to where it is full">
+              to
+            </i>
+          )}
+          <NumberField
+            {...widget}
+            label={labelOf(index, all)}
+            value={value}
+            onEnter={(text, dragging) => enter(text, dragging, index)}
+          />
+        </Fragment>
       ));
+    case "formulas":
+      return (
+        <div className="formulas">
+          {widget.texts.map((text, index, all) => (
+            <Fragment key={index}>
+              <i className="faint">=</i>
+              <TextField
+                aria-label={labelOf(index, all)}
+                value={text}
+                onEnter={(typed) => type(typed, index)}
+              />
+            </Fragment>
+          ))}
+        </div>
+      );
     case "text":
       return (
         <TextField
           aria-label={label}
           value={widget.text}
+          summary={widget.summary}
           placeholder={widget.hint}
-          onEnter={enter}
+          onEnter={type}
         />
       );
     case "data":
@@ -96,6 +122,29 @@ function fineUnit(unit: string): string {
     .replace("degrees", "°");
 }
 
+export function PickButton({
+  field,
+  picks,
+  isNamed,
+}: {
+  field: Field;
+  picks: Picked;
+  isNamed?: boolean;
+}): ReactNode {
+  const isPicked = useTopics(
+    ({ picking }) => picking?.node === field.node && picking.parameter === field.parameter,
+  );
+  return (
+    <button
+      className="button"
+      aria-pressed={isPicked}
+      onClick={() => (isPicked ? send("endPicking") : send("beginPicking", field))}
+    >
+      {pickLabels[picks]} {isNamed && field.parameter}
+    </button>
+  );
+}
+
 export function ParameterRow({
   node,
   row,
@@ -106,10 +155,7 @@ export function ParameterRow({
   hasFullName: boolean;
 }): ReactNode {
   const field = { node, parameter: row.name };
-  const isPicked = useTopics(
-    ({ picking }) => picking?.node === node && picking.parameter === row.name,
-  );
-  const { browses, picks, key } = row;
+  const { browses, offers, picks, key } = row;
   const forms: MenuItem[] = (row.forms ?? []).map((form) => ({
     label: formLabels[form],
     run: () => send("reform", { ...field, form }),
@@ -128,7 +174,7 @@ export function ParameterRow({
     >
       <label
         className={row.isGiven ? "given" : ""}
-        title={row.help}
+        title={`${row.name}: ${row.help}`}
         style={{ paddingLeft: hasFullName || !node ? 0 : `${parts.length - 1}em` }}
       >
         {hasFullName ? row.name : parts.at(-1)}
@@ -140,16 +186,23 @@ export function ParameterRow({
             Browse
           </button>
         )}
-        {picks && (
+        {offers && (
           <button
             className="button"
-            aria-label={`${pickLabels[picks]} ${row.name}`}
-            aria-pressed={isPicked}
-            onClick={() => (isPicked ? send("endPicking") : send("beginPicking", field))}
+            aria-label={`Choose ${row.name}`}
+            onClick={(event) => {
+              const items = offers.map((text) => ({
+                label: text,
+                isOn: row.widget.kind === "text" && row.widget.text === text,
+                run: () => send("enter", { ...field, text }),
+              }));
+              openMenu(row.name, items, below(event.currentTarget));
+            }}
           >
-            {pickLabels[picks]}
+            Choose
           </button>
         )}
+        {picks && <PickButton field={field} picks={picks} />}
       </span>
       <span className="unit faint">{fineUnit(row.unit)}</span>
       <span className="buttons">

@@ -44,14 +44,13 @@ function showMessages(messages: Message[]): void {
 }
 
 function Figures(): ReactNode {
-  const kept = useTopics(
-    ({ time }) => `${Math.round(time.bytes / 1e6)} of ${time.budget / 1e6} MB`,
-  );
+  const kept = useTopics(({ time }) => `${Math.ceil(time.bytes / 1e6)} MB of ${time.budget / 1e6}`);
   const isPlaying = useTopics(({ time }) => time.isPlaying);
   const rate = usePage((page) => Math.round(page.rate));
   return (
     <span className="faint figures">
-      {isPlaying && rate > 0 && `${rate} pictures a second · `}frames kept: {kept}
+      {isPlaying && rate > 0 && `${rate} picture${rate === 1 ? "" : "s"} a second · `}frames in
+      memory: {kept}
     </span>
   );
 }

@@ -28,9 +28,11 @@ function Plot({ title, series }: { title: string; series: [Figure, string?][] })
   const plots = useTopics((all) => all.plots);
   const values = series.flatMap(([figure]) => plots[figure]).map((value) => value ?? 0);
   const [low, high] = [Math.min(0, ...values), Math.max(0, ...values)];
+  // Less than this is only rounding.
+  const varies = high - low > 1e-9;
   const span = plots.last - plots.first;
   const height = (value: number | null): string =>
-    (high > low ? (high - (value ?? 0)) / (high - low) : 1).toFixed(3);
+    (varies ? (high - (value ?? 0)) / (high - low) : 1).toFixed(3);
   return (
     <figure>
       <figcaption>
@@ -52,8 +54,8 @@ function Plot({ title, series }: { title: string; series: [Figure, string?][] })
           ))}
         </svg>
         <Playhead first={plots.first} span={span} />
-        <small>{high > low && short(high)}</small>
-        <small>{high > low && short(low)}</small>
+        <small>{varies && short(high)}</small>
+        <small>{varies && short(low)}</small>
       </div>
     </figure>
   );

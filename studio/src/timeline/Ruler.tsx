@@ -5,6 +5,11 @@ import { ask, send, useTopics } from "../engine/engine";
 import { followDrag } from "../widgets/drag";
 import { openMenu } from "../widgets/menu";
 
+/** In playback it is the frame in view, which a slow simulation holds behind the clock. */
+export function usePlayhead(): number {
+  return useTopics(({ time }) => (time.isPlaying ? (time.shown ?? 0) : time.playhead));
+}
+
 function percent(frame: number, last: number): string {
   return `${100 * Math.min(Math.max(frame / last, 0), 1)}%`;
 }
@@ -64,7 +69,8 @@ function Key({ time, owners, last }: { time: number; owners: string[]; last: num
 }
 
 function Progress({ last }: { last: number }): ReactNode {
-  const { runs, playhead } = useTopics((all) => all.time);
+  const { runs } = useTopics((all) => all.time);
+  const playhead = usePlayhead();
   return (
     <>
       {runs.map(([from, to]) => (

@@ -6,10 +6,10 @@ import type { ReactNode } from "react";
 import { send, useTopics } from "../engine/engine";
 import { Choice, NumberField } from "../widgets/fields";
 import { IconButton } from "../widgets/IconButton";
-import { Ruler } from "./Ruler";
+import { Ruler, usePlayhead } from "./Ruler";
 
 function FrameField(): ReactNode {
-  const playhead = useTopics(({ time }) => time.playhead);
+  const playhead = usePlayhead();
   return (
     <NumberField
       label="Frame"

@@ -1,6 +1,6 @@
 // Fields that are typed into. What is typed counts only once it is complete, and the engine
 // judges it.
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ComponentProps, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 
 import { send } from "../engine/engine";
 import type { Pair } from "../engine/topics";
@@ -8,23 +8,44 @@ import { followDrag } from "./drag";
 
 interface TextProps extends ComponentProps<"input"> {
   value: string;
-  onEnter: (text: string) => void;
+  /** It stands for the value while the field has no focus. */
+  summary?: string;
+  /** If it answers false, at once or later, the text stays in the field to be mended. */
+  onEnter: (text: string) => unknown;
 }
 
-export function TextField({ value, onEnter, ...rest }: TextProps): ReactNode {
-  const [typed, setTyped] = useState<string>();
+export function TextField({ value, summary, onEnter, ...rest }: TextProps): ReactNode {
+  const ref = useRef<HTMLInputElement>(null);
+  const [hasFocus, setHasFocus] = useState(false);
+  const [draft, setDraft] = useState<{ text: string; slipOn?: string }>();
+  // A slip goes when the value is changed in another way.
+  const typed = (draft?.slipOn ?? value) === value ? draft : undefined;
+  useLayoutEffect(() => {
+    if (hasFocus) ref.current?.select();
+  }, [hasFocus]);
+  function enter(text: string): void {
+    void Promise.resolve(onEnter(text)).then((isTaken) => {
+      if (isTaken === false) setDraft((now) => now ?? { text, slipOn: value });
+    });
+  }
   return (
     <input
+      ref={ref}
       spellCheck={false}
       autoComplete="off"
-      value={typed ?? value}
-      onChange={(event) => setTyped(event.target.value)}
-      onFocus={(event) => event.target.select()}
+      aria-invalid={typed?.slipOn !== undefined}
+      title={summary ? value : undefined}
+      value={typed?.text ?? (summary && !hasFocus ? summary : value)}
+      onChange={(event) => setDraft({ text: event.target.value })}
+      onFocus={() => setHasFocus(true)}
       onBlur={(event) => {
-        if (typed !== undefined && event.target.value !== value) onEnter(typed);
-        setTyped(undefined);
+        if (typed && event.target.value !== value) enter(typed.text);
+        setDraft(undefined);
+        setHasFocus(false);
       }}
-      onKeyDown={({ key, currentTarget }) => {
+      onKeyDown={({ key, currentTarget, nativeEvent }) => {
+        // An input method takes these keys to choose among its characters.
+        if (nativeEvent.isComposing) return;
         if (key === "Escape") currentTarget.value = value;
         if (key === "Escape" || key === "Enter") currentTarget.blur();
       }}

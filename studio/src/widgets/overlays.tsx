@@ -71,6 +71,7 @@ export function Modal({ label, className, onCancel, onKey, at, children }: Modal
       className={className}
       onKeyDown={(event) => {
         event.stopPropagation();
+        if (event.nativeEvent.isComposing) return;
         if (event.key !== "Escape") {
           onKey?.(event.key);
           return;

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 
-import { placeIn, sheet, type Studio, test } from "./studio";
+import { boxOf, placeIn, sheet, type Studio, test } from "./studio";
 
 const outputOf = (studio: Studio, name: string) => placeIn(studio.node(name).locator(".source"));
 const inputOf = (studio: Studio, name: string) => placeIn(studio.node(name).locator(".target"));
@@ -160,6 +160,7 @@ test("names and messages stay text, and a fault leaves the last good picture", a
       [name]: sheet.sheet,
       ["__proto__"]: { type: "expression", in: name },
       cloth: { type: "cloth", in: "__proto__" },
+      "! 布": { type: "none such" },
     },
     { overlay: ["<b>bold</b>"], notes: [{ text: "<i>slanted</i>", layout: [0, 80] }] },
   );
@@ -173,7 +174,66 @@ test("names and messages stay text, and a fault leaves the last good picture", a
 
   const good = (await studio.cloth()).length;
   await studio.enter("y", "sqrt(-1)");
-  await expect(page.getByRole("alert")).toContainText("This is the last good picture");
+  await expect(page.getByRole("alert")).toContainText("last good picture. __proto__");
   await expect(studio.node("__proto__")).toContainText("point");
   expect((await studio.cloth()).length).toBeGreaterThan(0.9 * good);
+  await studio.select("! 布");
+  await studio.button("Show the node").click();
+  await expect(studio.field("The node's name")).toHaveValue("__proto__");
+});
+
+test("a newcomer's chain is kept in view and whole, and is told what it lacks", async ({
+  studio,
+  page,
+}) => {
+  await studio.open({ sheet: sheet.sheet, cloth: sheet.cloth });
+  await studio.press("Space");
+  await expect(studio.status).toContainText(
+    '"cloth" takes no part until it is wired into a simulate',
+  );
+  await studio.press("Space");
+
+  // A wire follows a node while that is dragged, and the engine is not asked.
+  const wire = page.locator(".react-flow__edge-path");
+  const [start, flat] = [await placeIn(studio.node("cloth"), 0.3), await wire.getAttribute("d")];
+  await studio.hold(start, { x: start.x + 100, y: start.y + 40 });
+  await expect(wire).not.toHaveAttribute("d", String(flat));
+  await page.mouse.up();
+  await studio.expectValue("cloth", "layout").toEqual([292, 40]);
+
+  await studio.addNode("noise", await placeIn(wire));
+  await studio.expectValue("cloth", "in").toBe("noise");
+  await studio.select("cloth");
+  await studio.button("Paint density").click();
+  await studio.enter("density 2", "0.7");
+  await studio.expectValue("cloth", "density").toMatchObject({ range: [0.15, 0.7] });
+  const { x, width } = await boxOf(canvasOf(studio));
+  await expect.poll(async () => (await placeIn(studio.node("sheet"))).x).toBeGreaterThan(x);
+  await expect.poll(async () => (await placeIn(studio.node("cloth"))).x).toBeLessThan(x + width);
+
+  await studio.select("noise");
+  await studio.press("Delete");
+  await studio.expectValue("paint", "in").toBe("sheet");
+});
+
+test("a formula with a slip stays to be mended, and a note grows with its text", async ({
+  studio,
+  page,
+}) => {
+  await studio.open({ box: { type: "box", center: { formula: [0, "t", 0] } } });
+  await studio.select("box");
+  const field = studio.field("center 2");
+  await studio.enter("center 2", "sin(t");
+  await expect(field).toHaveAttribute("aria-invalid", "true");
+  await field.focus();
+  await studio.press("End", ")", "Enter");
+  await studio.expectValue("box", "center").toEqual({ formula: [0, "sin(t)", 0] });
+  await expect(field).toHaveAttribute("aria-invalid", "false");
+
+  await studio.press("n");
+  await studio.field("The note's text").fill("строка\n".repeat(9));
+  await studio.press("Escape");
+  await expect.poll(() => studio.unsaved().notes).toMatchObject([{ text: "строка\n".repeat(9) }]);
+  const text = page.getByRole("note").locator("p");
+  expect(await text.evaluate((one) => one.scrollHeight - one.clientHeight)).toBe(0);
 });

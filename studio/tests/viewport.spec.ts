@@ -137,6 +137,9 @@ test("handles move a body, and a brush paints it and pins it", async ({ studio, 
   await studio.click(middle);
   await studio.expectValue("cloth", "pin").toHaveProperty("places");
   await studio.button("Border").click();
+  await studio.expectChange("the border that is offered", () =>
+    page.mouse.move(middle.x, middle.y),
+  );
   await studio.click(middle);
   await studio.expectValue("cloth", "pin").toHaveProperty("borders");
   await studio.press("Escape", "g");
@@ -172,4 +175,35 @@ test("a warning leads to its frame, and long work can be stopped", async ({ stud
   await expect(studio.field("Frame")).toHaveValue("7");
   await studio.press("r");
   await expect(studio.field("Frame")).toHaveValue("0");
+});
+
+test("nothing shows through a cloth that lies close over it", async ({ studio }) => {
+  const rippled = { type: "expression", in: "sheet", y: "0.001 + 0.5 * abs(sin(10 * pi * x))" };
+  await studio.open({
+    sheet: { type: "grid", points: 41 },
+    rippled,
+    cloth: { type: "cloth", in: "rippled" },
+    board: { type: "grid", size: 0.8, points: 2 },
+    lining: { type: "material", in: "board", color: "#00ff00" },
+    view: { type: "camera", position: [0, 4, 0.01], target: [0, 0, 0] },
+  });
+  await studio.cloth();
+  expect((await studio.pixels("green")).length).toBe(0);
+});
+
+test("the view follows a camera node that moves, until it is moved by hand", async ({ studio }) => {
+  const path = (y: number, z: number) => ({ formula: ["20 * t", y, z] });
+  await studio.open({
+    sheet: { ...sheet.sheet, center: path(0, 0) },
+    cloth: sheet.cloth,
+    view: { type: "camera", position: path(2, 3), target: path(0, 0) },
+  });
+  const start = middleOf(await studio.cloth());
+  await studio.expectChange("the selection", () => studio.select("cloth"));
+  await studio.enter("Frame", "60");
+  await expect(studio.page.locator(".kept")).toHaveCount(2);
+  expect(middleOf(await studio.cloth()).x).toBeCloseTo(start.x, -1);
+  await studio.expectChange("an orbit", () => studio.drag(start, { x: start.x + 20, y: start.y }));
+  await studio.press("Home");
+  await expect.poll(async () => (await studio.pixels("cloth")).length).toBe(0);
 });

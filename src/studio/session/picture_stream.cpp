@@ -11,6 +11,8 @@ namespace {
 
 /// More would only blacken the mesh.
 constexpr std::size_t most_dots = 20'000;
+/// What is picked from has this colour, against which the marks and the backdrop both stand out.
+constexpr render::Color calico{0.95, 0.9, 0.78};
 
 std::vector<Vec3> thinned(const std::vector<Vec3>& points, std::size_t most) {
     std::vector<Vec3> kept;
@@ -94,6 +96,9 @@ Json PictureStream::write(const Desk& desk, PacketBody& body) {
     render::Scene scene =
         view_of(cooked, subject.cooked ? bench.first() : nothing, subject.z_up, desk.view);
     const PickMarks picked = desk.picker ? desk.picker->marks(bench) : PickMarks();
+    for (render::Drawable& drawable : scene.drawables) {
+        if (desk.picker) drawable.color = calico;
+    }
     if (!picked.paint.empty()) color_points(scene, parts, picked.paint);
 
     bool is_rough = false;

@@ -140,7 +140,7 @@ export function PickButton({
       aria-pressed={isPicked}
       onClick={() => (isPicked ? send("endPicking") : send("beginPicking", field))}
     >
-      {pickLabels[picks]} {isNamed && field.parameter}
+      {pickLabels[picks]} {isNamed && (field.parameter === "select" ? picks : field.parameter)}
     </button>
   );
 }

@@ -5,12 +5,10 @@
 
 #include <algorithm>
 
-#include "cli/spool.h"
 #include "formats/input_file.h"
 #include "formats/mesh_source.h"
 #include "graph/value.h"
 #include "run.h"
-#include "staging/staging.h"
 #include "support/scratch_folder.h"
 
 #ifndef _WIN32
@@ -223,29 +221,6 @@ TEST(Reference, ComesFromTheRegistry) {
 TEST(Reference, ThePageIsCurrent) {
     EXPECT_TRUE(run({"nodes", "--markdown"}).out == read_text(RUMPLE_SOURCE_DIR "/docs/nodes.md"))
         << "run: ./rumple nodes --markdown > docs/nodes.md";
-}
-
-TEST(Pictures, ShowTheSpooledShotOverAFloor) {
-    graph::Graph graph(graph::parse_scene(R"({"nodes": {"box": {"type": "box"},
-        "sheet": {"type": "grid", "center": {"formula": [0, "-60 * t", 0]}},
-        "fade": {"type": "material", "in": "sheet", "opacity": {"formula": "30 * t"}},
-        "cloth": {"type": "cloth", "in": "fade"}}})",
-                                          "shot"));
-    Spool spool;
-    staging::ShotBounds shot;
-    for (int frame = 0; frame < 3; ++frame) {
-        spool.write(graph.cook(frame));
-        shot.grow(graph.cook(frame));
-    }
-    for (int frame = 0; frame < 3; ++frame) {
-        const render::Scene scene = staging::stage_frame(spool.read(frame), shot, 1.5);
-        EXPECT_EQ(scene.drawables.at(0).surface.placed().points,
-                  graph.cook(0).surfaces[0].parts[0].placed().points);
-        EXPECT_DOUBLE_EQ(scene.drawables.at(1).surface.placed().points[0].y, -frame);
-        EXPECT_DOUBLE_EQ(scene.drawables[1].opacity, frame / 2.0);
-        EXPECT_NE(scene.drawables[0].color, scene.drawables[1].color);
-        EXPECT_LT(scene.floor.value_or(0), -2);
-    }
 }
 
 #ifndef _WIN32

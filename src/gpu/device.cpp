@@ -202,6 +202,12 @@ void Device::submit(CommandEncoder commands) {
 }
 
 std::vector<std::uint8_t> Device::read(const Buffer& buffer) {
+    std::vector<std::uint8_t> bytes;
+    read(buffer, [&](std::span<const std::uint8_t> all) { bytes.assign(all.begin(), all.end()); });
+    return bytes;
+}
+
+void Device::read(const Buffer& buffer, FunctionRef<void(std::span<const std::uint8_t>)> use) {
     // If a poll panics, the answer comes only when the buffer is freed. So it has a share in this.
     struct Mapping {
         std::atomic<bool> is_answered = false;
@@ -215,20 +221,19 @@ std::vector<std::uint8_t> Device::read(const Buffer& buffer) {
         (*share)->is_answered = true;
     };
     const Share mapping = std::make_shared<Mapping>();
-    std::vector<std::uint8_t> bytes(wgpuBufferGetSize(buffer.get()));
+    const std::size_t size = wgpuBufferGetSize(buffer.get());
     guard([&] {
-        wgpuBufferMapAsync(buffer.get(), WGPUMapMode_Read, 0, bytes.size(),
+        wgpuBufferMapAsync(buffer.get(), WGPUMapMode_Read, 0, size,
                            {.mode = WGPUCallbackMode_AllowSpontaneous,
                             .callback = on_mapped,
                             .userdata1 = new Share(mapping)});
         while (!mapping->is_answered && !has_failed()) wgpuDevicePoll(get(), /*wait=*/1, nullptr);
         if (has_failed()) return;
         if (mapping->error) return record(*mapping->error);
-        std::memcpy(bytes.data(), wgpuBufferGetConstMappedRange(buffer.get(), 0, bytes.size()),
-                    bytes.size());
+        const void* mapped = wgpuBufferGetConstMappedRange(buffer.get(), 0, size);
+        use({static_cast<const std::uint8_t*>(mapped), size});
         wgpuBufferUnmap(buffer.get());
     });
-    return bytes;
 }
 
 }  // namespace rumple::gpu

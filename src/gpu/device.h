@@ -71,6 +71,8 @@ public:
 
     /// Waits for all submitted work. The buffer has the usage MapRead.
     std::vector<std::uint8_t> read(const Buffer& buffer);
+    /// The same with no copy. `use` may neither throw nor call the device.
+    void read(const Buffer& buffer, FunctionRef<void(std::span<const std::uint8_t>)> use);
 
 private:
     struct Handles {

@@ -5,10 +5,6 @@
 namespace rumple {
 namespace {
 
-/// Between two layers of cloth, points keep the full thickness and edges this part of it. Layers
-/// then rest on their points, and the solver is spared several times as many pairs of edges.
-constexpr float edge_offset = 0.75F;
-constexpr float edge_interest = 0.9F;
 /// In a groom, most of the pairs within reach never touch. So two rods have a contact only if they
 /// are expected within this part of the margin beyond their offset.
 constexpr float rod_interest = 0.3F;

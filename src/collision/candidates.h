@@ -37,6 +37,22 @@ bool is_exempt(const Surfaces& surfaces, const Particles& particles, const NearP
 std::optional<Candidate> pair_candidate(const Surfaces& surfaces, const Forecast& forecast,
                                         const NearPair& pair, float touching, bool pushing);
 
+/// Between two layers of cloth, points keep the full thickness and edges this part of it. Layers
+/// then rest on their points, and the solver is spared several times as many pairs of edges.
+inline constexpr float edge_offset = 0.75F;
+/// Such edges have a contact only if they are expected within this part of it.
+inline constexpr float edge_interest = 0.9F;
+
+/// A quick test for most of the pairs that pair_candidate refuses, pushing or not: on a fine mesh,
+/// each edge has several neighbours within its reach. `rounding` is in m.
+inline bool is_far_backstop(const Surfaces& surfaces, const NearPair& pair, float rounding) {
+    if (pair.kind != PairKind::edge_edge) return false;
+    const auto skin = [&](std::size_t k) -> const Skin& { return surfaces.skins[pair.points[k]]; };
+    const float radii = max(skin(0).radius, skin(1).radius) + max(skin(2).radius, skin(3).radius);
+    return skin(0).is_cloth && skin(3).is_cloth &&
+           pair.least_distance > edge_interest * radii + 8 * rounding;
+}
+
 inline std::uint64_t pair_key(const NearPair& pair) {
     return contact_key(pair.kind == PairKind::edge_edge ? 1 : 0, pair.primitives[0],
                        pair.primitives[1]);

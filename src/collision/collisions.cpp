@@ -3,6 +3,7 @@
 #include "core/archive.h"
 
 #include <algorithm>
+#include <atomic>
 #include <ranges>
 
 namespace rumple {
@@ -71,13 +72,16 @@ void Collisions::survey_tangles(const Input& input) {
 void Collisions::gather_candidates(const Input& input, float duration, bool refit_colliders) {
     search_.begin(scene(input), duration, refit_colliders);
     const Forecast forecast = search_.forecast(input.particles);
-    input.workers.for_each_uneven(ContactSearch::bucket_count, [&](std::size_t index) {
-        const ContactSearch::Bucket& bucket = search_.buckets()[index];
+    found_.resize(search_.buckets().size());
+    input.workers.for_each_uneven(found_.size(), [&](std::size_t index) {
+        ContactSearch::Bucket& bucket = search_.buckets()[index];
         const auto keep = [&](const std::optional<Candidate>& candidate) {
             if (candidate) found_[index][candidate->with_cloth ? 0 : 1].push_back(*candidate);
         };
         for (std::vector<Candidate>& candidates : found_[index]) candidates.clear();
-        for (const NearPair& pair : bucket.pairs) {
+        for (NearPair& pair : bucket.pairs) {
+            pair.is_weighed = true;
+            if (is_far_backstop(surfaces_, pair, search_.rounding())) continue;
             // A point that slides off a collider's triangle must be left to the next one.
             const bool on_face =
                 pair.kind != PairKind::edge_edge && pair.points[3] >= input.particles.cloth_count;
@@ -87,7 +91,8 @@ void Collisions::gather_candidates(const Input& input, float duration, bool refi
             keep(pair_candidate(surfaces_, forecast, pair, touching_distance(search_.rounding()),
                                 pushing));
         }
-        for (const ShapePair& pair : bucket.shape_pairs) {
+        for (ShapePair& pair : bucket.shape_pairs) {
+            pair.is_weighed = true;
             const MovingShape& shape = input.shapes[pair.shape];
             keep(
                 shape.candidate(pair, surfaces_, forecast, memories_[shape.key_of(pair)].push > 0));
@@ -193,21 +198,22 @@ void Collisions::turn_sunken(const Particles& particles) {
 void Collisions::note_sunken(const Input& input) {
     pinching_ |=
         std::ranges::any_of(troubles_, [](const Trouble& trouble) { return !trouble.tangle; });
-    bool sunken = false;
-    for (const ContactSearch::Bucket& bucket : search_.buckets()) {
-        for (const ShapePair& pair : bucket.shape_pairs) {
+    std::vector<std::vector<Trouble>> found(search_.buckets().size());
+    input.workers.for_each_uneven(found.size(), [&](std::size_t index) {
+        for (const ShapePair& pair : search_.buckets()[index].shape_pairs) {
             const MovingShape& shape = input.shapes[pair.shape];
             if (pair.clearance(input.particles, input.particles.shift) > 0 ||
                 shape.final_distance(pair, input.particles) > -search_.rounding())
                 continue;
-            sunken = true;
-            troubles_.push_back({!pinching_,
-                                 pair.points[0],
-                                 shape.body(),
-                                 {surfaces_.skins[pair.points[0]].triangle, no_index}});
+            found[index].push_back({!pinching_,
+                                    pair.points[0],
+                                    shape.body(),
+                                    {surfaces_.skins[pair.points[0]].triangle, no_index}});
         }
-    }
-    pinching_ &= sunken;
+    });
+    const std::size_t others = troubles_.size();
+    std::ranges::copy(found | std::views::join, std::back_inserter(troubles_));
+    pinching_ &= troubles_.size() > others;
 }
 
 std::span<Contact> Collisions::find_contacts(const Input& input) {
@@ -229,7 +235,7 @@ std::span<Contact> Collisions::find_contacts(const Input& input) {
 
     const Forecast forecast = search_.forecast(input.particles);
     if (input.shapes.size() > 1 || !surfaces_.colliders.points.empty()) {
-        pinches_.relieve(candidates_, surfaces_, forecast, input.particles,
+        pinches_.relieve(candidates_, surfaces_, forecast, input.particles, input.workers,
                          input.meshes_move || input.shapes_move);
         note_pinches();
     }
@@ -251,30 +257,35 @@ std::span<Contact> Collisions::find_missed_contacts(const Input& input) {
     // The search now expects the motion that was solved for.
     const Forecast forecast = search_.forecast(input.particles);
     const std::size_t first_missed = candidates_.size() - missed_.size();
-    bool helps = false;
-    const auto consider = [&](std::uint64_t key, const auto& make) {
-        if (std::ranges::binary_search(known_keys_, key)) return;
-        const bool failed = std::ranges::binary_search(failed_keys_, key);
-        const std::optional<Candidate> candidate = make(failed);
-        if (candidate) missed_.push_back(*candidate);
-        helps |= candidate && failed;
-    };
-    const std::size_t had = missed_.size();
-    for (const ContactSearch::Bucket& bucket : search_.buckets()) {
-        for (const NearPair& pair : bucket.pairs) {
-            consider(pair_key(pair), [&](bool failed) {
+    std::atomic<bool> helps = false;
+    std::vector<std::vector<Candidate>> found(search_.buckets().size());
+    input.workers.for_each_uneven(found.size(), [&](std::size_t index) {
+        ContactSearch::Bucket& bucket = search_.buckets()[index];
+        // One that has been weighed has the same forecast as then, or it would have been found
+        // anew.
+        const auto consider = [&](auto& pair, std::uint64_t key, const auto& make) {
+            const bool failed = std::ranges::binary_search(failed_keys_, key);
+            if (pair.is_weighed && !failed) return;
+            pair.is_weighed = true;
+            const std::optional<Candidate> candidate = make(failed);
+            if (!candidate || std::ranges::binary_search(known_keys_, key)) return;
+            found[index].push_back(*candidate);
+            if (failed) helps = true;
+        };
+        for (NearPair& pair : bucket.pairs) {
+            consider(pair, pair_key(pair), [&](bool failed) {
                 return pair_candidate(surfaces_, forecast, pair,
                                       touching_distance(search_.rounding()), failed);
             });
         }
-        for (const ShapePair& pair : bucket.shape_pairs) {
+        for (ShapePair& pair : bucket.shape_pairs) {
             const MovingShape& shape = input.shapes[pair.shape];
-            consider(shape.key_of(pair), [&](bool failed) {
+            consider(pair, shape.key_of(pair), [&](bool failed) {
                 return shape.candidate(pair, surfaces_, forecast, failed);
             });
         }
-    }
-    if (!helps) missed_.resize(had);
+    });
+    if (helps) std::ranges::copy(found | std::views::join, std::back_inserter(missed_));
     candidates_.resize(first_missed);
     for (Candidate& candidate : missed_) candidates_.push_back(&candidate);
     return helps ? complete_all(input) : std::span<Contact>();

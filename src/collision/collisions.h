@@ -133,7 +133,7 @@ private:
     Untangler untangler_;
     Repair repair_;
     /// For each bucket: those between cloth and cloth, and those with colliders.
-    std::array<std::array<std::vector<Candidate>, 2>, ContactSearch::bucket_count> found_;
+    std::vector<std::array<std::vector<Candidate>, 2>> found_;
     std::vector<Candidate> missed_;  ///< Those that were found after a solve.
     std::vector<Candidate*> candidates_;
     std::vector<std::uint64_t> known_keys_, failed_keys_;  ///< Scratch.

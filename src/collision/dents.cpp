@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "collision/locality.h"
+#include "collision/patches.h"
 #include "geometry/static_bvh.h"
 
 namespace rumple {
@@ -428,10 +429,10 @@ bool Dents::advance(const Motion& motion, std::span<Dent> dents, const Workers& 
     workers.for_each(patches_.size(), [&](std::size_t k) {
         if (!patches_[k].met.empty()) lead_followers(patches_[k], motion, dents);
     });
-    return finish(motion, dents);
+    return finish(motion, dents, workers);
 }
 
-bool Dents::finish(const Motion& motion, std::span<Dent> dents) {
+bool Dents::finish(const Motion& motion, std::span<Dent> dents, const Workers& workers) {
     std::vector<std::uint8_t> cramped(dents.size());
     for (const Patch& patch : patches_) {
         if (patch.met.empty()) continue;
@@ -446,16 +447,14 @@ bool Dents::finish(const Motion& motion, std::span<Dent> dents) {
     for (std::size_t point = 0; point < dents.size(); ++point) {
         if (cramped[point] != 0 && part_of[point] != no_index) rakes[part_of[point]] = true;
     }
-    bool is_changed = false;
-    for (std::size_t point = 0; point < dents.size(); ++point) {
+    return any_point(workers, dents.size(), [&](std::size_t point) {
         Dent& dent = dents[point];
         dent.offset = (follower_[point] - end_[point]) * dent.share;
         if (length_squared(dent.offset) < square(1e-3 * motion.gap)) dent = {.slick = dent.slick};
         dent.slick = max(dent.slick - motion.duration, cramped[point] != 0 ? motion.duration : 0);
         if (part_of[point] != no_index && rakes[part_of[point]]) dent.slick = slick_time;
-        is_changed |= dent.offset != Vec3{} || dent.slick > 0;
-    }
-    return is_changed;
+        return dent.offset != Vec3{} || dent.slick > 0;
+    });
 }
 
 }  // namespace rumple

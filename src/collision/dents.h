@@ -87,7 +87,7 @@ private:
     [[nodiscard]] Vec3 normal_at(std::uint32_t point) const;
     bool project(std::uint32_t point, const Witness& witness, double duration, Dent& dent);
     void lead_followers(const Patch& patch, const Motion& motion, std::span<Dent> dents);
-    [[nodiscard]] bool finish(const Motion& motion, std::span<Dent> dents);
+    [[nodiscard]] bool finish(const Motion& motion, std::span<Dent> dents, const Workers& workers);
 
     std::vector<Vec3> first_;
     std::vector<Triangle> triangles_;  ///< Facing outward.

@@ -13,6 +13,7 @@ struct ShapePair {
     std::uint32_t primitive = 0;  ///< Its index among those of its size.
     std::uint32_t shape = 0;      ///< The caller's index for the shape.
     MovingPlane plane;            ///< The shape lies behind it.
+    bool is_weighed = false;      ///< As in NearPair.
 
     [[nodiscard]] std::span<const std::uint32_t> used() const { return {points.data(), count}; }
 

@@ -13,7 +13,7 @@ namespace {
 template <class T>
 struct Measured {
     Vector3<T> normal;
-    T distance, s, t;
+    T distance, least_distance, s, t;
 };
 
 template <PairKind kind>
@@ -29,7 +29,6 @@ unsigned measure_pairs(const Forecast& forecast, const std::array<LaneIndices, 4
         const Proximity<Wide> closest = proximity(kind, start);
         const Wide3 normal = normalized(closest.apart);
         const Wide distance = separation(kind, start, normal);
-        store(Measured<Wide>{normal, distance, closest.s, closest.t}, measured, lane);
 
         const std::array motion{gather(motions, points[0], lane), gather(motions, points[1], lane),
                                 gather(motions, points[2], lane), gather(motions, points[3], lane)};
@@ -38,7 +37,9 @@ unsigned measure_pairs(const Forecast& forecast, const std::array<LaneIndices, 4
         const Wide last = max(motion[2].w, motion[3].w);
         const Wide reach = kind == PairKind::point_triangle ? motion[0].w + max(motion[1].w, last)
                                                             : max(motion[0].w, motion[1].w) + last;
-        near |= bits_of(min(distance, separation(kind, end, normal)) < reach) << lane;
+        const Wide least = min(distance, separation(kind, end, normal));
+        store(Measured<Wide>{normal, distance, least, closest.s, closest.t}, measured, lane);
+        near |= bits_of(least < reach) << lane;
     }
     return near;
 }
@@ -64,6 +65,7 @@ void sift_kind(const Surfaces& surfaces, const Forecast& forecast, std::span<con
             near.push_back({{points[0][lane], points[1][lane], points[2][lane], points[3][lane]},
                             pair.normal,
                             pair.distance,
+                            pair.least_distance,
                             pairs[first + lane],
                             pair.s,
                             pair.t,

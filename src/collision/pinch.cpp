@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "collision/patches.h"
+
 namespace rumple {
 namespace {
 
@@ -40,6 +42,7 @@ PinchRelief::Demand PinchRelief::demand_of(const Candidate& candidate, const For
 
 void PinchRelief::note(std::uint32_t point, const Demand& demand) {
     Demands& known = demands_[point];
+    if (known[0].overlap == -HUGE_VALF) claimed_.push_back(point);
     Demand& side =
         known[known[0].normal != Vec3f{} && dot(known[0].normal, demand.normal) < opposite_in_pinch
                   ? 1
@@ -90,8 +93,11 @@ float PinchRelief::share_of_excess(const Candidate& candidate, const Surfaces& s
 }
 
 void PinchRelief::relieve(std::span<Candidate* const> candidates, Surfaces& surfaces,
-                          const Forecast& forecast, Particles& particles, bool through_layers) {
-    demands_.assign(particles.cloth_count, {});
+                          const Forecast& forecast, Particles& particles, const Workers& workers,
+                          bool through_layers) {
+    for (const std::uint32_t point : claimed_) demands_[point] = {};
+    claimed_.clear();
+    demands_.resize(particles.cloth_count);
     for (const Candidate* candidate : candidates) {
         const Jacobian& jacobian = candidate->contact.jacobian;
         for (std::uint32_t k = 0; !candidate->with_cloth &&
@@ -124,7 +130,10 @@ void PinchRelief::relieve(std::span<Candidate* const> candidates, Surfaces& surf
             particles.shift[point] += to_float4(back * max(candidate.retreat - given, 0.0F));
         }
     }
-    for (Skin& skin : std::span(surfaces.skins).first(particles.cloth_count)) skin.pinched = false;
+    // A store would take the skin out of the other threads' caches.
+    for_each_point(workers, particles.cloth_count, [&](std::size_t point) {
+        if (surfaces.skins[point].pinched) surfaces.skins[point].pinched = false;
+    });
     for (const Candidate* candidate : candidates) {
         if (candidate->give <= squash * candidate->contact.offset || candidate->collider.count > 0)
             continue;

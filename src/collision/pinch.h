@@ -12,7 +12,8 @@ public:
     /// Sets the touches' `give` and the skins' `pinched`, and shifts mesh colliders' points.
     /// Pinches through several layers of cloth are looked for only `through_layers`.
     void relieve(std::span<Candidate* const> candidates, Surfaces& surfaces,
-                 const Forecast& forecast, Particles& particles, bool through_layers);
+                 const Forecast& forecast, Particles& particles, const Workers& workers,
+                 bool through_layers);
 
 private:
     /// A collider's claim on a point of cloth.
@@ -39,6 +40,7 @@ private:
                                         const Forecast& forecast) const;
 
     std::vector<Demands> demands_;
+    std::vector<std::uint32_t> claimed_;  ///< All the points that have any.
 };
 
 }  // namespace rumple

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "collision/ccd.h"
+#include "collision/patches.h"
 #include "collision/rod_lengths.h"
 
 namespace rumple {
@@ -134,11 +135,24 @@ std::size_t Repair::find_pushes(ContactSearch& search, const ContactSearch::Scen
     const auto any_moved = [&](std::span<const std::uint32_t> points) {
         return std::ranges::any_of(points, [&](std::uint32_t point) { return moved_[point] != 0; });
     };
+    // Most pairs were forecast to stay so far apart that what the forecast missed cannot matter.
+    const std::span<const float> misses = search.misses();
+    doubts_.resize(misses.size());
+    for_each_point(scene.workers, misses.size(), [&](std::size_t point) {
+        doubts_[point] = misses[point] + impact_offset * scene.surfaces.skins[point].radius +
+                         least_gap + 4 * search.rounding();
+    });
+    const auto is_clear = [&](const NearPair& pair) {
+        const auto [a, b, c, d] = pair.points;
+        return pair.least_distance >
+               2 * max(max(doubts_[a], doubts_[b]), max(doubts_[c], doubts_[d]));
+    };
+    found_.resize(search.buckets().size());
     scene.workers.for_each_uneven(found_.size(), [&](std::size_t index) {
         Found& found = found_[index];
         found.pushes.clear();
         for (const NearPair& pair : search.buckets()[index].pairs) {
-            if (!any_moved(pair.points)) continue;
+            if (is_clear(pair) || !any_moved(pair.points)) continue;
             const auto with_first = [&](std::uint32_t point) {
                 return zone_of_[point] == zone_of_[pair.points[0]];
             };

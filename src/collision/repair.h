@@ -97,7 +97,7 @@ private:
     /// Returns whether any has moved.
     bool carry_rigid_bodies(Particles& particles, const RigidBodies& rigid);
 
-    std::array<Found, ContactSearch::bucket_count> found_;
+    std::vector<Found> found_;  ///< For each bucket.
     std::vector<Push> pushes_, kept_;
     std::vector<Shove> shoves_;
     std::vector<Float4> solved_;  ///< The shifts as the solver left them.
@@ -108,6 +108,9 @@ private:
     } best_;
     std::vector<std::uint8_t>
         moved_;  ///< For each point: whether it has since its pairs were certified.
+    /// m, for each point: what it may take from a pair's forecast distance, with its part of the
+    /// gap.
+    std::vector<float> doubts_;
     std::vector<std::uint32_t> twins_;  ///< For each point: the next in its ring, or itself.
     DisjointSets zones_;
     std::vector<std::uint32_t> zone_of_;            ///< For each point; no_index outside zones.

@@ -1,8 +1,10 @@
 #include "collision/search.h"
+#include "collision/patches.h"
 #include "collision/roots.h"
 #include "core/archive.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace rumple {
 
@@ -17,6 +19,9 @@ constexpr float most_margin = 0.5F;
 /// Within that, its margin is this many times its recent surprise, which fades by this each pass.
 constexpr float margin_gain = 2.0F;
 constexpr float margin_decay = 0.7F;
+
+/// Buckets cost unequal times, so a large search has several for each thread of a large machine.
+constexpr std::size_t least_buckets = 16, points_in_bucket = 1024;
 
 }  // namespace
 
@@ -44,7 +49,7 @@ void ContactSearch::refit_cloth(const Scene& scene, const Forecast& forecast) co
 void ContactSearch::renew_shapes(const Scene& scene) {
     // A search that followed strays has left only those marked.
     if (followed_) refit_cloth(scene, forecast(scene.particles));
-    scene.workers.for_each_uneven(bucket_count, [&](std::size_t bucket) {
+    scene.workers.for_each_uneven(buckets_.size(), [&](std::size_t bucket) {
         buckets_[bucket].shape_pairs.clear();
         search_shapes(scene, forecast(scene.particles), bucket);
     });
@@ -55,15 +60,16 @@ void ContactSearch::begin(const Scene& scene, float duration, bool colliders_mov
     motion_.resize(particles.size());
     strays_.resize(particles.size());
     surprises_.resize(particles.size());
+    misses_.resize(particles.size());
     followed_ = false;
-    Float4 extent{1, 1, 1, 1};
-    for (std::size_t point = 0; point < particles.cloth_count; ++point) {
-        if (scene.surfaces.skins[point].radius == 0) continue;
+    const auto add_extent = [&](std::size_t point, float& extent) {
         const Float4& place = particles.anchor[point];
-        extent = {max(extent.x, abs(place.x)), max(extent.y, abs(place.y)),
-                  max(extent.z, abs(place.z))};
-    }
-    rounding_ = 4e-7F * std::max({extent.x, extent.y, extent.z});
+        if (scene.surfaces.skins[point].radius != 0)
+            extent = std::max({extent, abs(place.x), abs(place.y), abs(place.z)});
+    };
+    rounding_ = 4e-7F;
+    for (const float extent : sum_patches<float>(scene.workers, particles.cloth_count, add_extent))
+        rounding_ = max(rounding_, 4e-7F * extent);
 
     const bool refit_colliders = colliders_moved || !colliders_fitted_;
     colliders_fitted_ = !colliders_moved;
@@ -83,6 +89,7 @@ void ContactSearch::begin(const Scene& scene, float duration, bool colliders_mov
                     : to_float4(particles.shift[point].xyz(), skin.room);
         }
     });
+    buckets_.resize(std::max(least_buckets, particles.cloth_count / points_in_bucket));
     for (Bucket& bucket : buckets_) {
         bucket.pairs.clear();
         bucket.shape_pairs.clear();
@@ -92,9 +99,8 @@ void ContactSearch::begin(const Scene& scene, float duration, bool colliders_mov
 
 void ContactSearch::follow(const Scene& scene) {
     const Particles& particles = scene.particles;
-    bool cloth_strayed = false;
-    bool colliders_strayed = false;
-    for (std::size_t point = 0; point < particles.size(); ++point) {
+    std::atomic<bool> colliders_strayed = false;
+    const bool any_strayed = any_point(scene.workers, particles.size(), [&](std::size_t point) {
         const Vec3f shift = particles.shift[point].xyz();
         // What is left of the radius keeps unlisted pairs apart by more than rounding.
         const float slack =
@@ -103,19 +109,22 @@ void ContactSearch::follow(const Scene& scene) {
         if (!followed_) surprises_[point] = max(surprises_[point] * margin_decay, surprise);
         const bool stray = surprise > slack;
         strays_[point] = stray ? 1 : 0;
-        if (!stray) continue;
+        misses_[point] = stray ? 0 : surprise;
+        if (!stray) return false;
         motion_[point].set(shift);
-        (point < particles.cloth_count ? cloth_strayed : colliders_strayed) = true;
-    }
+        if (point >= particles.cloth_count) colliders_strayed = true;
+        return true;
+    });
     followed_ = true;
-    if (!cloth_strayed && !colliders_strayed) return;
+    if (!any_strayed) return;
     colliders_fitted_ &= !colliders_strayed;
 
-    const auto any_stray = [&](std::span<const std::uint32_t> points) {
-        return std::ranges::any_of(points,
-                                   [&](std::uint32_t point) { return strays_[point] != 0; });
+    const auto any_stray = [&](const auto& points) {
+        unsigned any = 0;
+        for (const std::uint32_t point : points) any |= strays_[point];
+        return any != 0;
     };
-    scene.workers.for_each_uneven(bucket_count, [&](std::size_t index) {
+    scene.workers.for_each_uneven(buckets_.size(), [&](std::size_t index) {
         std::erase_if(buckets_[index].pairs,
                       [&](const NearPair& pair) { return any_stray(pair.points); });
         std::erase_if(buckets_[index].shape_pairs,
@@ -138,20 +147,14 @@ void ContactSearch::search(const Scene& scene, const Forecast& forecast, bool re
     }
 
     queries_.clear();
-    chunk_pairs_.clear();
-    const auto ask = [&](const Bvh& first, const Bvh& second) {
-        const std::size_t begin = chunk_pairs_.size();
-        find_chunk_pairs(first, second, chunk_pairs_);
-        queries_.push_back({&first, &second, {begin, chunk_pairs_.size()}});
-    };
-    if (among_cloth_) {
-        ask(cloth.points, cloth.triangles);
-        ask(cloth.edges, cloth.edges);
-    }
-    ask(cloth.points, colliders.triangles);
-    ask(colliders.points, cloth.triangles);
-    ask(cloth.edges, colliders.edges);
-    scene.workers.for_each_uneven(bucket_count, [&](std::size_t bucket) {
+    if (among_cloth_) queries_ = {{&cloth.points, &cloth.triangles}, {&cloth.edges, &cloth.edges}};
+    queries_.insert(queries_.end(), {{&cloth.points, &colliders.triangles},
+                                     {&colliders.points, &cloth.triangles},
+                                     {&cloth.edges, &colliders.edges}});
+    scene.workers.for_each_uneven(queries_.size(), [&](std::size_t k) {
+        find_chunk_pairs(*queries_[k].first, *queries_[k].second, queries_[k].chunks);
+    });
+    scene.workers.for_each_uneven(buckets_.size(), [&](std::size_t bucket) {
         search_pairs(scene, forecast, bucket);
         search_shapes(scene, forecast, bucket);
     });
@@ -160,24 +163,24 @@ void ContactSearch::search(const Scene& scene, const Forecast& forecast, bool re
 void ContactSearch::search_pairs(const Scene& scene, const Forecast& forecast, std::size_t bucket) {
     constexpr std::size_t batch = 1024;  // Pairs are sifted while their points are in the cache.
     Bucket& found = buckets_[bucket];
-    const auto first_new = static_cast<std::ptrdiff_t>(found.pairs.size());
+    const auto exempt = [&](const NearPair& pair) {
+        return is_exempt(scene.surfaces, scene.particles, pair);
+    };
     for (const Query& query : queries_) {
         const PairKind kind =
             query.first->arity == 1 ? PairKind::point_triangle : PairKind::edge_edge;
         const Range share = bucket_share(query.chunks.size(), bucket);
         for (std::size_t k = share.begin; k < share.end; ++k) {
-            find_primitive_pairs(*query.first, *query.second, chunk_pairs_[query.chunks.begin + k],
-                                 found.boxes_meet);
+            find_primitive_pairs(*query.first, *query.second, query.chunks[k], found.boxes_meet);
             if (found.boxes_meet.size() < batch && k + 1 < share.end) continue;
+            const std::ptrdiff_t first_new = std::ssize(found.pairs);
             find_near_pairs(scene.surfaces, forecast, kind, found.boxes_meet, found.pairs);
+            found.pairs.erase(
+                std::remove_if(found.pairs.begin() + first_new, found.pairs.end(), exempt),
+                found.pairs.end());
             found.boxes_meet.clear();
         }
     }
-    const auto exempt = [&](const NearPair& pair) {
-        return is_exempt(scene.surfaces, scene.particles, pair);
-    };
-    found.pairs.erase(std::remove_if(found.pairs.begin() + first_new, found.pairs.end(), exempt),
-                      found.pairs.end());
 }
 
 void ContactSearch::search_shapes(const Scene& scene, const Forecast& forecast,

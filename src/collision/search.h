@@ -12,14 +12,13 @@ namespace rumple {
 
 class ContactSearch {
 public:
-    /// What one parallel task has found. There are always as many, whatever the threads.
+    /// What one parallel task has found. Their count does not depend on the threads.
     struct Bucket {
         std::vector<NearPair> pairs;
         std::vector<ShapePair> shape_pairs;
         std::vector<IndexPair> boxes_meet;  ///< Scratch.
         std::vector<std::uint32_t> listed;  ///< Scratch.
     };
-    static constexpr std::size_t bucket_count = 16;
 
     struct Scene {
         Surfaces& surfaces;
@@ -39,6 +38,8 @@ public:
         return {particles, motion_, {}};
     }
     [[nodiscard]] std::span<Bucket> buckets() { return buckets_; }
+    /// m: after `follow`, how far each point ends from the forecast.
+    [[nodiscard]] std::span<const float> misses() const { return misses_; }
     /// m: a bound on the rounding in a distance between anchors.
     [[nodiscard]] float rounding() const { return rounding_; }
     /// Whether cloth meets any triangles at all: its own, other cloth's or a collider's.
@@ -61,31 +62,29 @@ private:
     struct Query {
         const Bvh* first;
         const Bvh* second;
-        Range chunks;  ///< Its part of `chunk_pairs_`.
+        std::vector<IndexPair> chunks;
     };
 
+    /// The part of `count` items that falls to one bucket.
+    [[nodiscard]] Range bucket_share(std::size_t count, std::size_t bucket) const {
+        return {count * bucket / buckets_.size(), count * (bucket + 1) / buckets_.size()};
+    }
     void refit_cloth(const Scene& scene, const Forecast& forecast) const;
     void search(const Scene& scene, const Forecast& forecast, bool refit_colliders);
     void search_pairs(const Scene& scene, const Forecast& forecast, std::size_t bucket);
     void search_shapes(const Scene& scene, const Forecast& forecast, std::size_t bucket);
 
-    std::array<Bucket, bucket_count> buckets_;
+    std::vector<Bucket> buckets_;
     std::vector<Float4> motion_;
     std::vector<std::uint8_t> strays_;
     std::vector<float> surprises_;  ///< m: how far each point has lately ended from its forecast.
+    std::vector<float> misses_;
     bool followed_ = false;
     std::ptrdiff_t self_colliding_ = 0;  ///< Points.
     std::vector<Query> queries_;
-    std::vector<IndexPair> chunk_pairs_;
     float rounding_ = 0;
     bool among_cloth_ = false, with_meshes_ = false;
     bool colliders_fitted_ = false;  ///< Whether their trees hold them where they are, and still.
 };
-
-/// The part of `count` items that falls to one bucket.
-inline Range bucket_share(std::size_t count, std::size_t bucket) {
-    return {count * bucket / ContactSearch::bucket_count,
-            count * (bucket + 1) / ContactSearch::bucket_count};
-}
 
 }  // namespace rumple

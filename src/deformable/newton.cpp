@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "collision/patches.h"
 #include "core/archive.h"
 #include "deformable/solver/accelerator.h"
 #include "deformable/solver/cpu_device.h"
@@ -30,6 +31,12 @@ void restart_released_pieces(const ModelView& view, Workspace& space) {
         history.last_step = 0;
         std::fill_n(space.trails.data() + points.begin, points.size(), Float4{});
     }
+}
+
+void copy_points(const std::vector<Float4>& from, std::vector<Float4>& to, const Workers& workers) {
+    to.resize(from.size());
+    workers.for_ranges(from.size(), patch_size,
+                       [&](Range points) { copy_range(from, points, to); });
 }
 
 }  // namespace
@@ -126,11 +133,11 @@ PassResult Newton::advance(const ModelView& view, const Pass& pass) {
         restart_released_pieces(view, data.space);
     }
     for (const std::unique_ptr<Term>& term : data.space.terms) term->begin_pass(view, pass);
-    data.first.velocities = view.particles.velocity;
-    data.first.accelerations = view.particles.acceleration;
+    copy_points(view.particles.velocity, data.first.velocities, view.workers);
+    copy_points(view.particles.acceleration, data.first.accelerations, view.workers);
     if (data.space.tie_forces.size() != pass.ties.size())
         data.space.tie_forces.assign(pass.ties.size(), {});
-    data.first.trails = data.space.trails;
+    copy_points(data.space.trails, data.first.trails, view.workers);
     data.first.tie_forces = data.space.tie_forces;
     data.first.histories = data.space.histories;
     data.first.rods = view.state.rods.last;
@@ -200,8 +207,8 @@ void Newton::rewind(const ModelView& view) {
     std::swap(view.state.rods.last, data.first.rods);
     data.is_changed = data.first.is_changed;
     for (const std::unique_ptr<Term>& term : data.space.terms) term->rewind();
-    for (std::size_t point = 0; point < view.model.point_count; ++point)
-        view.particles.shift[point].set({});
+    for_each_point(view.workers, view.model.point_count,
+                   [&](std::size_t point) { view.particles.shift[point].set({}); });
     remember_shape(view, data.space.forces.data());
 }
 

@@ -10,6 +10,7 @@
 #include "collision/dents.h"
 #include "collision/finish.h"
 #include "collision/moving_shape.h"
+#include "collision/patches.h"
 #include "deformable/rods.h"
 #include "deformable/tether.h"
 #include "deformable/volumes.h"
@@ -42,6 +43,15 @@ void for_particles(const MeshBody& body, const Visit& visit) {
         if (body.welded[point] == point && body.particles[point] != no_index)
             visit(point, body.particles[point]);
     }
+}
+
+/// The same in parallel.
+template <class Visit>
+void for_particles(const MeshBody& body, const Workers& workers, const Visit& visit) {
+    for_each_point(workers, body.particles.size(), [&](std::size_t point) {
+        if (body.welded[point] == point && body.particles[point] != no_index)
+            visit(static_cast<std::uint32_t>(point), body.particles[point]);
+    });
 }
 
 struct PinState {

@@ -1,5 +1,6 @@
 #include "world/denting.h"
 
+#include "collision/patches.h"
 #include "core/error.h"
 
 namespace rumple {
@@ -56,17 +57,25 @@ void Denting::advance(Dents::Motion motion, ColliderBody& collider,
                       std::span<Deformable> deformables, const Particles& particles,
                       std::span<Skin> skins, const Workers& workers) {
     motion.gap = least_gap;
-    for (std::size_t point = 0; point < particles.cloth_count; ++point) {
-        if (!skins[point].is_cloth) continue;
-        motion.gap = max(motion.gap, gap_layers * 2 * skins[point].radius);
-        motion.cloth.grow(particles.origin + particles.start(point));
+    struct Cloth {
+        Bounds bounds;
+        float radius = 0;
+    };
+    const auto add = [&](std::size_t point, Cloth& cloth) {
+        if (!skins[point].is_cloth) return;
+        cloth.radius = max(cloth.radius, skins[point].radius);
+        cloth.bounds.grow(particles.origin + particles.start(point));
+    };
+    for (const auto& [bounds, radius] : sum_patches<Cloth>(workers, particles.cloth_count, add)) {
+        motion.gap = max(motion.gap, gap_layers * 2 * radius);
+        motion.cloth = {min(motion.cloth.low, bounds.low), max(motion.cloth.high, bounds.high)};
     }
     const Vec3 pad{gap_reach, gap_reach, gap_reach};
     motion.cloth = {motion.cloth.low - pad, motion.cloth.high + pad};
     collider.dents.resize(collider.positions.size());
     if (!dents_.advance(motion, collider.dents, workers)) collider.dents.clear();
 
-    for_particles(collider, [&](std::uint32_t point, std::uint32_t particle) {
+    for_particles(collider, workers, [&](std::uint32_t point, std::uint32_t particle) {
         skins[particle].friction = !collider.dents.empty() && collider.dents[point].slick > 0
                                        ? 0
                                        : static_cast<float>(collider.surface_at(point).friction);

@@ -1,5 +1,6 @@
 // Given motion: pins, stitches and colliders.
 #include <algorithm>
+#include <atomic>
 
 #include "collision/shape_distance.h"
 #include "core/rotation.h"
@@ -160,7 +161,9 @@ void drive_mesh(World::Data& world, std::size_t index, const Interval& interval)
     Engine& engine = *world.engine;
     Particles& particles = engine.particles;
     ColliderBody& collider = world.collider(index);
-    const std::vector<Dent> first_dents = collider.dents;
+    std::vector<Vec3> first_dents(collider.dents.size());
+    for_each_point(world.workers, first_dents.size(),
+                   [&](std::size_t point) { first_dents[point] = collider.dents[point].offset; });
     const auto is_cloth = [](const Deformable& body) { return body.cloth() != nullptr; };
     if (!collider.rigid && interval.duration > 0 &&
         std::ranges::any_of(world.deformables, is_cloth)) {
@@ -170,26 +173,28 @@ void drive_mesh(World::Data& world, std::size_t index, const Interval& interval)
                                    collider, world.deformables, particles,
                                    engine.collisions->surfaces().skins, world.workers);
     }
-    collider.lags = false;
-    for_particles(collider, [&](std::uint32_t point, std::uint32_t particle) {
+    std::atomic<bool> lags = false, snags = false;
+    for_particles(collider, world.workers, [&](std::uint32_t point, std::uint32_t particle) {
         Skin& skin = engine.collisions->surfaces().skins[particle];
         const Vec3 path = collider.targets[point] - collider.positions[point];
-        const Vec3 dent = first_dents.empty() ? Vec3{} : first_dents[point].offset;
+        const Vec3 dent = first_dents.empty() ? Vec3{} : first_dents[point];
         const Vec3 due = collider.positions[point] - particles.origin + path * interval.from + dent;
         const Vec3 behind = due - particles.start(particle);
         double lag = length(behind);
         Vec3 shift = path * (interval.to - interval.from) + (collider.dent_at(point) - dent);
         if (lag > max(snag_distance, snag_edges * skin.spacing)) {
             particles.place(particle, due);
-            engine.collisions->suspect_tangles();
+            snags = true;
             lag = 0;
         } else if (lag > 0) {
             shift += behind * min(1.0, return_speed * interval.duration / lag);
         }
         skin.lag = static_cast<float>(lag);
-        collider.lags |= lag > 1e-7;
+        if (lag > 1e-7 && !lags) lags = true;
         particles.shift[particle] = as_float4(shift);
     });
+    collider.lags = lags;
+    if (snags) engine.collisions->suspect_tangles();
 }
 
 /// Welding moves a seam's two sides together with no heed of contact, so it waits until they are

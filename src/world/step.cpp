@@ -1,5 +1,7 @@
 // The step loop.
 #include <algorithm>
+#include <atomic>
+#include <ranges>
 
 #include "core/cancel.h"
 #include "deformable/solver/accelerator.h"
@@ -127,30 +129,31 @@ const Deformable& owner_of(const World::Data& world, std::size_t particle) {
 void check_speeds(const World::Data& world, double duration) {
     const Engine& engine = *world.engine;
     const float limit = square(greatest_speed * static_cast<float>(duration));
-    for (std::size_t point = 0; point < engine.model.first_body_point; ++point) {
-        if (length_squared(engine.particles.shift[point].xyz()) < limit ||
-            engine.model.mass[point] == 0)
-            continue;
-        fail_as_diverged(world, point);
-    }
+    const auto has_diverged = [&](std::size_t point) {
+        return !(length_squared(engine.particles.shift[point].xyz()) < limit) &&
+               engine.model.mass[point] != 0;
+    };
+    if (!any_point(world.workers, engine.model.first_body_point, has_diverged)) return;
+    fail_as_diverged(world, *std::ranges::find_if(std::views::iota(std::size_t{0}), has_diverged));
 }
 
 /// Adds the shifts to the anchors.
 void commit(World::Data& world) {
     Particles& particles = world.engine->particles;
-    const auto commit_point = [&](std::size_t point) {
+    std::vector<std::atomic<bool>> have_moved(world.collider_count());
+    for_each_point(world.workers, particles.size(), [&](std::size_t point) {
         Float4& shift = particles.shift[point];
+        if (point >= particles.cloth_count) {
+            if (shift.xyz() == Vec3f{}) return;
+            const std::size_t body = world.engine->collisions->surfaces().skins[point].body;
+            std::atomic<bool>& moved = have_moved[body - world.deformables.size()];
+            if (!moved) moved = true;
+        }
         particles.place(point, particles.start(point) + vector_cast<double>(shift.xyz()));
         shift.set({});
-    };
-    world.workers.for_ranges(particles.cloth_count, patch_size, [&](Range points) {
-        for (std::size_t point = points.begin; point < points.end; ++point) commit_point(point);
     });
-    for (std::size_t point = particles.cloth_count; point < particles.size(); ++point) {
-        if (particles.shift[point].xyz() == Vec3f{}) continue;
-        commit_point(point);
-        const std::size_t body = world.engine->collisions->surfaces().skins[point].body;
-        world.collider(body - world.deformables.size()).lags = true;
+    for (std::size_t k = 0; k < have_moved.size(); ++k) {
+        if (have_moved[k]) world.collider(k).lags = true;
     }
 }
 

@@ -64,18 +64,14 @@ Fans::Fans(Compute& gpu, const Lists& pairs)
 
 Real3 Fans::normal(Word fan, Word center, FunctionRef<Real3(Word)> point, Weight weight) const {
     const Real3 middle = point(center);
-    Var<Real3> sum;
-    repeat(starts_[fan], starts_[fan + 1U], [&](Word k) {
+    const auto of_corner = [&](Word k) {
         const Words<2> rim = rims_[k];
         const Real3 a = point(rim[0]) - middle, b = point(rim[1]) - middle;
-        if (weight == Weight::area) {
-            sum += cross(a, b);
-        } else {
-            const Real3 u = direction_of(a), v = direction_of(b), across = cross(u, v);
-            sum += normalized(across) * atan2(length(across), dot(u, v));
-        }
-    });
-    return direction_of(*sum);
+        if (weight == Weight::area) return cross(a, b);
+        const Real3 u = direction_of(a), v = direction_of(b), across = cross(u, v);
+        return normalized(across) * atan2(length(across), dot(u, v));
+    };
+    return direction_of(sum_over(starts_[fan], starts_[fan + 1U], of_corner, 3));
 }
 
 Placing<float> placing_of(const Affine& map, const Vec3& from, const Vec3& to) {

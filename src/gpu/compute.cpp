@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/blocks.h"
+#include "core/cancel.h"
 #include "core/error.h"
 #include "gpu/kernel_clock.h"
 
@@ -13,12 +14,45 @@ constexpr std::uint32_t plain_group_size = 64;
 /// An axis takes at most 65,535 groups.
 constexpr std::uint32_t groups_in_row = 32768;
 
+/// Cuts them into tasks for several threads, as one alone copies far slower than the bus does.
+template <class Byte>
+std::vector<Transfer<Byte>> in_parts(std::span<const Transfer<Byte>> transfers) {
+    constexpr std::size_t most = 512 << 10U;
+    std::vector<Transfer<Byte>> parts;
+    for (const auto& [buffer, offset, place] : transfers) {
+        for (std::size_t first = 0; first < place.size(); first += most)
+            parts.push_back({buffer, offset + first,
+                             place.subspan(first, std::min(most, place.size() - first))});
+    }
+    return parts;
+}
+
 }  // namespace
+
+struct Compute::Pipelines {
+    std::mutex lock;
+    std::map<std::string, Pipeline> by_source;
+};
+
+std::shared_ptr<Compute::Pipelines> Compute::pipelines_of(const Device& device) {
+    static std::mutex lock;
+    static std::map<const Device*, std::weak_ptr<Pipelines>> in_use;
+    const std::scoped_lock held(lock);
+    std::erase_if(in_use, [](const auto& entry) { return entry.second.expired(); });
+    std::shared_ptr<Pipelines> pipelines = in_use[&device].lock();
+    if (!pipelines) in_use[&device] = pipelines = std::make_shared<Pipelines>();
+    return pipelines;
+}
 
 Compute::Compute(std::shared_ptr<Device> shared)
     : shared_(std::move(shared)),
+      pipelines_(pipelines_of(device)),
       arguments_(device.make_buffer(WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst,
                                     4 * slot_words * batch_size)) {}
+
+Word group_number() {
+    return Word::of(fmt::format("group.y * {}u + group.x", groups_in_row));
+}
 
 Word Compute::argument_word(std::uint32_t index) {
     return Word::of(fmt::format("arguments[{}][{}]", index / 4, index % 4));
@@ -57,8 +91,7 @@ Compute::Pipeline Compute::compile(const std::string& source,
 Compute::Kernel Compute::build(std::string_view name, bool grouped, FunctionRef<void(Word)> body) {
     Recording recording;
     const std::uint32_t size = grouped ? group_size : plain_group_size;
-    const Word first =
-        Word::of(fmt::format("(group.y * {}u + group.x) * {}u", groups_in_row, size));
+    const Word first = group_number() * size;
     const Word index = first + Word::of("thread");
     stop_if((grouped ? first : index) >= argument_word(0));
     body(index);
@@ -79,9 +112,11 @@ Compute::Kernel Compute::build(std::string_view name, bool grouped, FunctionRef<
         "u32) {{\n{}}}\n",
         slot_words / 4, Recording::most_constants / 4, recording.declarations, size,
         recording.body());
-    auto found = pipelines_.find(source);
-    if (found == pipelines_.end())
-        found = pipelines_.emplace(source, compile(source, recording.bindings)).first;
+    const std::scoped_lock held(pipelines_->lock);
+    std::map<std::string, Pipeline>& compiled = pipelines_->by_source;
+    auto found = compiled.find(source);
+    if (found == compiled.end())
+        found = compiled.emplace(source, compile(source, recording.bindings)).first;
 
     const Buffer constants = device.make_buffer(WGPUBufferUsage_Uniform | WGPUBufferUsage_CopyDst,
                                                 4 * Recording::most_constants);
@@ -143,9 +178,11 @@ void Compute::count(const Load& load, std::size_t times) {
     if (device.clock) device.clock->totals[load.kernel].bytes += bytes;
 }
 
-// The device works on one batch while the next is queued.
 void Compute::flush() {
-    if (queued_.empty()) return;
+    if (!queued_.empty()) submit({});
+}
+
+void Compute::submit(std::span<const Download> downloads) {
     const auto queued = std::exchange(queued_, {});
     const auto words = std::exchange(words_, {});
     device.write(arguments_, std::as_bytes(std::span(words)));
@@ -169,7 +206,13 @@ void Compute::flush() {
         }
         wgpuComputePassEncoderEnd(pass.get());
     }
-    if (device.clock) {
+    std::size_t offset = 0;
+    for (const auto& [buffer, from, place] : downloads) {
+        wgpuCommandEncoderCopyBufferToBuffer(commands.get(), buffer->get(), from, readback_.get(),
+                                             offset, place.size());
+        offset += place.size();
+    }
+    if (device.clock && !queued.empty()) {
         device.clock->submit(std::move(commands));
     } else {
         device.submit(std::move(commands));
@@ -203,8 +246,16 @@ void Compute::write(const Buffer& buffer, std::span<const std::byte> bytes, std:
     device.write(buffer, bytes, offset);
 }
 
-std::vector<std::uint8_t> Compute::read(std::span<const Download> downloads) {
+void Compute::write(std::span<const Upload> uploads, const Workers& workers) {
     flush();
+    const std::vector<Upload> parts = in_parts(uploads);
+    workers.for_each_uneven(parts.size(), [&](std::size_t k) {
+        device.write(*parts[k].buffer, parts[k].place, parts[k].offset);
+    });
+}
+
+void Compute::read(std::span<const Download> downloads,
+                   FunctionRef<void(std::span<const std::uint8_t>)> use) {
     std::size_t size = 0;
     for (const Download& download : downloads) size += download.place.size();
     const std::size_t room = readback_ ? wgpuBufferGetSize(readback_.get()) : 0;
@@ -212,31 +263,27 @@ std::vector<std::uint8_t> Compute::read(std::span<const Download> downloads) {
         readback_ = device.make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
                                        16 * (size / 14 + 1));
     }
-    CommandEncoder commands = device.begin_commands();
-    std::size_t offset = 0;
-    for (const auto& [buffer, from, place] : downloads) {
-        wgpuCommandEncoderCopyBufferToBuffer(commands.get(), buffer->get(), from, readback_.get(),
-                                             offset, place.size());
-        offset += place.size();
-    }
-    device.submit(std::move(commands));
+    submit(downloads);
     ++work.waits;
-    return device.read(readback_);
+    device.read(readback_, use);
 }
 
 std::vector<std::uint32_t> Compute::read(const Buffer& buffer) {
     std::vector<std::uint32_t> words(wgpuBufferGetSize(buffer.get()) / 4);
     const std::array all{Download{&buffer, 0, std::as_writable_bytes(std::span(words))}};
-    deliver(read(all), all);
+    read(all, [&](std::span<const std::uint8_t> bytes) { deliver(bytes, all); });
     return words;
 }
 
-void deliver(std::span<const std::uint8_t> bytes, std::span<const Download> downloads) {
-    for (const Download& download : downloads) {
-        std::ranges::copy(std::as_bytes(bytes.first(download.place.size())),
-                          download.place.begin());
-        bytes = bytes.subspan(download.place.size());
-    }
+void deliver(std::span<const std::uint8_t> bytes, std::span<const Download> downloads,
+             const Workers& workers) {
+    std::vector<Download> parts = in_parts(downloads);
+    std::size_t offset = 0;
+    for (Download& part : parts) part.offset = std::exchange(offset, offset + part.place.size());
+    const CancelScope uninterrupted(nullptr, nullptr);
+    workers.for_each_uneven(parts.size(), [&](std::size_t k) {
+        std::memcpy(parts[k].place.data(), &bytes[parts[k].offset], parts[k].place.size());
+    });
 }
 
 }  // namespace rumple::gpu

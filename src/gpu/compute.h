@@ -7,6 +7,7 @@
 #include <optional>
 #include <tuple>
 
+#include "core/workers.h"
 #include "gpu/device.h"
 #include "gpu/group.h"
 
@@ -36,22 +37,30 @@ struct Load {
     double bytes = 0;
 };
 
-/// Some of a buffer, and where it belongs on the host.
-struct Download {
+/// Some of a buffer, and its counterpart on the host.
+template <class Byte>
+struct Transfer {
     const Buffer* buffer = nullptr;
     std::size_t offset = 0;
-    std::span<std::byte> place;
+    std::span<Byte> place;
 };
+using Upload = Transfer<const std::byte>;
+using Download = Transfer<std::byte>;
 
-/// Puts what Compute::read has returned in its places. These may be just the first few.
-void deliver(std::span<const std::uint8_t> bytes, std::span<const Download> downloads);
+/// Puts what Compute::read shows in its places. These may be just the first few.
+void deliver(std::span<const std::uint8_t> bytes, std::span<const Download> downloads,
+             const Workers& workers = Workers(1));
+
+/// In a kernel. Barriers may follow a branch on it, as they may not one on the thread's index.
+Word group_number();
 
 /// One thread's work on the shared device.
 class Compute {
     std::shared_ptr<Device> shared_;
 
 public:
-    static constexpr std::size_t batch_size = 512;
+    /// Dispatches. The device works on one batch while the next is queued.
+    static constexpr std::size_t batch_size = 64;
 
     Device& device = *shared_;
     Work work;  ///< Since it was last cleared.
@@ -94,8 +103,11 @@ public:
     /// Fails, saying so, if the adapter cannot bind one of this size.
     Buffer make_storage(std::size_t bytes);
     void write(const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset = 0);
+    void write(std::span<const Upload> uploads, const Workers& workers);
     // Each of these waits for all that is queued.
-    std::vector<std::uint8_t> read(std::span<const Download> downloads);
+    /// `use` is as in Device::read.
+    void read(std::span<const Download> downloads,
+              FunctionRef<void(std::span<const std::uint8_t>)> use);
     std::vector<std::uint32_t> read(const Buffer& buffer);
 
 private:
@@ -106,6 +118,9 @@ private:
         BindGroupLayout layout;
         ComputePipeline pipeline;
     };
+    /// All that use one device at the same time share these.
+    struct Pipelines;
+    static std::shared_ptr<Pipelines> pipelines_of(const Device& device);
     struct Kernel {
         const Pipeline* pipeline = nullptr;
         BindGroup bindings;
@@ -143,11 +158,13 @@ private:
     /// Returns the place for its arguments.
     std::uint32_t* dispatch(std::string_view name, std::size_t count, Launch launch,
                             FunctionRef<void(Word)> body);
+    /// Submits what is queued, and then the copies to `readback_`.
+    void submit(std::span<const Download> downloads);
     Kernel build(std::string_view name, bool grouped, FunctionRef<void(Word)> body);
     Pipeline compile(const std::string& source, std::span<const Recording::Binding> bindings);
 
+    std::shared_ptr<Pipelines> pipelines_;
     Buffer arguments_, readback_;
-    std::map<std::string, Pipeline> pipelines_;  ///< By their source.
     std::map<std::string, Kernel, std::less<>> kernels_;
     std::list<Kernel> passing_;  ///< Those that run once.
     std::optional<std::vector<Load>> uncounted_;

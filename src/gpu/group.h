@@ -15,6 +15,10 @@ inline constexpr std::uint32_t group_levels = 4, group_size = 1U << 2 * group_le
 void barrier();
 void storage_barrier();
 
+/// The first thread's, as a value that barriers may follow a branch on. Every thread must come
+/// here.
+Word first_threads(Word thread, Word value);
+
 /// Quads that the threads of a group share. A kernel may have 1,024 in all.
 class Shared {
 public:
@@ -37,7 +41,8 @@ public:
     void add(std::span<const Real4> values, Word level, Keep keep) const;
 
 private:
-    static constexpr std::uint32_t at_once = 3, room = group_size + group_size / 4;
+    static constexpr std::uint32_t at_once = 3, first_room = 17 * group_size / 16,
+                                   room = first_room + first_room / 4;
 
     Word thread_;
     Shared shared_{at_once * room};
@@ -68,6 +73,31 @@ Value sum_of(const Value& a, const Value& b) {
     const QuadsOf<Value> others = to_quads(b);
     for (std::size_t k = 0; k < sums.size(); ++k) sums[k] = sums[k] + others[k];
     return from_quads<Value>(sums);
+}
+
+/// Or else zero, in every field.
+template <class Value>
+Value only_if(Truth condition, const Value& value) {
+    Ids<Value> ids = ids_of(value);
+    for (std::uint32_t& id : ids) id = select(condition, std::bit_cast<Real>(id), Real()).id;
+    return std::bit_cast<Value>(ids);
+}
+
+/// The sum of term(index), in order. A thread waits far longer for a load than it works on it, so
+/// this takes several terms in each round, whose loads then wait together. They do so only if the
+/// term has no branch.
+template <class Term>
+auto sum_over(Word begin, Word end, const Term& term, std::uint32_t at_once = 4) {
+    using Value = decltype(term(begin));
+    Var<Value> sum;
+    const auto round = [&](Word first) {
+        Value own = sum_of(*sum, term(first));
+        for (std::uint32_t k = 1; k < at_once; ++k)
+            own = sum_of(own, only_if(first + k < end, term(min(first + k, end - 1U))));
+        sum = own;
+    };
+    repeat(begin, end, round, at_once);
+    return *sum;
 }
 
 }  // namespace rumple::gpu

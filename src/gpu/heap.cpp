@@ -49,10 +49,15 @@ HeapArray::HeapArray(Heap& heap, std::size_t size, std::size_t fields, Layout la
     first_unit_ = offset_ / (quads ? 16 : 4);
 }
 
-void HeapArray::write(std::size_t offset, std::span<const std::byte> bytes) const {
+Upload HeapArray::upload(std::size_t offset, std::span<const std::byte> bytes) const {
     RUMPLE_ASSERT(offset + bytes.size() <= bytes_);
-    if (page_->buffer) return heap_->gpu.write(page_->buffer, bytes, offset_ + offset);
-    heap_->early_.push_back({page_, offset_ + offset, {bytes.begin(), bytes.end()}});
+    return {&page_->buffer, offset_ + offset, bytes};
+}
+
+void HeapArray::write(const Upload& upload) const {
+    const auto& [buffer, offset, bytes] = upload;
+    if (*buffer) return heap_->gpu.write(*buffer, bytes, offset);
+    heap_->early_.push_back({page_, offset, {bytes.begin(), bytes.end()}});
 }
 
 std::uint32_t HeapArray::field_stride() const {

@@ -49,15 +49,20 @@ class HeapArray {
 public:
     [[nodiscard]] std::size_t size() const { return size_; }
 
-    /// The `range` is of the host's items, each of which may be several of this array's.
     template <class Host>
     void write(const std::vector<Host>& items, Range range) const {
-        write(range.begin * sizeof(Host),
-              std::as_bytes(std::span(items).subspan(range.begin, range.size())));
+        write(upload(items, range));
     }
     template <class Host>
     void write(const std::vector<Host>& items) const {
         write(items, {0, items.size()});
+    }
+    /// For Compute::write. The `range` is of the host's items, each of which may be several of this
+    /// array's.
+    template <class Host>
+    [[nodiscard]] Upload upload(const std::vector<Host>& items, Range range) const {
+        return upload(range.begin * sizeof(Host),
+                      std::as_bytes(std::span(items).subspan(range.begin, range.size())));
     }
     /// For Compute::read.
     template <class Host>
@@ -78,7 +83,8 @@ protected:
     void store(Word index, std::span<const std::uint32_t> ids) const;
 
 private:
-    void write(std::size_t offset, std::span<const std::byte> bytes) const;
+    [[nodiscard]] Upload upload(std::size_t offset, std::span<const std::byte> bytes) const;
+    void write(const Upload& upload) const;
     /// The page's name, and an item's first place in it.
     [[nodiscard]] std::pair<std::uint32_t, Word> locate(Word index) const;
     [[nodiscard]] std::uint32_t field_stride() const;
@@ -139,6 +145,17 @@ public:
     void for_items(Word list, FunctionRef<void(Word)> visit) const {
         if (items_.size() == 0) return;
         repeat(starts_[list], starts_[list + 1U], [&](Word place) { visit(items_[place]); });
+    }
+    /// Among all the items: where a list starts, and the one before it ends.
+    [[nodiscard]] Word start(Word list) const { return starts_[list]; }
+    [[nodiscard]] Word item(Word place) const { return items_[place]; }
+    /// As sum_over.
+    template <class Term>
+    [[nodiscard]] auto sum(Word list, const Term& term, std::uint32_t at_once = 4) const {
+        if (items_.size() == 0) return decltype(term(list)){};
+        return sum_over(
+            starts_[list], starts_[list + 1U], [&](Word place) { return term(items_[place]); },
+            at_once);
     }
 
 private:

@@ -12,7 +12,7 @@ namespace rumple {
 namespace {
 
 /// Its objective is sqrt(1 + x^2), on which whole Newton steps take x to -x^3.
-class Valley : public StepDevice<double> {
+class Valley : public StepDevice<double>, PcgDevice<double> {
 public:
     using Measures = StepMeasures<double>;
 
@@ -40,6 +40,9 @@ public:
     double evaluate() override {
         force_ = -x / std::hypot(1, x);
         return std::hypot(1, x);
+    }
+    int solve(const PcgTolerance<double>& tolerance) override {
+        return solve_pcg<double>(*this, tolerance);
     }
     void advance() override { x += solution_; }
     void keep_line() override { line_ = {x - solution_, solution_}; }

@@ -79,7 +79,7 @@ template <class Host>
 std::vector<Host> read(Compute& gpu, const HeapArray& array) {
     std::vector<Host> items(array.size());
     const std::array all{array.download(items)};
-    deliver(gpu.read(all), all);
+    gpu.read(all, [&](std::span<const std::uint8_t> bytes) { deliver(bytes, all); });
     return items;
 }
 

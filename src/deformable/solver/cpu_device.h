@@ -5,7 +5,7 @@
 
 namespace rumple {
 
-class CpuDevice final : public StepDevice<double>, PieceList<double> {
+class CpuDevice final : public StepDevice<double>, PcgDevice<double>, PieceList<double> {
 public:
     CpuDevice(const IslandPass& work, LinearSystem& system);
 
@@ -30,6 +30,9 @@ public:
 
     double linearise(bool foresee) override;
     double evaluate() override;
+    int solve(const PcgTolerance<double>& tolerance) override {
+        return solve_pcg<double>(*this, tolerance);
+    }
     void advance() override;
     void keep_line() override;
     void retreat(double part) override;

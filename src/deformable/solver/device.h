@@ -28,6 +28,15 @@ public:
     virtual void end_pcg() = 0;
 };
 
+/// The error is sqrt(r . z). PCG stops once that has fallen to `most_reduction` of the first. If
+/// r . z is under `enough`, `least_reduction` will do, and under `quiet`, none is needed.
+template <class T>
+struct PcgTolerance {
+    T least_reduction{}, most_reduction{};
+    T enough{}, quiet{};
+    CountOf<T> most_iterations{};
+};
+
 /// The part of its first error that a linear solve may leave.
 template <class T>
 struct Forcing {
@@ -48,13 +57,18 @@ struct StepMeasures {
 
 /// The objective of one step, which is a sum of terms, about an iterate x.
 template <class T>
-class NewtonDevice : public PcgDevice<T> {
+class NewtonDevice {
 public:
+    virtual ~NewtonDevice() = default;
+
     /// Finds the forces and the Hessian at x, as PCG's system. Returns the objective (J). With
     /// `foresee`, a term may aim at the state that it expects, and need not give its gradient.
     virtual T linearise(TruthOf<T> foresee) = 0;
     /// Finds the forces alone. Returns the objective.
     virtual T evaluate() = 0;
+
+    /// Finds d, by solve_pcg on that system. Returns the iterations.
+    virtual CountOf<T> solve(const PcgTolerance<T>& tolerance) = 0;
 
     /// x += d.
     virtual void advance() = 0;

@@ -128,8 +128,7 @@ private:
     void take_step() {
         const T tolerance = device_.tolerance();
         const Forcing<T> forcing = device_.forcing();
-        linear_iterations_ += solve_pcg<T>(
-            device_,
+        linear_iterations_ += device_.solve(
             {.least_reduction = select(equal(iterations_, 0), forcing.gentle, T(later_forcing)),
              .most_reduction = select(iterations_ < foreseeing_iterations, forcing.usual,
                                       max(forcing.usual, nonlinear_forcing)),

@@ -5,15 +5,6 @@
 
 namespace rumple {
 
-/// The error is sqrt(r . z). PCG stops once that has fallen to `most_reduction` of the first. If
-/// r . z is under `enough`, `least_reduction` will do, and under `quiet`, none is needed.
-template <class T>
-struct PcgTolerance {
-    T least_reduction{}, most_reduction{};
-    T enough{}, quiet{};
-    int most_iterations = 0;
-};
-
 /// Returns the iterations. It also stops at a direction that has no positive curvature, and what it
 /// has found by then still leads downhill.
 template <class T>

@@ -8,9 +8,10 @@ namespace {
 /// One island on the GPU, as the solver sees it.
 class GpuDevice final : public StepDevice<Real>, PieceList<Real> {
 public:
-    GpuDevice(const Stages& stages, const Groups& groups)
+    GpuDevice(const Stages& stages, const Groups& groups, const PcgLoop& pcg)
         : stages_(stages),
           groups_(groups),
+          pcg_(pcg),
           account_(facts().island, *this),
           last_step_(facts().last_step) {
         orders_.set(&Orders::mass, facts().island.mass);
@@ -26,32 +27,10 @@ public:
         return {counts, pace, last_step_, account_.worst_residual()};
     }
 
-    // The stage `linearise` has done this.
-    void begin_pcg() override { orders_.set(&Orders::carried, 0.0F); }
-
-    Real update_residual(Real alpha) override {
-        orders_.set(&Orders::alpha, alpha);
+    // PcgLoop runs until it opens `follow`. What comes after is as LinearSystem::end_pcg.
+    Count solve(const PcgTolerance<Real>& tolerance) override {
+        pcg_.begin(tolerance);
         wait_for(bit_of(Stage::solve));
-        return total(pcg_slot).r.w;
-    }
-
-    // The next iteration's first kernel does this.
-    void update_direction(Real /*alpha*/, Real beta) override {
-        orders_.set(&Orders::carried, beta);
-    }
-
-    // With p = z + beta p', this is z . A z + 2 beta z . A p' + beta^2 p' . A p'.
-    Real multiply() override {
-        const PcgSums sums = total(pcg_slot);
-        const Real beta = orders().carried;
-        curvature_ =
-            sums.w.w + select(beta > 0.0F, beta * (2.0F * sums.s.w + beta * curvature_), Real());
-        return curvature_;
-    }
-
-    // As LinearSystem::end_pcg.
-    void end_pcg() override {
-        wait_for(bit_of(Stage::follow));
         const PcgSums sums = total(pcg_slot);
         const Real along = select(sums.w.w > 0.0F, sums.r.w / sums.w.w, Real());
         const auto translation = [&] {
@@ -60,6 +39,7 @@ public:
         };
         orders_.set(&Orders::part, along);
         orders_.set(&Orders::shared, choose(facts().is_loose, translation, [] { return Real3{}; }));
+        return pcg_.iterations();
     }
 
     Real linearise(Truth foresee) override {
@@ -96,8 +76,6 @@ public:
     [[nodiscard]] Forcing<Real> forcing() const override { return account_.asked().forcing; }
 
     Real residual() override {
-        orders_.set(&Orders::alpha, 0.0F);
-        orders_.set(&Orders::carried, 0.0F);
         wait_for(bit_of(Stage::weigh));
         return account_.residual();
     }
@@ -227,10 +205,10 @@ private:
 
     const Stages& stages_;
     const Groups& groups_;
+    const PcgLoop& pcg_;
     Account<Real> account_;
     Var<Orders> orders_;
     Var<Real> last_step_;  ///< s.
-    Var<Real> curvature_;  ///< J: p . A p.
     Var<Count> revisions_;
     Var<Truth> is_moved_;     ///< Whether a move waits for the next evaluation.
     Var<Truth> is_reviewed_;  ///< Whether the sums of `review` are those of the iterate.
@@ -259,7 +237,8 @@ Controller::Controller(Heap& heap, Stages& stages, const Groups& groups)
       outcome(heap, 1),
       stages_(stages),
       groups_(groups),
-      memory_(heap, routine_memory) {}
+      memory_(heap, routine_memory),
+      pcg_(heap, stages, groups) {}
 
 void Controller::begin_pass() const {
     Ids<Orders> orders{bit_of(Stage::survey)};
@@ -272,20 +251,34 @@ void Controller::begin_batch() const {
     log.write(std::vector{0U});
 }
 
+void Controller::add_sums(Word thread, Word stage, Word first, Word end) const {
+    stop_if(equal(first_threads(thread, stages_.orders.before().stages & stage), 0U));
+    groups_.add_to_roots(thread, first, end);
+}
+
+void Controller::give(const Orders& orders) const {
+    const Word runs = log[0U] + 1U;
+    stages_.orders.set(orders);
+    log.set(0U, runs);
+    log.set(runs, orders.stages);
+}
+
 void Controller::run() const {
+    const auto control_pcg = [&](Word thread) {
+        add_sums(thread, bit_of(Stage::solve), pcg_slot.first, pcg_slot.end());
+        pcg_.resume(thread, [&](const Orders& orders) { give(orders); });
+    };
+    if (stages_.stage == Stage::solve)
+        return stages_.gpu.run_groups("control PCG", group_size, control_pcg);
+
     const auto control = [&](Word thread, Word stage, Word first, Word end) {
-        const Truth is_open = (stages_.orders.before().stages & stage) > 0U;
-        groups_.add_to_roots(thread, first, select(is_open, end, first));
-        stop_if(!is_open || thread > 0U);
+        add_sums(thread, stage, first, end);
+        stop_if(thread > 0U);
         std::optional<GpuDevice> device;
-        const auto body = [&] { outcome.set(0U, device.emplace(stages_, groups_).take_pass()); };
-        run_routine(memory_, body, [&] {
-            const Orders orders = device->orders();
-            const Word runs = log[0U] + 1U;
-            stages_.orders.set(orders);
-            log.set(0U, runs);
-            log.set(runs, orders.stages);
-        });
+        const auto body = [&] {
+            outcome.set(0U, device.emplace(stages_, groups_, pcg_).take_pass());
+        };
+        run_routine(memory_, body, [&] { give(device->orders()); });
     };
     const auto [first, end] = sums_of(stages_.stage);
     stages_.gpu.run_groups("control", group_size, control, bit_of(stages_.stage), first, end);

@@ -1,8 +1,8 @@
-// The solver's loops on the device. Step control, Newton's method, PCG and the account of energy
-// are recorded as one routine, which pauses at each operation that needs other kernels.
+// The solver's loops on the device. Step control, Newton's method and the account of energy are
+// recorded as one routine, which pauses at each operation that needs other kernels. PCG is another.
 #pragma once
 
-#include "gpu/solver/groups.h"
+#include "gpu/solver/pcg_loop.h"
 
 namespace rumple::gpu {
 
@@ -25,9 +25,14 @@ public:
     Records<IslandOutcome<Real>> outcome;
 
 private:
+    /// Ends the kernel, unless that stage is open.
+    void add_sums(Word thread, Word stage, Word first, Word end) const;
+    void give(const Orders& orders) const;
+
     Stages& stages_;
     const Groups& groups_;
     Records<Word> memory_;
+    PcgLoop pcg_;
 };
 
 }  // namespace rumple::gpu

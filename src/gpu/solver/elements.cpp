@@ -182,32 +182,24 @@ void Elements::set_energy(Element kind, Word slot, const EnergySums& energy) con
 }
 
 Real4 Elements::gather(const DeviceLists& lists, Word point) const {
-    Var<Real4> sum;
-    lists.for_items(point, [&](Word push) { sum += pushes[push]; });
-    return sum;
+    return lists.sum(point, [&](Word push) { return pushes[push]; }, 8);
 }
 
 Symmetric<Real> Elements::diagonal_at(Word point) const {
-    Var<Symmetric<Real>> sum;
-    products_at_.for_items(point, [&](Word push) { sum += diagonals_[push - first_free()]; });
-    return sum;
+    return products_at_.sum(point, [&](Word push) { return diagonals_[push - first_free()]; });
 }
 
 EnergySums Elements::energy_at(Word point) const {
-    Var<EnergySums> sum;
-    energies_at_.for_items(point, [&](Word slot) { sum = sum_of(*sum, energies_[slot]); });
-    return sum;
+    return energies_at_.sum(point, [&](Word slot) { return energies_[slot]; });
 }
 
 HessianBlock<Real> Elements::edge_block(Word edge) const {
-    Var<Symmetric<Real>> symmetric;
-    Var<Real3> skew;
-    blocks_at_.for_items(edge, [&](Word source) {
+    const auto block_of = [&](Word source) {
         const HessianBlock<Real> block = blocks_[source >> 1U];
-        symmetric += block.symmetric;
-        skew += block.skew * (1.0F - 2.0F * real_of(source & 1U));
-    });
-    return {symmetric, skew};
+        return HessianBlock<Real>{block.symmetric,
+                                  block.skew * (1.0F - 2.0F * real_of(source & 1U))};
+    };
+    return blocks_at_.sum(edge, block_of, 2);
 }
 
 }  // namespace rumple::gpu

@@ -87,6 +87,7 @@ void Groups::send(const IslandPass& work, PassFacts<float>& facts, Exchange& exc
                                   static_cast<float>(stirring)});
     }
     count_ = groups.size();
+    last_level_ = std::max(facts.level_count, group_levels);
     groups_.write(groups);
     ancestors_.write(tiers.ancestors);
     children_.write(tiers.children);
@@ -122,20 +123,35 @@ void Groups::for_groups(std::string_view name, FunctionRef<void(const Member&)> 
     stages_.run_groups(name, count_ * group_size, [&](Word index, Word) { body(member(index)); });
 }
 
+void Groups::for_levels(std::string_view name, FunctionRef<void(const Member&, Word)> body) const {
+    const auto visit = [&](Word index, Word count) {
+        body(member(index % (count * group_size)), group_number() / count);
+    };
+    stages_.run_groups(name, (last_level_ + 1) * count_ * group_size, visit,
+                       static_cast<std::uint32_t>(count_));
+}
+
 void Groups::add_to_roots(Word thread, Word first, Word end) const {
-    const Word width = end - first;
+    // A task takes as many quads as PCG leaves, so that their loads wait together.
+    using Run = QuadsOf<PcgSums>;
+    constexpr std::uint32_t length = std::tuple_size_v<Run>;
+    const Word runs = (end - first + (length - 1)) / length;
     repeat(group_levels, (*stages_.facts).level_count, [&](Word level) {
         const Word begin = tier_starts_[level - group_levels];
         const Word count = tier_starts_[level + 1U - group_levels] - begin;
         const auto add_children = [&](Word task) {
-            const Word node = begin + task / width, quad = first + task % width;
+            const Word node = begin + task / runs, quad = first + task % runs * length;
             const Words<2> below = children_[node];
-            Var<Real4> total;
-            repeat(below[0], below[1],
-                   [&](Word child) { total += sums_[child * slot_count + quad]; });
-            set(node, quad, total);
+            const Run total = sum_over(below[0], below[1], [&](Word child) {
+                Run own;
+                for (std::uint32_t k = 0; k < length; ++k)
+                    own[k] = sums_[child * slot_count + min(quad + k, end - 1U)];
+                return own;
+            });
+            for (std::uint32_t k = 0; k < length; ++k)
+                when(quad + k < end, [&] { set(node, quad + k, total[k]); });
         };
-        repeat(thread, count * width, add_children, group_size);
+        repeat(thread, count * runs, add_children, group_size);
         storage_barrier();
     });
 }

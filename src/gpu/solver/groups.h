@@ -85,6 +85,9 @@ struct Member {
     Word group, thread, point;
     Truth has_point;  ///< A piece's last group may have more threads than points.
     PieceRecord<Real> piece;
+
+    /// Its point, or if it has none, one that it may load from.
+    [[nodiscard]] Word or_last() const { return min(point, piece.end - 1U); }
 };
 
 class Groups {
@@ -100,6 +103,8 @@ public:
     void for_points(std::string_view name, FunctionRef<void(const Member&)> body) const;
     /// For all the threads, which may work together.
     void for_groups(std::string_view name, FunctionRef<void(const Member&)> body) const;
+    /// The same for each level of aggregates, side by side. Level 0 is that of the points.
+    void for_levels(std::string_view name, FunctionRef<void(const Member&, Word level)> body) const;
 
     // In a kernel.
 
@@ -148,6 +153,7 @@ private:
     Records<Word> piece_of_block_, roots_;  ///< By the model's numbers.
     Quads<Real4> sums_;
     std::size_t count_ = 0;
+    std::uint32_t last_level_ = 0;
     std::vector<PieceEnergy<float>> host_energies_;
 };
 

@@ -45,12 +45,13 @@ void DeviceInertia::survey(const Links& links) const {
             const Real mobility = points_.shift[point].w;
             Var<PointMotion<Real3>> motion(motion_of(point));
             when(stages_.is_open(Stage::accept), [&] {
-                links.for_links(point, [&](Word link, Word corner) {
+                const auto of_link = [&](Word link, Word corner) {
                     const Restart<Real> restart = links.restarts[link];
                     const Real share = links.weight(link, corner) * mobility;
-                    motion = sum_of(*motion, {restart.velocity * share,
-                                              restart.acceleration * share, restart.trail * share});
-                });
+                    return PointMotion<Real3>{restart.velocity * share,
+                                              restart.acceleration * share, restart.trail * share};
+                };
+                motion = sum_of(*motion, links.sum_links(point, of_link));
             });
             PointMotion<Real3> now = motion;
             now.velocity = select(orders.slowing < 1.0F,
@@ -191,15 +192,18 @@ void DeviceInertia::add_forces(const Links& links) const {
         const auto add = [&] {
             const Real4 pull = points_.pull[point];
             const Real3 moved = points_.solved[point].xyz, own = pull.xyz - moved * pull.w;
-            Var<Real4> sum(
-                {own + terms_.elements.force_on(point).xyz, dot(own + pull.xyz, moved) * -0.5F});
-            links.for_links(point, [&](Word link, Word corner) {
-                const Real4 given = links.forces[link];
-                sum += {given.xyz * links.weight(link, corner),
-                        select(equal(corner, 0U), given.w, Real())};
-            });
-            points_.forces.set(point, {(*sum).xyz});
-            energy = sum_of(terms_.elements.energy_at(point), {.other = (*sum).w});
+            const Real4 linked = links.sum_links(
+                point,
+                [&](Word link, Word corner) {
+                    const Real4 given = links.forces[link];
+                    return Real4{given.xyz * links.weight(link, corner),
+                                 only_if(equal(corner, 0U), given.w)};
+                },
+                8);
+            const Real3 force = own + terms_.elements.force_on(point).xyz + linked.xyz;
+            energy = sum_of(terms_.elements.energy_at(point),
+                            {.other = linked.w - dot(own + pull.xyz, moved) * 0.5F});
+            points_.forces.set(point, {force});
         };
         when(member.has_point, add, energy);
         groups_.add(GroupSums(member.thread), member, energy_slot, energy);
@@ -212,21 +216,24 @@ void DeviceInertia::measure(const Links& links) const {
         MotionSums<Real> motion;
         LinkSums of_links;
         const auto add = [&] {
-            Var<Real3> force(points_.forces[point].xyz);
-            Var<LinkSums> all;
-            links.for_links(point, [&](Word link, Word corner) {
-                force += links.forces[link].xyz * links.weight(link, corner);
-                when(equal(corner, 0U), [&] { all = sum_of(*all, links.sums[link]); });
+            struct Reviewed {
+                Real3 change;
+                LinkSums sums;
+            };
+            const Reviewed linked = links.sum_links(point, [&](Word link, Word corner) {
+                return Reviewed{links.forces[link].xyz * links.weight(link, corner),
+                                only_if(equal(corner, 0U), links.sums[link])};
             });
+            const Real3 force = points_.forces[point].xyz + linked.change;
             points_.forces.set(point, {force});
-            of_links = all;
+            of_links = linked.sums;
             const Real3 moved = points_.guess[point].xyz + points_.solved[point].xyz;
             const auto add_free = [&] {
                 add_motion(motion, (*stages_.orders).duration, (*stages_.facts).gravity,
                            points_.mass[point], motion_of(point), moved, acceleration(point));
             };
             when(points_.is_free(point), add_free, motion);
-            const Real3 driving = select(points_.is_free(point), points_.loads[point].xyz, -*force);
+            const Real3 driving = select(points_.is_free(point), points_.loads[point].xyz, -force);
             motion.driving_work = max(dot(driving, moved), 0.0F);
         };
         when(member.has_point, add, motion, of_links);

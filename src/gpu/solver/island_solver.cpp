@@ -53,12 +53,13 @@ void IslandSolver::set_constants(const IslandPass& work) const {
 void IslandSolver::make_room(const Island& island) {
     LinkCounts room = links_ ? links_->room : LinkCounts{};
     bool grows = !links_;
-    const auto fit = [&](std::size_t& count, std::size_t needed) {
+    const auto fit = [&](std::size_t& count, std::size_t needed, std::size_t least = 0) {
         if (needed <= count) return;
-        count = needed + needed / 2;
+        count = std::max(2 * needed, least);
         grows = true;
     };
-    fit(room.contacts, island.contacts.size());
+    // Each growth records all the kernels again, and contacts tend to come a few at a time.
+    fit(room.contacts, island.contacts.size(), island.point_count() / 2);
     fit(room.ties, island.ties.size());
     fit(room.tethers, island.tethers.size());
     if (!grows) return;
@@ -72,6 +73,7 @@ void IslandSolver::send(const IslandPass& work, PassFacts<float> facts, Exchange
     terms_.send(work, exchange);
     inertia_.send(work.pass);
     links_->send(work, facts, exchange);
+    stages_.gpu.write(exchange.uploads, work.view.workers);
     stages_.facts.write(facts);
     controller_.begin_pass();
 }
@@ -151,21 +153,25 @@ IslandOutcome<float> IslandSolver::advance(const IslandPass& work, const StepPac
 
     Compute& gpu = stages_.gpu;
     Plan& plan = plans_[work.island.pieces[0]];
-    std::vector<std::uint8_t> bytes;
+    // Nothing more of the host's is changed until the device has been asked for all that is needed.
+    const auto take = [&](std::span<const std::uint8_t> bytes) {
+        deliver(bytes, std::span(exchange.downloads).first(2));
+        if (log[log[0]] == 0 && log[0] > 0 && outcome[0].counts.failures == 0)
+            deliver(bytes, exchange.downloads, work.view.workers);
+    };
     for (Plan::Rounds rounds = plan.first_rounds(); opened.back() != 0;) {
         check_cancelled();
         if (rounds.empty()) rounds = plan.more_rounds(opened);
         rounds.erase(rounds.begin(), rounds.begin() + static_cast<std::ptrdiff_t>(queue_batch(
                                                           rounds, first_open(opened.back()))));
-        bytes = gpu.read(exchange.downloads);
-        deliver(bytes, std::span(exchange.downloads).first(2));
+        gpu.read(exchange.downloads, take);
         opened.insert(opened.end(), log.begin() + 1, log.begin() + 1 + log[0]);
     }
     if (outcome[0].counts.failures > 0) {
-        const std::array forces{points_.forces.download(work.space.forces)};
-        deliver(gpu.read(forces), forces);
+        exchange.downloads.push_back(points_.forces.download(work.space.forces));
+        gpu.read(exchange.downloads,
+                 [&](std::span<const std::uint8_t> bytes) { deliver(bytes, exchange.downloads); });
     }
-    deliver(bytes, exchange.downloads);
     groups_.receive(work);
     links_->receive(work);
     plan.learn(opened);

@@ -46,10 +46,14 @@ void DeviceSystem::restart(const Member& member, const GroupSums& sums) const {
 }
 
 void DeviceSystem::factor(const Links& links) const {
-    groups_.for_groups("factor", [&](const Member& member) {
+    groups_.for_levels("factor", [&](const Member& member, Word level) {
         const GroupSums sums(member.thread);
-        preconditioner_.factor(member, sums, links);
-        restart(member, sums);
+        const auto factor_points = [&] {
+            preconditioner_.factor_points(member, sums, links);
+            restart(member, sums);
+        };
+        when_else(equal(level, 0U), factor_points,
+                  [&] { preconditioner_.factor_aggregates(member, sums, links, level); });
     });
     terms_.rods.factor(links);
 }
@@ -61,19 +65,19 @@ void DeviceSystem::iterate(const Links& links) const {
         const auto stepped = [&](const Real3& r, const Real3& s, const Real3& w) {
             return r - (w + s * orders.carried) * orders.alpha;
         };
-        Real3 residual;
-        const auto step = [&] {
-            const Real3 s = s_[point], w = w_[point];
-            const Real3 p = z_[point].xyz + p_[point] * orders.carried;
-            residual = stepped(r_[point], s, w);
+        // All the loads come before any store, so that they wait together.
+        const Word own = member.or_last();
+        const Real3 s = s_[own], w = w_[own];
+        const Real3 p = z_[own].xyz + p_[own] * orders.carried, x = x_[own] + p * orders.alpha;
+        const Real3 residual = only_if(member.has_point, stepped(r_[own], s, w));
+        const Real3 z = preconditioner_.apply(member, residual, stepped);
+        when(member.has_point, [&] {
             p_.set(point, p);
             s_.set(point, w + s * orders.carried);
-            x_.set(point, x_[point] + p * orders.alpha);
+            x_.set(point, x);
             r_.set(point, residual);
-        };
-        when(member.has_point, step, residual);
-        const Real3 z = preconditioner_.apply(member, residual, stepped);
-        when(member.has_point, [&] { z_.set(point, {z}); });
+            z_.set(point, {z});
+        });
     });
     terms_.rods.precondition(r_, z_);
     multiply(links);
@@ -92,24 +96,20 @@ void DeviceSystem::multiply(const Links& links) const {
     terms_.multiply(z_);
     groups_.for_groups("multiply", [&](const Member& member) {
         const Word point = member.point;
+        const Real4 place = points_.arms[member.or_last()];
+        const Real3 arm = place.xyz;
+        const Real inertia = place.w;
+        links.multiply(member, z_);
         PcgSums own;
         const auto find = [&] {
             const Real3 z = z_[point].xyz, r = r_[point], s = s_[point];
-            Var<Real3> sum(z * points_.arms[point].w + matrix_.multiply(point, z_) +
-                           terms_.elements.product_at(point));
-            links.for_links(point, [&](Word index, Word corner) {
-                const Symmetric<Real> spring = links.springs[index];
-                when(trace(spring) > 0.0F, [&] {
-                    const Link link = links.links[index];
-                    sum += spring * link.combine(z_) * pick(link.weights, corner);
-                });
-            });
-            const Real3 w = sum, arm = points_.arms[point].xyz;
+            const Real3 w = z * inertia + matrix_.multiply(point, z_) +
+                            terms_.elements.product_at(point) + links.product_at(point);
             w_.set(point, w);
             own = {{r, dot(r, z)},  {s, dot(z, s)},  {w, dot(z, w)},
                    {cross(arm, r)}, {cross(arm, s)}, {cross(arm, w)}};
         };
-        when(member.has_point && points_.arms[point].w > 0.0F, find, own);
+        when(member.has_point && inertia > 0.0F, find, own);
         groups_.add(GroupSums(member.thread), member, pcg_slot, own);
     });
 }

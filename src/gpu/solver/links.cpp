@@ -3,12 +3,14 @@
 namespace rumple::gpu {
 namespace {
 
-LinkOf<float> link_of(const Jacobian& jacobian, const Rods& rods) {
+LinkOf<float> link_of(const Jacobian& jacobian, const ModelView& view) {
     LinkOf<float> link{jacobian.points, jacobian.weights, jacobian.drive.xyz(),
                        (jacobian.count - 1) |
                            static_cast<std::uint32_t>(jacobian.main_corner()) << 2U |
-                           linked_corners(rods, jacobian) << 4U};
+                           linked_corners(view.model.rods, jacobian) << 4U};
     std::fill(link.points.begin() + jacobian.count, link.points.end(), link.points[0]);
+    for (std::uint32_t k = 0; k < jacobian.count; ++k)
+        link.traits |= view.particles.inverse_mass(link.points[k]) > 0 ? 256U << k : 0;
     return link;
 }
 
@@ -45,6 +47,7 @@ Links::Links(Stages& stages, const Points& points, const Groups& groups, const L
       points_(points),
       groups_(groups),
       links_at_(heap_, points.shift.size(), 4 * room.all()),
+      products_(heap_, 4 * room.all()),
       stops_(heap_, room.all()),
       crowds_(heap_, points.shift.size()),
       laws_(heap_, room.contacts),
@@ -73,7 +76,7 @@ void Links::send(const IslandPass& work, PassFacts<float>& facts, Exchange& exch
     work.view.workers.for_ranges(counts_.contacts, patch_size, [&](Range range) {
         for (std::size_t k = range.begin; k < range.end; ++k) {
             const rumple::Contact& own = pass.contacts[island.contacts[k]];
-            all[k] = link_of(own.jacobian, rods);
+            all[k] = link_of(own.jacobian, work.view);
             laws[k] = law_of(own, rods);
             host_records_[k] = {own.memory, own.impulse};
         }
@@ -82,7 +85,7 @@ void Links::send(const IslandPass& work, PassFacts<float>& facts, Exchange& exch
     host_tie_forces_.clear();
     for (const std::uint32_t k : island.ties) {
         const Tie& tie = pass.ties[k];
-        all.push_back(link_of(tie.jacobian, rods));
+        all.push_back(link_of(tie.jacobian, work.view));
         ties.push_back({tie.error, tie.stiffness, tie.damping});
         host_tie_forces_.push_back(work.space.tie_forces[k]);
     }
@@ -90,7 +93,7 @@ void Links::send(const IslandPass& work, PassFacts<float>& facts, Exchange& exch
     host_memories_.clear();
     for (const std::uint32_t k : island.tethers) {
         const Tether& tether = pass.tethers[k];
-        all.push_back(link_of(tether.jacobian, rods));
+        all.push_back(link_of(tether.jacobian, work.view));
         tethers.push_back({tether.span, tether.normal, tether.first_length, tether.last_length});
         host_memories_.push_back(*tether.memory);
     }
@@ -163,43 +166,57 @@ Real Links::work(const Link& link, const Real3& force) const {
     return max(dot(force, link.combine(points_.shift) - link.combine(points_.start)), 0.0F);
 }
 
+// In a wrinkle a few points have most of the links, and all would wait for those. So the group's
+// threads share the links out evenly.
+void Links::multiply(const Member& member, const Vectors& motion) const {
+    const Word first = member.point - member.thread;
+    const Word end = links_at_.start(min(first + group_size, member.piece.end));
+    const auto product = [&](Word place) {
+        const Word entry = links_at_.item(place);
+        const Link link = links[entry >> 2U];
+        return Real4{springs[entry >> 2U] * link.combine(motion) * pick(link.weights, entry & 3U)};
+    };
+    const auto take_two = [&](Word place) {
+        const Word next = min(place + group_size, end - 1U);
+        const Real4 own = product(place), other = product(next);
+        products_.set(place, own);
+        when(place + group_size < end, [&] { products_.set(next, other); });
+    };
+    repeat(links_at_.start(first) + member.thread, end, take_two, 2 * group_size);
+    storage_barrier();
+}
+
+Real3 Links::product_at(Word point) const {
+    return sum_over(
+        links_at_.start(point), links_at_.start(point + 1U),
+        [&](Word place) { return products_[place].xyz; }, 8);
+}
+
 void Links::add_to_survey(Word point, Survey& survey) const {
     const PassFacts<Real> facts = *stages_.facts;
-    Var<Real> borne, stiffness, pushing, holding;
-    for_links(point, [&](Word link, Word corner) {
-        const Truth is_first = equal(corner, 0U);
-        when(link < facts.first_tie, [&] {
-            const Contact own = contact(link);
-            const Real ends = one_if(is_first) + one_if(equal(corner, links[link].last_corner()));
-            borne += own.memory.push * ends / 2.0F;
-            when(is_first && own.memory.push > 0.0F, [&] {
-                stiffness += own.memory.stiffness;
-                pushing += 1.0F;
-                holding += one_if(own.stands_still);
-            });
-        });
-        when(link >= facts.first_tether, [&] {
-            holding +=
-                one_if(length_squared(tether_memories_[link - facts.first_tether].force) > 0.0F);
-        });
-    });
-    survey.borne = borne;
-    survey.needed_stiffness = stiffness;
-    survey.pushing = pushing;
-    survey.holding = holding;
+    const auto of_link = [&](Word link, Word corner) {
+        const Truth is_contact = link < facts.first_tie, is_tether = link >= facts.first_tether;
+        const Contact own = contact(select(is_contact, link, 0U));
+        const Real ends =
+            one_if(equal(corner, 0U)) + one_if(equal(corner, links[link].last_corner()));
+        const Truth pushes = is_contact && equal(corner, 0U) && own.memory.push > 0.0F;
+        const Real3 pull = tether_memories_[select(is_tether, link - facts.first_tether, 0U)].force;
+        return Survey{.borne = only_if(is_contact, own.memory.push * ends / 2.0F),
+                      .needed_stiffness = only_if(pushes, own.memory.stiffness),
+                      .pushing = one_if(pushes),
+                      .holding = one_if((pushes && own.stands_still) ||
+                                        (is_tether && length_squared(pull) > 0.0F))};
+    };
+    survey = sum_of(survey, sum_links(point, of_link));
 }
 
 void Links::note_stops(Word point) const {
-    Var<Real> pushes, grips;
-    for_links(point, [&](Word link, Word corner) {
+    const Real3 crowd = sum_links(point, [&](Word link, Word corner) {
         const Stop<Real> stop = stops_[link];
-        when(stop.push > 0.0F, [&] {
-            const Real share = abs(weight(link, corner));
-            pushes += share * stop.push;
-            grips += share * length(stop.grip);
-        });
+        return only_if(stop.push > 0.0F,
+                       Real3{stop.push, length(stop.grip), 0.0F} * abs(weight(link, corner)));
     });
-    crowds_.set(point, {{pushes, grips, 0.0F}});
+    crowds_.set(point, {crowd});
 }
 
 // The CPU restarts at one link after another, and each sees what the last has left. Here all do so

@@ -15,7 +15,8 @@ struct LinkOf {
     std::array<WordOf<T>, 4> points{};
     std::array<T, 4> weights{};
     Vector3<T> drive;
-    /// Two bits each of the last corner and the main one, and then linked_corners.
+    /// Two bits each of the last corner and the main one, and four each of linked_corners and of
+    /// the corners that are free.
     WordOf<T> traits{};
 };
 
@@ -24,6 +25,9 @@ struct Link : LinkOf<Real> {
     [[nodiscard]] Word main_corner() const { return (traits >> 2U) & 3U; }
     [[nodiscard]] Truth is_in_band(Word corner) const {
         return ((traits >> (corner + 4U)) & 1U) > 0U;
+    }
+    [[nodiscard]] Truth is_free(std::uint32_t corner) const {
+        return (traits & 256U << corner) > 0U;
     }
 
     [[nodiscard]] Real3 combine(const Vectors& records) const {
@@ -105,9 +109,19 @@ public:
     void for_links(Word point, FunctionRef<void(Word, Word)> visit) const {
         links_at_.for_items(point, [&](Word entry) { visit(entry >> 2U, entry & 3U); });
     }
+    /// The sum of term(link, corner), as sum_over finds it.
+    template <class Term>
+    [[nodiscard]] auto sum_links(Word point, const Term& term, std::uint32_t at_once = 4) const {
+        return links_at_.sum(
+            point, [&](Word entry) { return term(entry >> 2U, entry & 3U); }, at_once);
+    }
     [[nodiscard]] Real weight(Word link, Word corner) const {
         return pick(links[link].weights, corner);
     }
+    /// Finds what the springs give a group's points for a motion. Every thread must come here.
+    void multiply(const Member& member, const Vectors& motion) const;
+    /// N: after that.
+    [[nodiscard]] Real3 product_at(Word point) const;
     /// Adds what the contacts and tethers at a point have borne.
     void add_to_survey(Word point, Survey& survey) const;
     /// Notes how hard all that a point's links have stopped it, for `restart`.
@@ -150,6 +164,7 @@ private:
     const Points& points_;
     const Groups& groups_;
     DeviceLists links_at_;  ///< For each point: 4 * link + corner.
+    Vectors products_;      ///< N: for each of those.
     Quads<Stop<Real>> stops_;
     Vectors
         crowds_;  ///< N, for each point: the pushes and the grips of its stops, by their weights.

@@ -54,11 +54,12 @@ void DeviceMatrix::set_constants(const StiffnessMatrix& matrix) const {
     wing_levels_.write(matrix.wing_levels);
 }
 
-void DeviceMatrix::for_entries(Word point, FunctionRef<void(Word)> ring,
-                               FunctionRef<void(Word)> wing) const {
+auto DeviceMatrix::sum_entries(Word point, const auto& ring, const auto& wing) const {
     const Words<4> slice = slices_[point >> 3U];
-    repeat(slice[0], slice[1], [&](Word column) { ring(column * 8U + (point & 7U)); });
-    repeat(slice[2], slice[3], [&](Word column) { wing(column * 8U + (point & 7U)); });
+    const auto slot = [&](Word column) { return column * 8U + (point & 7U); };
+    const auto sum = sum_over(slice[0], slice[1], [&](Word k) { return ring(slot(k)); }, 6);
+    if (wing_points_.size() == 0) return sum;
+    return sum + sum_over(slice[2], slice[3], [&](Word k) { return wing(slot(k)); }, 6);
 }
 
 // A translation strains nothing, so a row's own block is minus the sum of its others.
@@ -66,19 +67,21 @@ Symmetric<Real> DeviceMatrix::assemble(Word point, const Elements& elements) con
     const auto weight_of = [&](const Scalar& source) {
         return source.stiffness + source.viscosity * elements.frequency();
     };
+    const Words<4> slice = slices_[point >> 3U];
     Var<Symmetric<Real>> sum;
-    const auto ring = [&](Word entry) {
-        const Word edge = edges_[entry] >> 1U;
-        const HessianBlock<Real> block = elements.edge_block(edge);
-        const Symmetric<Real> symmetric =
-            block.symmetric + scaled_identity(weight_of(ring_sources_[entry]));
-        when(equal(edges_[entry] & 1U, 0U), [&] {
-            blocks_.set(edge, {symmetric, block.skew.x, block.skew.y});
-            skews_.set(edge, block.skew.z);
+    repeat(slice[0], slice[1], [&](Word column) {
+        const Word entry = column * 8U + (point & 7U), own = edges_[entry];
+        const Real weight = weight_of(ring_sources_[entry]);
+        const HessianBlock<Real> block = elements.edge_block(own >> 1U);
+        const Symmetric<Real> symmetric = block.symmetric + scaled_identity(weight);
+        when(equal(own & 1U, 0U), [&] {
+            blocks_.set(own >> 1U, {symmetric, block.skew.x, block.skew.y});
+            skews_.set(own >> 1U, block.skew.z);
         });
         sum += symmetric;
-    };
-    for_entries(point, ring, [&](Word entry) {
+    });
+    repeat(slice[2], slice[3], [&](Word column) {
+        const Word entry = column * 8U + (point & 7U);
         const Real weight = weight_of(wing_sources_[entry]);
         weights_.set(entry, weight);
         sum += scaled_identity(weight);
@@ -88,31 +91,28 @@ Symmetric<Real> DeviceMatrix::assemble(Word point, const Elements& elements) con
 
 Real3 DeviceMatrix::multiply(Word point, const Vectors& direction) const {
     const Real3 here = direction[point].xyz;
-    Var<Real3> sum;
     const auto ring = [&](Word entry) {
         const Real3 there = direction[ring_points_[entry]].xyz - here;
         const Word own = edges_[entry];
         const Packed block = blocks_[own >> 1U];
         const Real3 skew =
             Real3{block.x, block.y, skews_[own >> 1U]} * (1.0F - 2.0F * real_of(own & 1U));
-        sum += block.symmetric * there + cross(there, skew);
+        return block.symmetric * there + cross(there, skew);
     };
-    for_entries(point, ring, [&](Word entry) {
-        sum += (direction[wing_points_[entry]].xyz - here) * weights_[entry];
+    return sum_entries(point, ring, [&](Word entry) {
+        return (direction[wing_points_[entry]].xyz - here) * weights_[entry];
     });
-    return sum;
 }
 
 Symmetric<Real> DeviceMatrix::cut(Word point, Word level) const {
     const Real least = real_of(level);
-    Var<Symmetric<Real>> sum;
     const auto ring = [&](Word entry) {
-        when(ring_levels_[entry] >= least, [&] { sum += blocks_[edges_[entry] >> 1U].symmetric; });
+        return only_if(ring_levels_[entry] >= least, blocks_[edges_[entry] >> 1U].symmetric);
     };
-    for_entries(point, ring, [&](Word entry) {
-        when(wing_levels_[entry] >= least, [&] { sum += scaled_identity(weights_[entry]); });
-    });
-    return *sum * -1.0F;
+    const auto wing = [&](Word entry) {
+        return scaled_identity(only_if(wing_levels_[entry] >= least, weights_[entry]));
+    };
+    return sum_entries(point, ring, wing) * -1.0F;
 }
 
 }  // namespace rumple::gpu

@@ -29,8 +29,8 @@ private:
         Real x, y;
     };
 
-    /// Calls each with the slots of the row's entries.
-    void for_entries(Word point, FunctionRef<void(Word)> ring, FunctionRef<void(Word)> wing) const;
+    /// Of what each gives for the slots of the row's entries.
+    auto sum_entries(Word point, const auto& ring, const auto& wing) const;
 
     Quads<Words<4>> slices_;  ///< The columns of the ring, and of the wings.
     Lanes<Word> ring_points_, wing_points_;

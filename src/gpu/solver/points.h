@@ -43,7 +43,7 @@ struct Points {
         Particles& particles = work.view.particles;
         // The colliders' points stay on the host.
         const Range own{0, particles.cloth_count};
-        anchor.write(particles.anchor, own);
+        exchange.give(anchor, particles.anchor, own);
         exchange.lend(shift, particles.shift, own);
         exchange.lend(velocity, particles.velocity);
         exchange.lend(acceleration, particles.acceleration);

@@ -44,22 +44,21 @@ void Preconditioner::set_constants(const Model& model, const Aggregates& aggrega
 // A spring adds its stiffness times the square of the sum of its weights in the aggregate.
 Symmetric<Real> Preconditioner::springs_at(const Member& member, const Links& links,
                                            Word level) const {
-    const Points& points = elements_.points;
     const PieceRecord<Real>& piece = member.piece;
-    Var<Symmetric<Real>> sum(scaled_identity(points.pull[member.point].w));
-    links.for_links(member.point, [&](Word index, Word corner) {
+    const auto of_link = [&](Word index, Word corner) {
         const Link link = links.links[index];
         Real together;
-        for (std::size_t k = 0; k < 4; ++k) {
+        for (std::uint32_t k = 0; k < 4; ++k) {
             const Word other = link.points[k];
             const Truth joins =
-                other >= piece.begin && other < piece.end && points.is_free(other) &&
+                other >= piece.begin && other < piece.end && link.is_free(k) &&
                 equal(((other - piece.begin) ^ (member.point - piece.begin)) >> level * 2U, 0U);
-            together = together + select(joins, link.weights[k], Real());
+            together = together + only_if(joins, link.weights[k]);
         }
-        sum += links.springs[index] * (pick(link.weights, corner) * together);
-    });
-    return sum;
+        return links.springs[index] * (pick(link.weights, corner) * together);
+    };
+    return scaled_identity(elements_.points.pull[member.point].w) +
+           links.sum_links(member.point, of_link);
 }
 
 // A link counts at its first point in the piece.
@@ -68,8 +67,7 @@ WholeStiffness Preconditioner::whole_at(const Member& member, const Links& links
     const Real inertia = points.pull[member.point].w;
     WholeStiffness own{{}, scaled_identity(inertia), scaled_identity(inertia)};
     own.spin.add_inertia(outer(points.arms[member.point].xyz) * inertia);
-    Var<WholeStiffness> sum(own);
-    links.for_links(member.point, [&](Word index, Word corner) {
+    const auto of_link = [&](Word index, Word corner) {
         const Link link = links.links[index];
         Truth is_first = true;
         Real within, all;
@@ -83,19 +81,17 @@ WholeStiffness Preconditioner::whole_at(const Member& member, const Links& links
             all = all + link.weights[k];
             arm += points.arms[link.points[k]].xyz * weight;
         }
-        when(is_first, [&] {
-            const Symmetric<Real> spring = links.springs[index];
-            WholeStiffness more = sum;
-            more.spin.add_spring(spring, within, arm);
-            more.alone = more.alone + spring * square(within);
-            more.shared = more.shared + spring * (square(all) * one_if(equal(corner, 0U)));
-            sum = more;
-        });
-    });
-    return sum;
+        const Symmetric<Real> spring = only_if(is_first, links.springs[index]);
+        WholeStiffness more{
+            {}, spring * square(within), spring * (square(all) * one_if(equal(corner, 0U)))};
+        more.spin.add_spring(spring, within, arm);
+        return more;
+    };
+    return sum_of(own, links.sum_links(member.point, of_link, 2));
 }
 
-void Preconditioner::factor(const Member& member, const GroupSums& sums, const Links& links) const {
+void Preconditioner::factor_points(const Member& member, const GroupSums& sums,
+                                   const Links& links) const {
     const Word point = member.point;
     const Truth is_free = member.has_point && elements_.points.is_free(point);
     WholeStiffness whole;
@@ -108,55 +104,55 @@ void Preconditioner::factor(const Member& member, const GroupSums& sums, const L
             point, inverse_if(is_free && has_levels, springs_at(member, links, 0U) +
                                                          elements_.points.elastic[point].block));
     });
-    Symmetric<Real> matrix_free;
-    if (has_shares_)
-        when(is_free, [&] { matrix_free = elements_.diagonal_at(point); }, matrix_free);
-    const Word end = max((*elements_.stages.facts).level_count, group_levels) + 1U;
-    repeat(1U, end, [&](Word level) {
-        Holding own;
-        const auto find = [&] {
-            own = {springs_at(member, links, level) + matrix_.cut(point, level), 1.0F};
-            if (has_shares_)
-                own.stiffness =
-                    own.stiffness + matrix_free * shares_[point / 4U * most_levels + level - 1U];
-        };
-        when(is_free && level <= member.piece.levels, find, own);
-        QuadsOf<Holding> quads;
-        sums.add(to_quads(own), min(level, group_levels),
-                 [&](Word run, std::uint32_t k, const Real4& sum) {
-                     quads[k] = sum;
-                     when(level > group_levels, [&] {
-                         groups_.set(member.group,
-                                     (level - (group_levels + 1)) * 2U + (tier_slot.first + k),
-                                     sum);
-                     });
-                     if (k + 1 < quads.size()) return;
-                     when(level <= group_levels, [&] {
-                         const auto all = from_quads<Holding>(quads);
-                         aggregate_inverses_.set(
-                             member.group * aggregates_in_group + level_start(level) + run,
-                             inverse_if(all.free > 0.0F, all.stiffness));
-                     });
-                 });
-    });
 }
 
-// A thread takes each tier, and one more the spin.
+void Preconditioner::factor_aggregates(const Member& member, const GroupSums& sums,
+                                       const Links& links, Word level) const {
+    const Word point = member.point;
+    Holding own;
+    const auto find = [&] {
+        own = {springs_at(member, links, level) + matrix_.cut(point, level), 1.0F};
+        if (has_shares_)
+            own.stiffness = own.stiffness + elements_.diagonal_at(point) *
+                                                shares_[point / 4U * most_levels + level - 1U];
+    };
+    when(member.has_point && elements_.points.is_free(point) && level <= member.piece.levels, find,
+         own);
+    QuadsOf<Holding> quads;
+    const auto keep = [&](Word run, std::uint32_t k, const Real4& sum) {
+        quads[k] = sum;
+        when(level > group_levels, [&] {
+            groups_.set(member.group, (level - (group_levels + 1)) * 2U + (tier_slot.first + k),
+                        sum);
+        });
+        if (k + 1 < quads.size()) return;
+        when(level <= group_levels, [&] {
+            const auto all = from_quads<Holding>(quads);
+            aggregate_inverses_.set(member.group * aggregates_in_group + level_start(level) + run,
+                                    inverse_if(all.free > 0.0F, all.stiffness));
+        });
+    };
+    sums.add(to_quads(own), min(level, group_levels), keep);
+}
+
+// A thread takes each tier, and one more the spin. They are far from each other and from those that
+// take the group's aggregates, as neighbouring threads take their branches in turn.
 void Preconditioner::solve_above(const Member& member, Stepped stepped,
                                  const Shared& motions) const {
-    when(member.thread < most_tiers, [&] {
-        const Word node = groups_.ancestor(member.group, member.thread);
+    const Word tier = member.thread - group_size / 2;
+    when(tier < most_tiers, [&] {
+        const Word node = groups_.ancestor(member.group, tier);
         Real3 motion;
         const auto solve = [&] {
             const PcgSums sums = groups_.sum(node, pcg_slot);
-            const Symmetric<Real> stiffness = groups_.sum(node, tier_slot, member.thread);
+            const Symmetric<Real> stiffness = groups_.sum(node, tier_slot, tier);
             motion = inverse_if(trace(stiffness) > 0.0F, stiffness) *
                      stepped(sums.r.xyz, sums.s.xyz, sums.w.xyz);
         };
         when(node < no_index && member.piece.levels > 0U, solve, motion);
-        motions.set(member.thread, {motion});
+        motions.set(tier, {motion});
     });
-    when(equal(member.thread, most_tiers), [&] {
+    when(equal(member.thread, group_size - 1), [&] {
         SpinMotion<Real> motion;
         const auto solve = [&] {
             const PcgSums sums = groups_.sum(member.piece.root, pcg_slot);
@@ -175,30 +171,31 @@ Real3 Preconditioner::apply(const Member& member, const Real3& residual, Stepped
     const Shared forces(group_size + aggregates_in_group), moves(aggregates_in_group);
     const Shared above(most_tiers + 2);
     const Word thread = member.thread;
+    const Symmetric<Real> own_inverse = point_inverses_[member.or_last()];
+    const Real4 arm = elements_.points.arms[member.or_last()];
+    const Symmetric<Real> aggregate_inverse =
+        aggregate_inverses_[member.group * aggregates_in_group +
+                            min(thread, aggregates_in_group - 1)];
     solve_above(member, stepped, above);
     forces.set(thread, {residual});
+    // Each aggregate has the thread of its own number.
     for (std::uint32_t level = 1; level <= group_levels; ++level) {
         barrier();
-        when(thread < group_size >> 2 * level, [&] {
+        const Word run = thread - level_start(level);
+        when(run < group_size >> 2 * level, [&] {
             const std::uint32_t below = level == 1 ? 0 : group_size + level_start(level - 1);
             Real3 force;
-            for (std::uint32_t k = 0; k < 4; ++k) force += forces[thread * 4U + (below + k)].xyz;
-            const Word own = thread + level_start(level);
-            forces.set(own + group_size, {force});
-            moves.set(own, {aggregate_inverses_[member.group * aggregates_in_group + own] * force});
+            for (std::uint32_t k = 0; k < 4; ++k) force += forces[run * 4U + (below + k)].xyz;
+            forces.set(thread + group_size, {force});
+            moves.set(thread, {aggregate_inverse * force});
         });
     }
     barrier();
-    Real3 sum;
-    const auto add_all = [&] {
-        sum = point_inverses_[member.point] * residual +
-              cross(above[most_tiers + 1].xyz, elements_.points.arms[member.point].xyz);
-        for (std::uint32_t level = 1; level <= group_levels; ++level)
-            sum += moves[(thread >> 2 * level) + level_start(level)].xyz;
-        for (std::uint32_t tier = 0; tier <= most_tiers; ++tier) sum += above[tier].xyz;
-    };
-    when(member.has_point && elements_.points.arms[member.point].w > 0.0F, add_all, sum);
-    return sum;
+    Real3 sum = own_inverse * residual + cross(above[most_tiers + 1].xyz, arm.xyz);
+    for (std::uint32_t level = 1; level <= group_levels; ++level)
+        sum += moves[(thread >> 2 * level) + level_start(level)].xyz;
+    for (std::uint32_t tier = 0; tier <= most_tiers; ++tier) sum += above[tier].xyz;
+    return only_if(arm.w > 0.0F, sum);
 }
 
 }  // namespace rumple::gpu

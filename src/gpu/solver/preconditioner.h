@@ -15,9 +15,11 @@ public:
 
     // Every thread of a group must come to these.
 
-    /// Inverts the blocks of the points and of the group's own aggregates, and leaves sums for the
-    /// rest.
-    void factor(const Member& member, const GroupSums& sums, const Links& links) const;
+    /// Inverts the points' blocks, and leaves the sums for the whole piece.
+    void factor_points(const Member& member, const GroupSums& sums, const Links& links) const;
+    /// Of a level from 1 on. It inverts the group's own, and leaves sums for larger ones.
+    void factor_aggregates(const Member& member, const GroupSums& sums, const Links& links,
+                           Word level) const;
 
     /// Returns z. The sums at the nodes are those from before this step of PCG, and
     /// stepped(r, s, w) takes three of them to that of the new residual.

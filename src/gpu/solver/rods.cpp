@@ -81,9 +81,9 @@ void DeviceRods::set_constants(const Rods& rods) const {
 }
 
 void DeviceRods::send(RodState& state, Exchange& exchange) const {
-    state_.clamp_starts.lanes.write(state.clamp_starts);
-    state_.clamp_ends.lanes.write(state.clamp_ends);
-    state_.start_edges.lanes.write(state.start_edges);
+    exchange.give(state_.clamp_starts.lanes, state.clamp_starts);
+    exchange.give(state_.clamp_ends.lanes, state.clamp_ends);
+    exchange.give(state_.start_edges.lanes, state.start_edges);
     exchange.lend(state_.last.frames.lanes, state.last.frames);
     exchange.lend(state_.last.lengths.lanes, state.last.lengths);
     exchange.lend(state_.last.tensions.lanes, state.last.tensions);

@@ -26,8 +26,8 @@ void DeviceSheets::set_constants(const Sheets& sheets) const {
 }
 
 void DeviceSheets::send(ElementState& state, Exchange& exchange) {
-    start_edges_.write(state.start_edges);
-    creases_.write(state.creases);
+    exchange.give(start_edges_, state.start_edges);
+    exchange.give(creases_, state.creases);
     exchange.lend(last_strain_, state.last_strain);
     if (sheets_.bends) exchange.lend(last_angle_, state.last_angle);
 }

@@ -84,8 +84,9 @@ public:
              std::uint32_t argument = 0) {
         gpu.run(name, count, gated(body), bit_of(stage), argument);
     }
-    void run_groups(std::string_view name, std::size_t count, FunctionRef<void(Word, Word)> body) {
-        gpu.run_groups(name, count, gated(body), bit_of(stage), 0U);
+    void run_groups(std::string_view name, std::size_t count, FunctionRef<void(Word, Word)> body,
+                    std::uint32_t argument = 0) {
+        gpu.run_groups(name, count, gated(body), bit_of(stage), argument);
     }
 
     /// In a kernel.
@@ -110,9 +111,18 @@ private:
 /// the island's part.
 class Exchange {
 public:
+    /// The items must last until `uploads` are written.
+    template <class Host>
+    void give(const HeapArray& array, const std::vector<Host>& items, Range range) {
+        uploads.push_back(array.upload(items, range));
+    }
+    template <class Host>
+    void give(const HeapArray& array, const std::vector<Host>& items) {
+        give(array, items, {0, items.size()});
+    }
     template <class Host>
     void lend(const HeapArray& array, std::vector<Host>& items, Range range) {
-        array.write(items, range);
+        give(array, items, range);
         if (range.size() > 0) downloads.push_back(array.download(items, range));
     }
     template <class Host>
@@ -121,6 +131,7 @@ public:
     }
 
     std::vector<Download> downloads;
+    std::vector<Upload> uploads;
 };
 
 }  // namespace rumple::gpu

@@ -69,15 +69,15 @@ void DeviceVolumes::set_constants(const Volumes& volumes) const {
 
 void DeviceVolumes::send(ElementState& state, Exchange& exchange) const {
     const Range linear{0, volumes_.first_covered / block_size};
-    plastic_.write(state.plastic);
-    volume_edges_.write(state.volume_edges, linear);
+    exchange.give(plastic_, state.plastic);
+    exchange.give(volume_edges_, state.volume_edges, linear);
     exchange.lend(last_volume_strain_, state.last_volume_strain, linear);
-    rider_starts_.write(state.rider_starts);
+    exchange.give(rider_starts_, state.rider_starts);
     exchange.lend(last_rider_offsets_, state.last_rider_offsets);
-    cell_edges_.write(state.cell_edges);
+    exchange.give(cell_edges_, state.cell_edges);
     exchange.lend(last_cell_strain_, state.last_cell_strain);
     exchange.lend(last_hourglass_, state.last_hourglass);
-    quadratic_edges_.write(state.quadratic_edges);
+    exchange.give(quadratic_edges_, state.quadratic_edges);
     exchange.lend(last_gauss_strain_, state.last_gauss_strain);
 }
 

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "graph/names.h"
+#include "graph/simulation/devices.h"
 
 namespace rumple::verify {
 
@@ -81,6 +82,7 @@ Findings run_check(const Check& check, const Conditions& conditions) {
     Findings findings{conditions};
     if (!check.on_gpu || conditions.device != graph::Device::gpu)
         findings.device = graph::Device::cpu;
+    const std::shared_ptr<void> held = graph::hold_device(findings.device);
     if (const Result<void> result = attempt([&] { check.measure(findings); }); !result)
         findings.error = result.error().message;
     return findings;

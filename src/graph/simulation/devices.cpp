@@ -3,7 +3,7 @@
 #include "core/error.h"
 
 #ifdef RUMPLE_GPU
-#include "gpu/adapters.h"
+#include "gpu/compute.h"
 #endif
 
 namespace rumple::graph {
@@ -16,6 +16,14 @@ std::vector<Adapter> adapters() {
 
 void check_device(Device device) {
     if (device.adapter > 0) gpu::find_adapter(gpu::make_instance(), device.adapter);
+}
+
+std::shared_ptr<void> hold_device(Device device) {
+    if (device != Device::gpu) return {};
+    // The first world reports a failure.
+    const auto held = attempt(
+        [&] { return std::make_shared<gpu::Compute>(gpu::Device::shared(device.adapter)); });
+    return held ? held.value() : nullptr;
 }
 
 void choose_device(World& world, Device device) {
@@ -32,6 +40,10 @@ std::vector<Adapter> adapters() {
 }
 
 void check_device(Device /*device*/) {}
+
+std::shared_ptr<void> hold_device(Device /*device*/) {
+    return {};
+}
 
 void choose_device(World& /*world*/, Device device) {
     if (device == Device::gpu)

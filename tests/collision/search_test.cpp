@@ -129,6 +129,26 @@ protected:
         EXPECT_LT(listed.size(), 100 * close) << "the motion that they share should list nothing";
     }
 
+    /// The repair passes over a pair by this bound.
+    void expect_no_nearer_than_known(ContactSearch& search) const {
+        std::size_t missed = 0;
+        for (const ContactSearch::Bucket& bucket : search.buckets()) {
+            for (const NearPair& pair : bucket.pairs) {
+                float miss = 0;
+                PairPoints<float> end;
+                for (std::size_t k = 0; k < 4; ++k) {
+                    const std::uint32_t point = pair.points[k];
+                    miss = max(miss, search.misses()[point]);
+                    end[k] = (particles.anchor[point] + particles.shift[point]).xyz();
+                }
+                const float distance = separation(pair.kind, end, pair.normal);
+                missed += distance < pair.least_distance - search.rounding() ? 1 : 0;
+                ASSERT_GE(distance, pair.least_distance - 2 * miss - search.rounding());
+            }
+        }
+        EXPECT_GT(missed, 0) << "the forecast alone should not be enough";
+    }
+
     Random random;
     Particles particles;
     Surfaces surfaces;
@@ -151,6 +171,20 @@ TEST_F(PairSearch, MissesNothingAlsoAfterPointsStray) {
             expect_complete(search, radius / 2);
         }
     });
+}
+
+TEST_F(PairSearch, APairComesNoNearerThanItsForecastLessWhatThatMissed) {
+    lay_out();
+    const ContactSearch::Scene scene{surfaces, particles, {}, workers};
+    ContactSearch search;
+    search.plan(surfaces);
+    search.begin(scene, duration, true);
+    for (const double spread : {radius / 4.0, 1.0 * radius}) {
+        for (Float4& shift : particles.shift)
+            shift += to_float4(vector_cast<float>(random.vector(spread)));
+        search.follow(scene);
+        expect_no_nearer_than_known(search);
+    }
 }
 
 }  // namespace

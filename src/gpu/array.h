@@ -16,6 +16,10 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const Buffer& buffer() const { return buffer_; }
+    /// For Compute::read: one whole plane.
+    [[nodiscard]] Download plane(std::size_t index, std::span<float> place) const {
+        return {&buffer_, 4 * index * width_ * room(), std::as_writable_bytes(place)};
+    }
 
 protected:
     void load(Word index, std::span<std::uint32_t> ids) const;

@@ -153,13 +153,19 @@ public:
                 waves_.clear();
                 for (const Water& water : world.waters) waves_.emplace_back(gpu, water.pool.grid);
             }
-            for (std::size_t k = 0; k < waves_.size(); ++k)
-                outcomes.push_back(
-                    waves_[k].step(world.waters[k].pool, -world.def.gravity.y, seconds, passes));
+            std::vector<Download> downloads;
+            for (std::size_t k = 0; k < waves_.size(); ++k) {
+                Pool& pool = world.waters[k].pool;
+                outcomes.push_back(waves_[k].step(pool, -world.def.gravity.y, seconds, passes));
+                waves_[k].add_downloads(pool.grid, downloads);
+            }
+            gpu.read(downloads, world.workers);
         };
         if (!device_->try_to(this, advance, [&] { waves_.clear(); })) return false;
         for (std::size_t k = 0; k < outcomes.size(); ++k) {
-            outcomes[k].deliver(world.waters[k].pool.grid);
+            WaterGrid& grid = world.waters[k].pool.grid;
+            grid.deepest = outcomes[k].deepest;
+            grid.fastest = outcomes[k].fastest;
             report.water_substeps += outcomes[k].substeps;
         }
         revision_ = world.revision;

@@ -179,10 +179,10 @@ void Compute::count(const Load& load, std::size_t times) {
 }
 
 void Compute::flush() {
-    if (!queued_.empty()) submit({});
+    if (!queued_.empty()) submit();
 }
 
-void Compute::submit(std::span<const Download> downloads) {
+void Compute::submit(std::span<const Download> downloads, const Buffer& readback) {
     const auto queued = std::exchange(queued_, {});
     const auto words = std::exchange(words_, {});
     device.write(arguments_, std::as_bytes(std::span(words)));
@@ -208,7 +208,7 @@ void Compute::submit(std::span<const Download> downloads) {
     }
     std::size_t offset = 0;
     for (const auto& [buffer, from, place] : downloads) {
-        wgpuCommandEncoderCopyBufferToBuffer(commands.get(), buffer->get(), from, readback_.get(),
+        wgpuCommandEncoderCopyBufferToBuffer(commands.get(), buffer->get(), from, readback.get(),
                                              offset, place.size());
         offset += place.size();
     }
@@ -258,20 +258,26 @@ void Compute::read(std::span<const Download> downloads,
                    FunctionRef<void(std::span<const std::uint8_t>)> use) {
     std::size_t size = 0;
     for (const Download& download : downloads) size += download.place.size();
-    const std::size_t room = readback_ ? wgpuBufferGetSize(readback_.get()) : 0;
+    Buffer& readback = readbacks_[size > 256 ? 1 : 0];
+    const std::size_t room = readback ? wgpuBufferGetSize(readback.get()) : 0;
     if (room <= size || room > 2 * size + 16) {
-        readback_ = device.make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
-                                       16 * (size / 14 + 1));
+        readback = device.make_buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst,
+                                      16 * (size / 14 + 1));
     }
-    submit(downloads);
+    submit(downloads, readback);
     ++work.waits;
-    device.read(readback_, use);
+    device.read(readback, use);
+}
+
+void Compute::read(std::span<const Download> downloads, const Workers& workers) {
+    read(downloads,
+         [&](std::span<const std::uint8_t> bytes) { deliver(bytes, downloads, workers); });
 }
 
 std::vector<std::uint32_t> Compute::read(const Buffer& buffer) {
     std::vector<std::uint32_t> words(wgpuBufferGetSize(buffer.get()) / 4);
     const std::array all{Download{&buffer, 0, std::as_writable_bytes(std::span(words))}};
-    read(all, [&](std::span<const std::uint8_t> bytes) { deliver(bytes, all); });
+    read(all);
     return words;
 }
 

@@ -105,7 +105,8 @@ public:
     void write(const Buffer& buffer, std::span<const std::byte> bytes, std::size_t offset = 0);
     void write(std::span<const Upload> uploads, const Workers& workers);
     // Each of these waits for all that is queued.
-    /// `use` is as in Device::read.
+    void read(std::span<const Download> downloads, const Workers& workers = Workers(1));
+    /// This leaves them to `use`, which is as in Device::read.
     void read(std::span<const Download> downloads,
               FunctionRef<void(std::span<const std::uint8_t>)> use);
     std::vector<std::uint32_t> read(const Buffer& buffer);
@@ -158,13 +159,15 @@ private:
     /// Returns the place for its arguments.
     std::uint32_t* dispatch(std::string_view name, std::size_t count, Launch launch,
                             FunctionRef<void(Word)> body);
-    /// Submits what is queued, and then the copies to `readback_`.
-    void submit(std::span<const Download> downloads);
+    /// Submits what is queued, and then the copies to `readback`.
+    void submit(std::span<const Download> downloads = {}, const Buffer& readback = {});
     Kernel build(std::string_view name, bool grouped, FunctionRef<void(Word)> body);
     Pipeline compile(const std::string& source, std::span<const Recording::Binding> bindings);
 
     std::shared_ptr<Pipelines> pipelines_;
-    Buffer arguments_, readback_;
+    Buffer arguments_;
+    /// For a few words, and for more. A read of each kind in turn then makes neither anew.
+    std::array<Buffer, 2> readbacks_;
     std::map<std::string, Kernel, std::less<>> kernels_;
     std::list<Kernel> passing_;  ///< Those that run once.
     std::optional<std::vector<Load>> uncounted_;

@@ -69,9 +69,7 @@ DeviceWaves::Outcome DeviceWaves::step(Pool& pool, double gravity, double second
         extremes_.clear();
         advance(pool, gravity, seconds / count, count);
         const std::vector<std::uint32_t> bits = extremes_.read();
-        outcome = {{},
-                   std::bit_cast<float>(bits[0]),
-                   std::bit_cast<float>(bits[1]),
+        outcome = {std::bit_cast<float>(bits[0]), std::bit_cast<float>(bits[1]),
                    outcome.substeps + count};
         const std::pair before(std::exchange(grid.deepest, outcome.deepest),
                                std::exchange(grid.fastest, outcome.fastest));
@@ -80,17 +78,13 @@ DeviceWaves::Outcome DeviceWaves::step(Pool& pool, double gravity, double second
         if (!(seconds / count > most_overrun * longest)) break;
         upload(grid);
     }
-    outcome.columns.resize(grid.level.size());
-    columns_[latest_].read(outcome.columns);
     return outcome;
 }
 
-void DeviceWaves::Outcome::deliver(WaterGrid& grid) const {
-    for (std::size_t cell = 0; cell < columns.size(); ++cell)
-        std::tie(grid.level[cell], grid.flow_x[cell], grid.flow_z[cell]) =
-            std::tuple(columns[cell].x, columns[cell].y, columns[cell].z);
-    grid.deepest = deepest;
-    grid.fastest = fastest;
+void DeviceWaves::add_downloads(WaterGrid& grid, std::vector<Download>& downloads) const {
+    const Array<Real3>& columns = columns_[latest_];
+    downloads.insert(downloads.end(), {columns.plane(0, grid.level), columns.plane(1, grid.flow_x),
+                                       columns.plane(2, grid.flow_z)});
 }
 
 }  // namespace rumple::gpu

@@ -12,14 +12,14 @@ public:
     DeviceWaves(Compute& gpu, const WaterGrid& grid);
 
     struct Outcome {
-        std::vector<Vec3f> columns;
         float deepest = 0, fastest = 0;  ///< As in WaterGrid.
         int substeps = 0;
-
-        void deliver(WaterGrid& grid) const;
     };
-    /// Under `gravity` (m/s^2). The pool's grid must be what the last step delivered.
+    /// Under `gravity` (m/s^2). It leaves the pool's grid alone, which must have the last outcome
+    /// and columns.
     Outcome step(Pool& pool, double gravity, double seconds, int passes = 1);
+    /// Appends what brings the columns to a grid.
+    void add_downloads(WaterGrid& grid, std::vector<Download>& downloads) const;
     /// Only queues equal substeps (s).
     void advance(const Pool& pool, double gravity, double substep, int count);
 

@@ -1,6 +1,8 @@
 // Kernels on the device, against the CPU on equal input.
 #include <rumple/gpu.h>
 
+#include <numeric>
+
 #include "geometry/noise.h"
 #include "geometry/primitives.h"
 #include "gpu/array.h"
@@ -79,7 +81,7 @@ template <class Host>
 std::vector<Host> read(Compute& gpu, const HeapArray& array) {
     std::vector<Host> items(array.size());
     const std::array all{array.download(items)};
-    gpu.read(all, [&](std::span<const std::uint8_t> bytes) { deliver(bytes, all); });
+    gpu.read(all);
     return items;
 }
 
@@ -106,6 +108,40 @@ TEST(Traced, AGroupSumsRunsOfEveryLength) {
                           length * (run * length + k) + length * (length - 1) / 2);
         }
     }
+}
+
+TEST(Traced, ASumTakesEachTermOnceWhateverItsLength) {
+    constexpr std::uint32_t count = 20;
+    Compute gpu;
+    Heap heap(gpu);
+    const Records<Real> found(heap, count);
+    heap.allocate();
+    gpu.run("sum", count, [&](Word length) {
+        found.set(length, sum_over(3U, length + 3U, [](Word k) { return real_of(Word(1U) << k); }));
+    });
+    const std::vector<float> sums = read<float>(gpu, found);
+    for (std::uint32_t length = 0; length < count; ++length)
+        EXPECT_EQ(sums[length], (8U << length) - 8) << length;
+}
+
+TEST(Heap, LargeArraysGoThereAndBackOnSeveralThreads) {
+    std::vector<std::uint32_t> first(300'001), second(200'003);
+    std::iota(first.begin(), first.end(), 1);
+    std::iota(second.begin(), second.end(), 1'000'000);
+    std::vector<std::uint32_t> first_back(first.size()), second_back(second.size());
+    Compute gpu;
+    Heap heap(gpu);
+    const Records<Word> one(heap, first.size()), other(heap, second.size());
+    heap.allocate();
+    const Workers workers(3);
+    workers.run([&] {
+        gpu.write(std::array{one.upload(first, {0, first.size()}),
+                             other.upload(second, {0, second.size()})},
+                  workers);
+        gpu.read(std::array{other.download(second_back), one.download(first_back)}, workers);
+    });
+    EXPECT_EQ(first_back, first);
+    EXPECT_EQ(second_back, second);
 }
 
 TEST(Routine, ItGoesOnFromEachPauseAsTheHostWouldAndThenStaysEnded) {
@@ -173,8 +209,11 @@ TEST(Passes, WavesAreTheHostsAndKeepTheirVolumeExactly) {
     Pool& pool = world.data().waters[0].pool;
     WaterGrid copy = pool.grid;
     Compute gpu;
-    const DeviceWaves::Outcome outcome = DeviceWaves(gpu, copy).step(pool, 9.81, 0.15);
-    outcome.deliver(copy);
+    DeviceWaves waves(gpu, copy);
+    const DeviceWaves::Outcome outcome = waves.step(pool, 9.81, 0.15);
+    std::vector<Download> downloads;
+    waves.add_downloads(copy, downloads);
+    gpu.read(downloads);
     const double substep = 0.15 / outcome.substeps;
     Waves host;
     for (int k = 0; k < outcome.substeps; ++k)

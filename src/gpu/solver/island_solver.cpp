@@ -169,8 +169,7 @@ IslandOutcome<float> IslandSolver::advance(const IslandPass& work, const StepPac
     }
     if (outcome[0].counts.failures > 0) {
         exchange.downloads.push_back(points_.forces.download(work.space.forces));
-        gpu.read(exchange.downloads,
-                 [&](std::span<const std::uint8_t> bytes) { deliver(bytes, exchange.downloads); });
+        gpu.read(exchange.downloads);
     }
     groups_.receive(work);
     links_->receive(work);

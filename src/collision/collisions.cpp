@@ -198,21 +198,22 @@ void Collisions::turn_sunken(const Particles& particles) {
 void Collisions::note_sunken(const Input& input) {
     pinching_ |=
         std::ranges::any_of(troubles_, [](const Trouble& trouble) { return !trouble.tangle; });
-    std::vector<std::vector<Trouble>> found(search_.buckets().size());
-    input.workers.for_each_uneven(found.size(), [&](std::size_t index) {
+    sunken_.resize(search_.buckets().size());
+    input.workers.for_each_uneven(sunken_.size(), [&](std::size_t index) {
+        sunken_[index].clear();
         for (const ShapePair& pair : search_.buckets()[index].shape_pairs) {
             const MovingShape& shape = input.shapes[pair.shape];
             if (pair.clearance(input.particles, input.particles.shift) > 0 ||
                 shape.final_distance(pair, input.particles) > -search_.rounding())
                 continue;
-            found[index].push_back({!pinching_,
-                                    pair.points[0],
-                                    shape.body(),
-                                    {surfaces_.skins[pair.points[0]].triangle, no_index}});
+            sunken_[index].push_back({!pinching_,
+                                      pair.points[0],
+                                      shape.body(),
+                                      {surfaces_.skins[pair.points[0]].triangle, no_index}});
         }
     });
     const std::size_t others = troubles_.size();
-    std::ranges::copy(found | std::views::join, std::back_inserter(troubles_));
+    std::ranges::copy(sunken_ | std::views::join, std::back_inserter(troubles_));
     pinching_ &= troubles_.size() > others;
 }
 
@@ -258,8 +259,9 @@ std::span<Contact> Collisions::find_missed_contacts(const Input& input) {
     const Forecast forecast = search_.forecast(input.particles);
     const std::size_t first_missed = candidates_.size() - missed_.size();
     std::atomic<bool> helps = false;
-    std::vector<std::vector<Candidate>> found(search_.buckets().size());
-    input.workers.for_each_uneven(found.size(), [&](std::size_t index) {
+    newly_missed_.resize(search_.buckets().size());
+    input.workers.for_each_uneven(newly_missed_.size(), [&](std::size_t index) {
+        newly_missed_[index].clear();
         ContactSearch::Bucket& bucket = search_.buckets()[index];
         // One that has been weighed has the same forecast as then, or it would have been found
         // anew.
@@ -269,7 +271,7 @@ std::span<Contact> Collisions::find_missed_contacts(const Input& input) {
             pair.is_weighed = true;
             const std::optional<Candidate> candidate = make(failed);
             if (!candidate || std::ranges::binary_search(known_keys_, key)) return;
-            found[index].push_back(*candidate);
+            newly_missed_[index].push_back(*candidate);
             if (failed) helps = true;
         };
         for (NearPair& pair : bucket.pairs) {
@@ -285,7 +287,7 @@ std::span<Contact> Collisions::find_missed_contacts(const Input& input) {
             });
         }
     });
-    if (helps) std::ranges::copy(found | std::views::join, std::back_inserter(missed_));
+    if (helps) std::ranges::copy(newly_missed_ | std::views::join, std::back_inserter(missed_));
     candidates_.resize(first_missed);
     for (Candidate& candidate : missed_) candidates_.push_back(&candidate);
     return helps ? complete_all(input) : std::span<Contact>();

@@ -134,6 +134,10 @@ private:
     Repair repair_;
     /// For each bucket: those between cloth and cloth, and those with colliders.
     std::vector<std::array<std::vector<Candidate>, 2>> found_;
+    // Scratch, for each bucket.
+    std::vector<std::vector<Candidate>> newly_missed_;
+    std::vector<std::vector<Trouble>> sunken_;
+
     std::vector<Candidate> missed_;  ///< Those that were found after a solve.
     std::vector<Candidate*> candidates_;
     std::vector<std::uint64_t> known_keys_, failed_keys_;  ///< Scratch.

@@ -2,7 +2,7 @@
 // it draws every record out of the other threads' caches.
 #pragma once
 
-#include <vector>
+#include <array>
 
 #include "collision/particles.h"
 #include "core/workers.h"
@@ -17,23 +17,30 @@ void for_each_point(const Workers& workers, std::size_t count, const Visit& visi
     });
 }
 
-/// Each patch has a Sum of its own, for add(point, sum) to change. Returns those in order.
-template <class Sum, class Add>
-std::vector<Sum> sum_patches(const Workers& workers, std::size_t count, const Add& add) {
-    std::vector<Sum> sums(blocks_for(count, patch_size));
-    workers.for_ranges(count, patch_size, [&](Range points) {
-        Sum sum{};
-        for (std::size_t point = points.begin; point < points.end; ++point) add(point, sum);
-        sums[points.begin / patch_size] = sum;
-    });
-    return sums;
+/// Each patch has a Sum of its own, for add(point, sum) to change. `take` is given those in order.
+template <class Sum, class Add, class Take>
+void reduce_points(const Workers& workers, std::size_t count, const Add& add, const Take& take) {
+    constexpr std::size_t batch = 256;  // Their sums are kept on the stack.
+    std::array<Sum, batch> sums;
+    for (std::size_t first = 0; first < count; first += batch * patch_size) {
+        const std::size_t size = std::min(batch * patch_size, count - first);
+        workers.for_ranges(size, patch_size, [&](Range points) {
+            Sum sum{};
+            for (std::size_t k = points.begin; k < points.end; ++k) add(first + k, sum);
+            sums[points.begin / patch_size] = sum;
+        });
+        for (std::size_t k = 0; k < blocks_for(size, patch_size); ++k) take(sums[k]);
+    }
 }
 
 /// Calls test(point) for every one, even after the first that passes.
 template <class Test>
 bool any_point(const Workers& workers, std::size_t count, const Test& test) {
-    const auto add = [&](std::size_t point, int& found) { found += test(point) ? 1 : 0; };
-    return std::ranges::any_of(sum_patches<int>(workers, count, add), std::identity());
+    bool any = false;
+    reduce_points<bool>(
+        workers, count, [&](std::size_t point, bool& found) { found |= test(point); },
+        [&](bool found) { any |= found; });
+    return any;
 }
 
 }  // namespace rumple

@@ -68,8 +68,8 @@ void ContactSearch::begin(const Scene& scene, float duration, bool colliders_mov
             extent = std::max({extent, abs(place.x), abs(place.y), abs(place.z)});
     };
     rounding_ = 4e-7F;
-    for (const float extent : sum_patches<float>(scene.workers, particles.cloth_count, add_extent))
-        rounding_ = max(rounding_, 4e-7F * extent);
+    reduce_points<float>(scene.workers, particles.cloth_count, add_extent,
+                         [&](float extent) { rounding_ = max(rounding_, 4e-7F * extent); });
 
     const bool refit_colliders = colliders_moved || !colliders_fitted_;
     colliders_fitted_ = !colliders_moved;
@@ -146,13 +146,19 @@ void ContactSearch::search(const Scene& scene, const Forecast& forecast, bool re
         }
     }
 
-    queries_.clear();
-    if (among_cloth_) queries_ = {{&cloth.points, &cloth.triangles}, {&cloth.edges, &cloth.edges}};
-    queries_.insert(queries_.end(), {{&cloth.points, &colliders.triangles},
-                                     {&colliders.points, &cloth.triangles},
-                                     {&cloth.edges, &colliders.edges}});
-    scene.workers.for_each_uneven(queries_.size(), [&](std::size_t k) {
-        find_chunk_pairs(*queries_[k].first, *queries_[k].second, queries_[k].chunks);
+    const std::array<std::array<const Bvh*, 2>, query_count> trees{
+        {{&cloth.points, &cloth.triangles},
+         {&cloth.edges, &cloth.edges},
+         {&cloth.points, &colliders.triangles},
+         {&colliders.points, &cloth.triangles},
+         {&cloth.edges, &colliders.edges}}};
+    scene.workers.for_each_uneven(query_count, [&](std::size_t k) {
+        auto& [first, second, chunks] = queries_[k];
+        first = trees[k][0];
+        second = trees[k][1];
+        chunks.clear();
+        const bool is_among_cloth = k < 2;
+        if (among_cloth_ || !is_among_cloth) find_chunk_pairs(*first, *second, chunks);
     });
     scene.workers.for_each_uneven(buckets_.size(), [&](std::size_t bucket) {
         search_pairs(scene, forecast, bucket);

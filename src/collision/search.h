@@ -59,6 +59,7 @@ public:
     void transfer(Archive& archive);
 
 private:
+    static constexpr std::size_t query_count = 5;
     struct Query {
         const Bvh* first;
         const Bvh* second;
@@ -81,7 +82,7 @@ private:
     std::vector<float> misses_;
     bool followed_ = false;
     std::ptrdiff_t self_colliding_ = 0;  ///< Points.
-    std::vector<Query> queries_;
+    std::array<Query, query_count> queries_{};
     float rounding_ = 0;
     bool among_cloth_ = false, with_meshes_ = false;
     bool colliders_fitted_ = false;  ///< Whether their trees hold them where they are, and still.

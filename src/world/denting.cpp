@@ -66,10 +66,11 @@ void Denting::advance(Dents::Motion motion, ColliderBody& collider,
         cloth.radius = max(cloth.radius, skins[point].radius);
         cloth.bounds.grow(particles.origin + particles.start(point));
     };
-    for (const auto& [bounds, radius] : sum_patches<Cloth>(workers, particles.cloth_count, add)) {
-        motion.gap = max(motion.gap, gap_layers * 2 * radius);
-        motion.cloth = {min(motion.cloth.low, bounds.low), max(motion.cloth.high, bounds.high)};
-    }
+    reduce_points<Cloth>(workers, particles.cloth_count, add, [&](const Cloth& own) {
+        motion.gap = max(motion.gap, gap_layers * 2 * own.radius);
+        motion.cloth = {min(motion.cloth.low, own.bounds.low),
+                        max(motion.cloth.high, own.bounds.high)};
+    });
     const Vec3 pad{gap_reach, gap_reach, gap_reach};
     motion.cloth = {motion.cloth.low - pad, motion.cloth.high + pad};
     collider.dents.resize(collider.positions.size());

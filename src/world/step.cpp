@@ -1,6 +1,5 @@
 // The step loop.
 #include <algorithm>
-#include <atomic>
 #include <ranges>
 
 #include "core/cancel.h"
@@ -140,21 +139,17 @@ void check_speeds(const World::Data& world, double duration) {
 /// Adds the shifts to the anchors.
 void commit(World::Data& world) {
     Particles& particles = world.engine->particles;
-    std::vector<std::atomic<bool>> have_moved(world.collider_count());
+    const auto moves = [&](std::uint32_t point) {
+        return point != no_index && particles.shift[point].xyz() != Vec3f{};
+    };
+    for (std::size_t k = 0; world.engine->collisions && k < world.collider_count(); ++k)
+        world.collider(k).lags |= std::ranges::any_of(world.collider(k).particles, moves);
     for_each_point(world.workers, particles.size(), [&](std::size_t point) {
         Float4& shift = particles.shift[point];
-        if (point >= particles.cloth_count) {
-            if (shift.xyz() == Vec3f{}) return;
-            const std::size_t body = world.engine->collisions->surfaces().skins[point].body;
-            std::atomic<bool>& moved = have_moved[body - world.deformables.size()];
-            if (!moved) moved = true;
-        }
+        if (point >= particles.cloth_count && shift.xyz() == Vec3f{}) return;
         particles.place(point, particles.start(point) + vector_cast<double>(shift.xyz()));
         shift.set({});
     });
-    for (std::size_t k = 0; k < have_moved.size(); ++k) {
-        if (have_moved[k]) world.collider(k).lags = true;
-    }
 }
 
 /// A repair moves points with no heed of their elements, which can strain them and so add energy.

@@ -4,6 +4,7 @@
 #include <rumple/gpu.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/error.h"
 #include "gpu/solver/island_solver.h"
@@ -15,8 +16,21 @@ namespace {
 
 using namespace gpu;
 
-/// Below these, a step's dispatches alone take longer than the CPU does.
-constexpr std::size_t least_points = 30'000, least_columns = 1'000'000;
+/// For a GPU to gain on one core, with a margin for weak ones. Measurements: docs/benchmarks.md.
+constexpr double least_points_on_one_core = 10'000;
+constexpr std::size_t least_columns = 1'000'000;
+/// A rod has only one of the device's threads, so this many of its points count as one.
+constexpr std::size_t rod_points_in_one = 3;
+
+/// The CPU's solve gains far less than its count of cores. That is the machine's count and not the
+/// world's, so that no result depends on the threads that are asked for.
+std::size_t least_points() {
+    return static_cast<std::size_t>(least_points_on_one_core * std::pow(Workers(0).count(), 0.25));
+}
+
+std::size_t counted_points(std::size_t all, std::size_t of_rods) {
+    return all - of_rods + of_rods / rod_points_in_one;
+}
 
 /// A pass sends the whole model for each island, so one that has under this part of the points is
 /// left to the CPU's threads, unless it is the largest.
@@ -85,14 +99,16 @@ public:
     [[nodiscard]] bool wants(const IslandPass& work, bool is_largest) const override {
         const Model& model = work.view.model;
         const Island& island = work.island;
-        const auto is_long = [&](const Task& task) {
-            return model.rods.bundles[task.range.begin].rows.size() > most_rod_points;
-        };
+        std::size_t longest_rod = 0, rod_points = 0;
+        for (const Task& task : island.tasks.rods) {
+            const std::size_t rows = model.rods.bundles[task.range.begin].rows.size();
+            longest_rod = std::max(longest_rod, rows);
+            rod_points += rows * block_size;
+        }
         const bool is_wanted =
             device_->gpu && !work.space.has_own_terms && !model.is_rigid(island.pieces.back()) &&
-            island.pieces.size() <= most_pieces &&
-            std::ranges::none_of(island.tasks.rods, is_long) &&
-            island.point_count() >= device_->least_island &&
+            island.pieces.size() <= most_pieces && longest_rod <= most_rod_points &&
+            counted_points(island.point_count(), rod_points) >= device_->least_island &&
             (is_largest || least_share * island.point_count() >= model.point_count);
         device_->has_left_largest |= is_largest && !is_wanted;
         return is_wanted;
@@ -203,15 +219,20 @@ Result<void> use_gpu(World& world, std::size_t adapter) {
 
 bool use_gpu_if_faster(World& world) {
     World::Data& data = world.data();
-    std::size_t points = 0, columns = 0;
-    for (const Deformable& body : data.deformables) points += body.positions.size();
+    std::size_t points = 0, rod_points = 0, columns = 0;
+    for (const Deformable& body : data.deformables) {
+        points += body.positions.size();
+        rod_points += body.rod() != nullptr ? body.positions.size() : 0;
+    }
     for (const Water& water : data.waters) columns += water.first_heights.size();
-    const bool has_solve = data.def.method == Method::newton && points >= least_points;
+    const std::size_t least = least_points();
+    const bool has_solve =
+        data.def.method == Method::newton && counted_points(points, rod_points) >= least;
     const bool has_waves = columns >= least_columns && points == 0 && data.rigids.bodies.empty();
     if (!has_solve && !has_waves) return false;
     const std::vector<Adapter> adapters = list_adapters();
     if (adapters.empty() || adapters[0].is_software) return false;
-    data.backend = std::make_unique<GpuBackend>(0, least_points);
+    data.backend = std::make_unique<GpuBackend>(0, least);
     return true;
 }
 

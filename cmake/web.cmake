@@ -18,5 +18,7 @@ set(rumple_hot_targets "_(core|geometry|collision|solids|rigid|deformable|classi
 set(RUMPLE_HEADERS "" CACHE PATH "The folder with the headers of the libraries that Rumple uses")
 add_compile_options("SHELL:-idirafter ${RUMPLE_HEADERS}" "SHELL:-idirafter ${RUMPLE_HEADERS}/eigen3"
                     -msimd128 -fwasm-exceptions)
+# The site is published, and its assertions would name the folder that it was built in.
+add_compile_options(-ffile-prefix-map=${PROJECT_SOURCE_DIR}=.)
 add_compile_definitions(FMT_HEADER_ONLY HWY_HEADER_ONLY HWY_COMPILE_ONLY_STATIC)
 add_link_options(-fwasm-exceptions)

@@ -1,13 +1,19 @@
-import { readdirSync, statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 
 import { expect } from "@playwright/test";
 
+import { root } from "../studio";
 import { siteFolder, swinging, test } from "./site";
 
 test("the site is under 10 MB, even from a host that does not compress", () => {
   const sizes = readdirSync(siteFolder).map((name) => statSync(join(siteFolder, name)).size);
   expect(sizes.reduce((sum, size) => sum + size)).toBeLessThan(10e6);
+});
+
+test("the site does not name the folder that it was built in", () => {
+  for (const name of readdirSync(siteFolder))
+    expect(readFileSync(join(siteFolder, name)).includes(`${root}/`), name).toBe(false);
 });
 
 test("the cloth checks pass", async ({ site, page }) => {
